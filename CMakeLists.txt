@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Vlasta VERSION 0.1.0 DESCRIPTION "A kinetic plasma solver on StarPU" LANGUAGES C CXX)
+
+option(VLASTA_TESTS "Build the tests" ON)
+option(VLASTA_BENCHMARKS "Build the benchmarks" ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Compilers)
+include(Dependencies)
+
+add_subdirectory(runtime)
+add_subdirectory(codelets)
+add_subdirectory(solver)
+if(VLASTA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(VLASTA_BENCHMARKS)
+  add_subdirectory(perf)
+endif()

@@ -1,0 +1,25 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(StarPU REQUIRED IMPORTED_TARGET starpumpi-1.4>=1.4.8 starpu-1.4>=1.4.8)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
+pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+pkg_check_modules(muParser REQUIRED IMPORTED_TARGET muparser)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "Vlasta needs a parallel HDF5, but the one in ${HDF5_INCLUDE_DIRS} is serial. "
+    "Install libhdf5-openmpi-dev, or set HDF5_ROOT to a parallel build.")
+endif()
+
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(VLASTA_CUDA)
+  find_package(CUDAToolkit 12.1 REQUIRED)
+endif()

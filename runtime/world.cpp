@@ -1,0 +1,87 @@
+#include "runtime/world.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdlib>
+#include <stdexcept>
+#include <thread>
+
+namespace vlasta {
+namespace {
+
+bool started_by_launcher() {
+  constexpr std::array variables{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PALS_RANKID"};
+  return std::ranges::any_of(variables, [](const char* name) { return std::getenv(name); });
+}
+
+template <class Start>
+void complete(const Start& start) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  start(&request);
+  int done = 0;
+  while (MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+}
+
+}  // namespace
+
+World::World() {
+  if (!started_by_launcher()) return;
+  int threading = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
+  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  if (size_ > 1 && threading < MPI_THREAD_MULTIPLE) {
+    throw std::runtime_error("this MPI library lacks MPI_THREAD_MULTIPLE, which Vlasta needs");
+  }
+  MPI_Comm host = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+  MPI_Comm_rank(host, &rank_on_host_);
+  MPI_Comm_size(host, &size_on_host_);
+  int first_on_host = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &first_on_host);
+  MPI_Bcast(&first_on_host, 1, MPI_INT, 0, host);
+  MPI_Comm_free(&host);
+  MPI_Comm_split(MPI_COMM_WORLD, 0, first_on_host, &communicator_);
+  MPI_Comm_rank(communicator_, &rank_);
+}
+
+World::~World() {
+  if (communicator_ == MPI_COMM_NULL) return;
+  MPI_Comm_free(&communicator_);
+  MPI_Finalize();
+}
+
+void World::barrier() const { max(0); }
+
+std::int64_t World::max(std::int64_t value) const {
+  if (size_ == 1) return value;
+  complete([&](MPI_Request* request) {
+    MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, communicator_, request);
+  });
+  return value;
+}
+
+std::string World::broadcast(std::string text, int from) const {
+  if (size_ == 1) return text;
+  text.resize(max(rank_ == from ? std::ssize(text) : 0));
+  complete([&](MPI_Request* request) {
+    MPI_Ibcast(text.data(), static_cast<int>(text.size()), MPI_CHAR, from, communicator_, request);
+  });
+  return text;
+}
+
+std::vector<std::string> World::gather(const std::string& text) const {
+  std::vector<std::string> texts;
+  texts.reserve(size_);
+  for (int from = 0; from < size_; ++from) texts.push_back(broadcast(text, from));
+  return texts;
+}
+
+void World::abort(int status) const {
+  if (size_ > 1) MPI_Abort(communicator_, status);
+  std::_Exit(status);
+}
+
+}  // namespace vlasta

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Builds StarPU once into a cache outside the checkout, and prints its prefix.
+# VLASTA_STARPU_TARBALL names a source archive to use instead of a download.
+set -euo pipefail
+
+cache=${VLASTA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/vlasta}
+upstream=https://files.inria.fr/starpu/starpu-1.4.10/starpu-1.4.10.tar.gz
+
+flags=(--enable-mpi --enable-fxt --enable-maxcpus=256 --disable-opencl --disable-hip
+  --disable-build-doc --disable-build-examples --disable-build-tests --disable-fortran
+  --disable-starpufft --disable-socl --disable-starpupy --disable-mlr --disable-openmp
+  --disable-static)
+if nvcc=$(command -v nvcc); then
+  flavour=cuda-$(nvcc --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
+  flags+=(--enable-cuda --enable-maxcudadev=8
+    "--with-cuda-dir=$(dirname "$(dirname "$(readlink -f "$nvcc")")")")
+else
+  flavour=cpu
+  flags+=(--disable-cuda)
+fi
+prefix=$cache/starpu-$flavour
+
+# A private source list keeps the system's apt set-up untouched; signatures are still checked.
+fetch_from_debian() {
+  local keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror
+  [ -f "$keyring" ] || return 1
+  mkdir -p apt/{lists,cache}/partial apt/none
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+    grep -E '/debian/?$' | sed -n 1p) || return 1
+  echo "deb-src [signed-by=$keyring] $mirror forky main" >apt/sources.list
+  local apt=(apt-get -q -o "Dir::Etc::SourceList=$PWD/apt/sources.list"
+    -o "Dir::Etc::SourceParts=$PWD/apt/none" -o "Dir::State::Lists=$PWD/apt/lists"
+    -o "Dir::Cache=$PWD/apt/cache" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update && "${apt[@]}" source --download-only starpu &&
+    mv starpu_1.4.*.orig.tar.?z source.tar
+}
+
+fetch_source() {
+  if [ -n "$tarball" ]; then
+    cp "$tarball" source.tar
+  else
+    fetch_from_debian || curl -fL -o source.tar "$upstream"
+  fi
+  mkdir source
+  tar -xf source.tar -C source --strip-components=1
+}
+
+# CUDA 13 removed cudaDeviceProp::computeMode; the attribute query works in every version.
+patch_compute_mode() {
+  local query='({ int mode = 0; cudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid); mode; })'
+  sed -i "s/props\[devid\]\.computeMode/$query/" src/drivers/cuda/driver_cuda*.c
+}
+
+build() {
+  fetch_source
+  cd source
+  patch_compute_mode
+  [ -x configure ] || autoreconf -fi
+  ./configure --prefix="$prefix" --libdir="$prefix/lib" "${flags[@]}" CFLAGS=-O2
+  make -j"$(nproc)"
+  make install
+}
+
+mkdir -p "$cache"
+exec 9>"$cache/starpu.lock"
+flock 9
+if [ ! -f "$prefix/.complete" ]; then
+  tarball=${VLASTA_STARPU_TARBALL:+$(readlink -e "$VLASTA_STARPU_TARBALL")} ||
+    { echo "VLASTA_STARPU_TARBALL: no such file: $VLASTA_STARPU_TARBALL" >&2; exit 1; }
+  log=$cache/starpu-$flavour.log
+  work=$(mktemp -d "$cache/starpu-build.XXXXXX")
+  trap '[ -f "$prefix/.complete" ] || { tail -n 20 "$log"; echo "StarPU did not build; see $log"; } >&2
+    rm -rf "$work"' EXIT
+  echo "Building StarPU into $prefix (once, a few minutes)" >&2
+  (cd "$work" && build) >"$log" 2>&1
+  touch "$prefix/.complete"
+fi
+echo "$prefix"

@@ -1,0 +1,6 @@
+add_subdirectory(config)
+add_subdirectory(output)
+add_subdirectory(trace)
+add_subdirectory(models)
+add_subdirectory(run)
+add_subdirectory(cli)

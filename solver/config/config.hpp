@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codelets/interpolation/scheme.hpp"
+#include "solver/config/axis.hpp"
+#include "solver/config/expression.hpp"
+
+namespace vlasta {
+
+/// Empty where the user wrote, or left, "auto".
+template <class T>
+using OrAuto = std::optional<T>;
+
+enum class Splitting { strang, strang_xvx };
+enum class Exchange { halo, transpose };
+
+struct SpeciesConfig {
+  std::string name;
+  double charge = 0;
+  double mass = 0;
+  std::vector<Axis> velocity_axes;  ///< vx first.
+  /// Either `distribution`, or both `density` and `velocity`.
+  std::optional<Expression> distribution;
+  std::optional<Expression> density;
+  std::optional<Expression> velocity;
+};
+
+struct TimeConfig {
+  double dt = 0;
+  std::int64_t steps = 0;
+  std::optional<double> wall_limit_seconds;
+};
+
+struct SchemeConfig {
+  Interpolation interpolation = Interpolation::spline3;
+  Splitting splitting = Splitting::strang;
+};
+
+struct RuntimeConfig {
+  OrAuto<std::string> scheduler;
+  OrAuto<int> cpus;
+  OrAuto<int> gpus;
+  OrAuto<std::int64_t> gpu_memory_mib;
+  OrAuto<Exchange> exchange;
+};
+
+struct GranularityConfig {
+  OrAuto<int> space_blocks;
+  OrAuto<int> velocity_blocks;
+  bool fuse = true;
+};
+
+/// The shapes of the kernels' own loops.
+struct KernelsConfig {
+  OrAuto<int> cpu_panel;     ///< Space points that a CPU kick takes at a time: 16 to 4096.
+  OrAuto<int> cpu_unroll;    ///< Vectors that a CPU stencil works on at once: 1, 2 or 4.
+  OrAuto<int> cuda_threads;  ///< Threads in a block: 64, 128 or 256.
+  OrAuto<int> cuda_march;    ///< Planes or rows that a block walks through: 4 to 4096.
+};
+
+/// A plane through phase space.
+struct SliceConfig {
+  std::vector<std::string> axes;  ///< The two axes that it spans.
+  /// For every axis, space first and x first, the node that it lies at. Ignored for `axes`.
+  std::vector<double> at;
+};
+
+struct OutputConfig {
+  std::int64_t snapshot_every = 0;
+  std::int64_t checkpoint_every = 0;
+  std::int64_t moments_every = 0;
+  std::int64_t slices_every = 0;
+  std::vector<SliceConfig> slices;      ///< Resolved from "auto".
+  std::vector<std::vector<int>> modes;  ///< Resolved from "auto"; each is (mx, my, mz).
+  bool vlp4d_energy = false;            ///< Also write nrj.out.
+};
+
+/// The steps that `--trace` records, both ends included.
+struct TraceConfig {
+  std::int64_t first_step = 0;
+  OrAuto<std::int64_t> last_step;
+};
+
+/// A validated case.
+struct Config {
+  std::string file;              ///< As the user named it, for messages.
+  std::vector<Axis> space_axes;  ///< x first.
+  std::vector<SpeciesConfig> species;
+  TimeConfig time;
+  SchemeConfig scheme;
+  RuntimeConfig runtime;
+  GranularityConfig granularity;
+  KernelsConfig kernels;
+  OutputConfig output;
+  TraceConfig trace;
+  /// Every value used, as TOML that gives this case again. "auto" stays "auto".
+  std::string resolved_toml;
+};
+
+/// Reads a TOML file or a vlp4d deck, and applies `KEY=VALUE` overrides. Throws InputError.
+Config load_config(const std::string& file, const std::vector<std::string>& overrides = {});
+
+/// The same, for TOML text that messages call `name`.
+Config parse_config(const std::string& text, const std::string& name,
+                    const std::vector<std::string>& overrides = {});
+
+}  // namespace vlasta

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/output/arrays.hpp"
+
+namespace vlasta {
+
+/// What the time loop needs of a physical model. Every rank makes the same calls in the same
+/// order, and gets the same rows.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  /// What a diagnostics row holds; "time" comes first.
+  virtual std::vector<Quantity> quantities() const = 0;
+
+  /// Sets up step 0. Throws InputError on every rank if the initial state is not finite.
+  virtual void start() = 0;
+  /// Instead of `start`: goes on from what `save` wrote at `step`. The next row is that step's.
+  virtual void restore(ArrayReader& checkpoint, std::int64_t step) = 0;
+
+  /// Submits the tasks of one step. It waits only when it is too far ahead of the workers.
+  virtual void step() = 0;
+  /// Waits for all steps submitted. All rows before the current step's can then be taken, and
+  /// std::runtime_error is thrown if the current state is not finite.
+  virtual void drain() = 0;
+  /// Completes the current step's row, and waits for it. This uses up the state: nothing but
+  /// `take_rows` may follow.
+  virtual void finish() = 0;
+  /// The rows completed since the last call, in order. Never waits.
+  virtual std::vector<Row> take_rows() = 0;
+
+  /// These write the current step, and leave the trajectory as it is.
+  virtual void save(ArrayWriter& checkpoint) = 0;
+  virtual void write_snapshot(ArrayWriter& file) = 0;
+  virtual void write_moments(ArrayWriter& file) = 0;
+  virtual void write_slices(ArrayWriter& file) = 0;
+};
+
+}  // namespace vlasta

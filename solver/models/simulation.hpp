@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "runtime/trace_events.hpp"
+#include "runtime/world.hpp"
+#include "solver/config/config.hpp"
+#include "solver/models/model.hpp"
+
+namespace vlasta {
+
+/// What "auto" came to, and what it will cost. Figures are for one step and the busiest rank.
+struct Choices {
+  std::int64_t points = 0;
+  int cpu_workers = 0;
+  int gpu_workers = 0;
+  std::string scheduler;
+  std::string exchange;  ///< "none" on one rank.
+  int space_blocks = 0;
+  int velocity_blocks = 0;
+  KernelsConfig kernels;  ///< No "auto" left.
+  double host_bytes = 0;
+  double gpu_bytes = 0;
+  double memory_traffic_bytes = 0;
+  double sent_bytes = 0;
+  int tasks = 0;
+};
+
+struct TaskCount {
+  std::int64_t cpu = 0;
+  std::int64_t cuda = 0;
+};
+
+/// What this rank has done so far.
+struct Activity {
+  std::map<std::string, TaskCount> tasks;
+  double sent_bytes = 0;
+};
+
+/// What a run of `config` on `ranks` ranks of this host would choose. Starts and allocates nothing.
+/// Throws InputError where the run would.
+Choices predict(const Config& config, int ranks);
+
+/// A model on started workers. One exists at a time, and every rank makes the same calls.
+class Simulation {
+ public:
+  /// Throws InputError on every rank if the machine cannot run the case.
+  Simulation(const World& world, const Config& config, bool traced = false);
+  ~Simulation();
+
+  Model& model();
+  const Choices& choices() const;
+  /// Call it after `Model::drain` or `Model::finish`.
+  Activity activity() const;
+  /// Stops the workers, which ends the model. Returns, on rank 0, what all ranks did in the steps
+  /// of `config.trace`, and writes StarPU's Paje trace into `folder` where it has FxT.
+  Trace close_trace(const std::filesystem::path& folder);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace vlasta

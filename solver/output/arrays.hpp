@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/range.hpp"
+
+namespace vlasta {
+
+/// A named axis of a stored array.
+struct Coordinate {
+  std::string name;
+  std::vector<double> nodes;
+};
+
+/// A stored array, seen as a matrix: its slow axes, flattened, count the rows, and its fast axes
+/// the columns. For f these are the velocity and the space axes. Both lists are slowest first, and
+/// either may be empty.
+struct ArrayLayout {
+  std::string path;  ///< Such as "phi" or "electrons/f".
+  std::string description;
+  std::vector<Coordinate> slow_axes;
+  std::vector<Coordinate> fast_axes;
+};
+
+/// A rectangle of that matrix in memory, its rows `stride` values apart.
+template <class Value>
+struct Patch {
+  Range rows;
+  Range columns;
+  Value* values = nullptr;
+  std::int64_t stride = 0;
+};
+
+class ArrayWriter {
+ public:
+  virtual ~ArrayWriter() = default;
+  /// Every rank declares the same arrays in the same order, before any is written.
+  virtual void declare(const ArrayLayout& layout) = 0;
+  /// Each rank writes any number of patches; over all ranks they cover the array once.
+  virtual void write(const std::string& path, const Patch<const double>& patch) = 0;
+};
+
+class ArrayReader {
+ public:
+  virtual ~ArrayReader() = default;
+  /// Each rank reads any patches it likes, however the array was cut when it was written.
+  virtual void read(const ArrayLayout& layout, const Patch<double>& patch) = 0;
+};
+
+/// One entry of a diagnostics row: a number, or an array over `axes`.
+struct Quantity {
+  std::string path;  ///< Such as "mass" or "electrons/momentum_x".
+  std::string description;
+  std::vector<Coordinate> axes;
+};
+
+/// The values of all the quantities at one step, one after the other.
+using Row = std::vector<double>;
+
+}  // namespace vlasta
