@@ -1,6 +1,7 @@
 add_subdirectory(config)
 add_subdirectory(output)
 add_subdirectory(trace)
+add_subdirectory(plot)
 add_subdirectory(models)
 add_subdirectory(run)
 add_subdirectory(cli)

@@ -1,0 +1,14 @@
+"""What `vlasta plot DIR` runs."""
+
+import sys
+from pathlib import Path
+
+try:
+    from vlasta_plot.command import main
+except ModuleNotFoundError as error:
+    sys.exit(
+        f"vlasta: {sys.executable} has no module {error.name}. "
+        "Install python3-matplotlib and python3-h5py."
+    )
+
+sys.exit(main(Path(sys.argv[1])))

@@ -1,0 +1,1 @@
+"""Draws the results of a Vlasta run."""

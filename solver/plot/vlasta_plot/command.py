@@ -1,0 +1,41 @@
+"""The command: read a run's folder, draw every picture, write them."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import histories, maps
+from .diagnostics import read_diagnostics
+from .files import BadResults
+from .picture import Picture, use_style
+
+
+def draw(folder: Path) -> Iterator[Picture]:
+    diagnostics = read_diagnostics(folder)
+    fit = histories.fit_strongest_mode(diagnostics)
+    print(fit or "No rate is fitted: no mode follows one exponential for long enough.")
+    yield histories.energies(diagnostics, fit)
+    yield histories.conservation(diagnostics)
+    if diagnostics.modes:
+        yield histories.modes(diagnostics, fit)
+    yield from maps.pictures(folder)
+
+
+def main(folder: Path) -> int:
+    use_style()
+    try:
+        # All are drawn before any is written, so that bad results leave nothing behind.
+        pictures = list(draw(folder))
+    except BadResults as error:
+        print(f"vlasta: {error}", file=sys.stderr)
+        return 2
+    plots = folder / "plots"
+    try:
+        plots.mkdir(exist_ok=True)
+        for picture in pictures:
+            (plots / picture.file_name).write_bytes(picture.png)
+            print(plots / picture.file_name)
+    except OSError as error:
+        print(f"vlasta: cannot write into {plots}: {error.strerror}", file=sys.stderr)
+        return 1
+    return 0

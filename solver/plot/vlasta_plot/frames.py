@@ -1,0 +1,56 @@
+"""Lines and planes, cut from the arrays that a run writes at some of its steps."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import h5py
+import numpy as np
+
+from .files import Reals, open_results, species_groups
+
+
+@dataclass(frozen=True)
+class Frame:
+    time: float
+    values: Reals
+    axes: dict[str, Reals]
+    """The nodes of each axis of `values`, slowest first."""
+    cut_at: dict[str, float]
+
+
+def step_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("step_*.h5"), key=lambda path: (len(path.name), path.name))
+
+
+def spread(files: list[Path], most: int) -> list[Path]:
+    """The first, the last, and others evenly between them."""
+    return [files[round(i)] for i in np.linspace(0, len(files) - 1, min(most, len(files)))]
+
+
+def axes_of(array: h5py.Dataset) -> dict[str, Reals]:
+    return {PurePosixPath(dimension[0].name).name: dimension[0][:] for dimension in array.dims}
+
+
+def species_arrays(path: Path) -> dict[tuple[str, str], list[str]]:
+    """The names of the axes of each (species, array) in the file."""
+    with open_results(path) as file:
+        return {
+            (species, name): list(axes_of(array))
+            for species, group in species_groups(file).items()
+            for name, array in group.items()
+            if not array.is_scale
+        }
+
+
+def read_frame(path: Path, name: str, along: Collection[str]) -> Frame:
+    """Reads only the cut that lies nearest to zero on the other axes: f may not fit in memory."""
+    with open_results(path) as file:
+        axes = axes_of(file[name])
+        cuts = {axis: int(np.abs(axes[axis]).argmin()) for axis in axes if axis not in along}
+        return Frame(
+            time=float(file.attrs["time"]),
+            values=file[name][tuple(cuts.get(axis, slice(None)) for axis in axes)],
+            axes={axis: nodes for axis, nodes in axes.items() if axis in along},
+            cut_at={axis: float(axes[axis][cuts[axis]]) for axis in reversed(cuts)},
+        )

@@ -1,0 +1,143 @@
+"""Pictures of the potential, the moments and phase space, at a few moments of the run."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .files import Reals
+from .frames import Frame, read_frame, species_arrays, spread, step_files
+from .picture import Picture, panels, plain, render
+
+MOST_FRAMES = 4
+MOST_HISTORY_FRAMES = 400
+SPACE_PLANE = ("x", "y")
+
+Rows = dict[str, list[Frame]]
+"""The frames of each quantity."""
+
+
+def read_frames(
+    files: list[Path], name: str, along: Collection[str], most: int = MOST_FRAMES
+) -> list[Frame]:
+    return [read_frame(path, name, along) for path in spread(files, most)]
+
+
+def axis_label(name: str) -> str:
+    return f"$v_{name[1]}$" if name in ("vx", "vy", "vz") else name
+
+
+def with_cuts(title: str, frame: Frame) -> str:
+    cuts = [f"{axis_label(axis)} = {at:.3g}" for axis, at in frame.cut_at.items()]
+    return f"{title} at {', '.join(cuts)}" if cuts else title
+
+
+def draw_plane(figure: Figure, axes: Axes, values: Reals, nodes: dict[str, Reals], of: str) -> None:
+    """Each plane has its own colour scale, as a mode changes by orders of magnitude."""
+    (up, up_nodes), (across, across_nodes) = nodes.items()
+    finite = values[np.isfinite(values)]
+    low, high = finite.min(initial=0), finite.max(initial=0)
+    mesh = axes.pcolormesh(across_nodes, up_nodes, values, shading="nearest")
+    if min(-low, high) > 0.2 * max(-low, high):
+        mesh.set(cmap="RdBu_r", clim=(min(low, -high), max(-low, high)))
+    figure.colorbar(mesh, ax=axes, label=of, pad=0.02)
+    axes.set(xlabel=axis_label(across), ylabel=axis_label(up))
+
+
+def planes_figure(rows: Rows) -> Figure:
+    columns = len(next(iter(rows.values())))
+    figure, grid = panels(len(rows), columns, (3.5 if columns > 1 else 5, 2.7))
+    cells = ((quantity, frame) for quantity, frames in rows.items() for frame in frames)
+    for axes, (quantity, frame) in zip(grid, cells, strict=True):
+        draw_plane(figure, axes, frame.values, frame.axes, quantity)
+        axes.set_title(f"t = {frame.time:.5g}", loc="left")
+    return figure
+
+
+def lines_figure(rows: Rows) -> Figure:
+    figure, grid = panels(1, len(rows), (4.2, 3.4))
+    for axes, (quantity, frames) in zip(grid, rows.items(), strict=True):
+        colours = colormaps["viridis"](np.linspace(0.85, 0, len(frames)))
+        for frame, colour in zip(frames, colours, strict=True):
+            axes.plot(frame.axes["x"], frame.values, color=colour, label=f"t = {frame.time:.5g}")
+        axes.set(xlabel="x", ylabel=quantity)
+        axes.margins(x=0)
+        axes.grid()
+    grid[0].legend()
+    return figure
+
+
+def titled_figure(title: str, rows: Rows) -> Figure:
+    frame = next(iter(rows.values()))[0]
+    figure = lines_figure(rows) if frame.values.ndim == 1 else planes_figure(rows)
+    figure.suptitle(with_cuts(title, frame))
+    return figure
+
+
+def potential(files: list[Path]) -> Iterator[Picture]:
+    rows = {r"$\phi$": read_frames(files, "phi", SPACE_PLANE)}
+    yield render(titled_figure("Potential", rows), "potential")
+    if len(files) > 2 * MOST_FRAMES:
+        lines = read_frames(files, "phi", ["x"], MOST_HISTORY_FRAMES)
+        figure, (axes,) = panels(1, 1, (7, 3.4))
+        nodes = {"x": lines[0].axes["x"], "time": np.array([line.time for line in lines])}
+        draw_plane(figure, axes, np.array([line.values for line in lines]).T, nodes, r"$\phi$")
+        axes.set_title(with_cuts("Potential", lines[0]))
+        yield render(figure, "potential_history")
+
+
+def moments(files: list[Path]) -> Iterator[Picture]:
+    by_species: dict[str, Rows] = {}
+    for species, name in species_arrays(files[0]):
+        frames = read_frames(files, f"{species}/{name}", SPACE_PLANE)
+        by_species.setdefault(species, {})[name] = frames
+    for species, rows in by_species.items():
+        yield render(titled_figure(f"Moments of {plain(species)}", rows), "moments", species)
+
+
+def distribution_figure(species: str, frames: list[Frame]) -> Figure:
+    """Also shows f less its mean across space, without which a small wave is invisible."""
+    rows = {"f": frames}
+    across = list(frames[0].axes)[-1]
+    if not across.startswith("v"):
+        rows[f"f less its mean over {across}"] = [
+            replace(frame, values=frame.values - frame.values.mean(axis=-1, keepdims=True))
+            for frame in frames
+        ]
+    return titled_figure(f"Distribution of {plain(species)}", rows)
+
+
+def phase_space(files: list[Path]) -> Iterator[Picture]:
+    for (species, name), axes in species_arrays(files[0]).items():
+        for axis in sorted(axis for axis in axes if f"v{axis}" in axes):
+            frames = read_frames(files, f"{species}/{name}", (axis, f"v{axis}"))
+            figure = distribution_figure(species, frames)
+            yield render(figure, "phase_space", species, f"{axis}_v{axis}")
+
+
+def slices(files: list[Path]) -> Iterator[Picture]:
+    for (species, name), axes in species_arrays(files[0]).items():
+        frames = read_frames(files, f"{species}/{name}", axes)
+        yield render(distribution_figure(species, frames), "slice", species, name)
+
+
+def pictures(folder: Path) -> Iterator[Picture]:
+    snapshot_files = step_files(folder / "snapshots")
+    moment_files = step_files(folder / "moments")
+    slice_files = step_files(folder / "slices")
+    if snapshot_files or moment_files:
+        yield from potential(max(snapshot_files, moment_files, key=len))
+    if moment_files:
+        yield from moments(moment_files)
+    else:
+        print("To draw fields and moments, run with output.moments_every.")
+    if snapshot_files:
+        yield from phase_space(snapshot_files)
+    if slice_files:
+        yield from slices(slice_files)
+    if not snapshot_files and not slice_files:
+        print("To draw phase space, run with output.slices_every or output.snapshot_every.")
