@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 
 namespace vlasta {
@@ -17,6 +19,13 @@ struct Axis {
   double length() const { return max - min; }
   double spacing() const { return length() / points; }
   double node(int index) const { return min + index * spacing(); }
+
+  /// The index of the node nearest to `position`. On a periodic axis, `max` is node 0 again.
+  int nearest_node(double position) const {
+    const double last = boundary == Boundary::periodic ? points : points - 1;
+    return static_cast<int>(std::clamp(std::round((position - min) / spacing()), 0.0, last)) %
+           points;
+  }
 };
 
 }  // namespace vlasta

@@ -65,7 +65,8 @@ struct KernelsConfig {
 /// A plane through phase space.
 struct SliceConfig {
   std::vector<std::string> axes;  ///< The two axes that it spans.
-  /// For every axis, space first and x first, the node that it lies at. Ignored for `axes`.
+  /// For every axis, space first and x first, the position that it lies at. Each species takes
+  /// its `Axis::nearest_node`. Ignored for `axes`.
   std::vector<double> at;
 };
 
@@ -75,7 +76,7 @@ struct OutputConfig {
   std::int64_t moments_every = 0;
   std::int64_t slices_every = 0;
   std::vector<SliceConfig> slices;      ///< Resolved from "auto".
-  std::vector<std::vector<int>> modes;  ///< Resolved from "auto"; each is (mx, my, mz).
+  std::vector<std::vector<int>> modes;  ///< Resolved from "auto"; an entry a space axis.
   bool vlp4d_energy = false;            ///< Also write nrj.out.
 };
 
@@ -107,5 +108,9 @@ Config load_config(const std::string& file, const std::vector<std::string>& over
 /// The same, for TOML text that messages call `name`.
 Config parse_config(const std::string& text, const std::string& name,
                     const std::vector<std::string>& overrides = {});
+
+/// Evaluates each species' initial state on its whole grid, in bounded memory, and throws
+/// InputError where it is not finite. A run finds the same as it fills f.
+void check_initial_state(const Config& config);
 
 }  // namespace vlasta

@@ -9,15 +9,23 @@
 
 namespace vlasta {
 
+using Constants = std::map<std::string, double>;
+
 /// A formula of the user's in the names of some axes.
 struct Expression {
   std::string text;
-  std::map<std::string, double> constants;
-  std::string origin;  ///< The file and key, for messages.
+  Constants constants;  ///< Besides pi.
+  std::string origin;   ///< The file and key, for messages.
 
   /// Writes its value at consecutive nodes of the grid that `axes` span, counted with the first
   /// axis fastest. Thread-safe. Throws InputError, naming the node, where it is not finite.
   void sample(std::span<const Axis> axes, std::int64_t first_point, std::span<double> values) const;
+
+  /// Throws InputError unless it parses, and uses no names but its constants and those of `axes`.
+  void check(std::span<const Axis> axes) const;
+
+  /// The value of an expression of constants alone. Throws InputError if it is not finite.
+  double value() const;
 };
 
 }  // namespace vlasta

@@ -1,0 +1,78 @@
+#include "solver/config/config.hpp"
+
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+#include "solver/config/deck.hpp"
+#include "solver/config/limits.hpp"
+#include "solver/config/overrides.hpp"
+#include "solver/config/sections.hpp"
+#include "solver/config/toml.hpp"
+#include "solver/input_error.hpp"
+
+namespace vlasta {
+namespace {
+
+std::string read_file(const std::string& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string text(limits::file_bytes + 1, '\0');
+  stream.read(text.data(), std::ssize(text));
+  if (!stream.is_open() || stream.bad()) {
+    throw InputError(fmt::format("{}: cannot read it: {}. Name a TOML config or a vlp4d .dat deck",
+                                 file, std::generic_category().message(errno)));
+  }
+  text.resize(stream.gcount());
+  if (text.size() > limits::file_bytes) {
+    throw InputError(
+        fmt::format("{}: larger than the {} bytes that a config may have; name another file", file,
+                    limits::file_bytes));
+  }
+  return text;
+}
+
+Config read_config(Value tree, const std::vector<std::string>& overrides) {
+  apply_overrides(tree, overrides);
+  Constants constants;
+  const Setting root(tree, constants);
+  // The model decides which keys are known.
+  if (root.has("model")) root.required("model").choice({"vlasov-poisson"});
+  root.allow({"model", "constants", "grid", "species", "time", "scheme", "runtime", "granularity",
+              "kernels", "output", "trace"});
+  root.required("model");
+  read_constants(root.optional("constants"), phase_axis_names(), constants);
+
+  Config config;
+  config.file = tree.place;
+  const Setting grid = root.required("grid");
+  config.space_axes = read_space_axes(grid);
+  config.species = read_species(root.optional("species"), grid, config.space_axes);
+  config.time = read_time(root.required("time"));
+  config.scheme = read_scheme(root.optional("scheme"));
+  config.runtime = read_runtime(root.optional("runtime"));
+  config.granularity = read_granularity(root.optional("granularity"));
+  config.kernels = read_kernels(root.optional("kernels"));
+  config.output = read_output(root.optional("output"), config);
+  config.trace = read_trace(root.optional("trace"));
+  config.resolved_toml = format_toml(tree);
+  return config;
+}
+
+}  // namespace
+
+Config load_config(const std::string& file, const std::vector<std::string>& overrides) {
+  const std::string text = read_file(file);
+  const bool is_deck = strcasecmp(std::filesystem::path(file).extension().c_str(), ".dat") == 0;
+  return read_config(is_deck ? parse_deck(text, file) : parse_toml(text, file), overrides);
+}
+
+Config parse_config(const std::string& text, const std::string& name,
+                    const std::vector<std::string>& overrides) {
+  return read_config(parse_toml(text, name), overrides);
+}
+
+}  // namespace vlasta

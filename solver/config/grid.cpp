@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "solver/config/limits.hpp"
+#include "solver/config/sections.hpp"
+
+namespace vlasta {
+namespace {
+
+/// The first of `boundaries` is the default.
+Axis read_axis(const Setting& table, int fewest_points, const Names& boundaries) {
+  table.allow({"points", "min", "max", "boundary"});
+  table.write_on_one_line();
+  const std::size_t boundary = table.optional("boundary", boundaries[0]).choice(boundaries);
+  Axis axis{.name = table.name(),
+            .points = table.required("points").small_integer(fewest_points, limits::axis_points),
+            .min = table.required("min").real(),
+            .max = table.required("max").real(),
+            .boundary = boundaries[boundary] == "open" ? Boundary::open : Boundary::periodic};
+  if (axis.max <= axis.min)
+    table.required("max").expected(fmt::format("more than min = {}", axis.min));
+  const bool nodes_differ = axis.node(1) > axis.min && axis.node(axis.points - 1) < axis.max;
+  if (!std::isnormal(axis.spacing()) || !nodes_differ) {
+    table.refuse("float64 cannot hold nodes with this spacing; rescale min and max");
+  }
+  return axis;
+}
+
+Axis read_velocity_axis(const Setting& table) { return read_axis(table, 2, {"open", "periodic"}); }
+
+void check_size(const Setting& table, const std::vector<Axis>& axes, std::string_view kind) {
+  double points = 1;
+  for (const Axis& axis : axes) points *= axis.points;
+  if (points <= limits::group_points) return;
+  table.refuse(fmt::format(
+      "not enough memory can be indexed: it needs {:.0f} {} points, and the limit is {}. Use fewer",
+      points, kind, limits::group_points));
+}
+
+void refuse_unpaired_velocities(const Setting& table, std::size_t dimensions) {
+  for (std::size_t d = dimensions; d < velocity_axis_names.size(); ++d) {
+    if (!table.has(velocity_axis_names[d])) continue;
+    table.required(velocity_axis_names[d])
+        .refuse(fmt::format("there is no grid.{} to go with it; add that, or remove this axis",
+                            space_axis_names[d]));
+  }
+}
+
+}  // namespace
+
+std::vector<Axis> read_space_axes(const Setting& grid) {
+  grid.allow(phase_axis_names());
+  const std::size_t dimensions = grid.has("z") ? 3 : grid.has("y") ? 2 : 1;
+  std::vector<Axis> axes;
+  for (std::size_t d = 0; d < dimensions; ++d) {
+    axes.push_back(read_axis(grid.required(space_axis_names[d]), 1, {"periodic"}));
+    // Checked here too, since every species may have its own.
+    if (grid.has(velocity_axis_names[d])) read_velocity_axis(grid.required(velocity_axis_names[d]));
+  }
+  refuse_unpaired_velocities(grid, dimensions);
+  check_size(grid, axes, "space");
+  return axes;
+}
+
+std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species,
+                                     std::size_t dimensions) {
+  refuse_unpaired_velocities(species, dimensions);
+  std::vector<Axis> axes;
+  for (std::size_t d = 0; d < dimensions; ++d) {
+    const std::string& name = velocity_axis_names[d];
+    axes.push_back(read_velocity_axis((species.has(name) ? species : grid).required(name)));
+  }
+  check_size(species, axes, "velocity");
+  return axes;
+}
+
+}  // namespace vlasta

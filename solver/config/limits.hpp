@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Input past these is refused before any work is spent on it. docs/config.md lists them.
+namespace vlasta::limits {
+
+inline constexpr std::size_t file_bytes = 1 << 20;
+inline constexpr std::size_t line_bytes = 1 << 14;
+inline constexpr int nesting = 16;
+inline constexpr std::size_t expression_bytes = 4096;
+inline constexpr std::size_t name_bytes = 64;
+inline constexpr std::size_t constants = 256;
+inline constexpr std::size_t species = 64;
+inline constexpr std::size_t modes = 256;
+inline constexpr std::size_t slices = 32;
+inline constexpr int axis_points = 1 << 24;
+/// Of the space axes together, and of one species' velocity axes together.
+inline constexpr int group_points = 1 << 30;
+inline constexpr std::int64_t steps = 1'000'000'000;
+inline constexpr int workers = 4096;
+inline constexpr int memory_mib = 1 << 30;
+
+}  // namespace vlasta::limits
