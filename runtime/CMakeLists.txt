@@ -1,4 +1,13 @@
-add_library(vlasta_runtime policies.cpp world.cpp)
+add_library(vlasta_runtime
+  access.cpp buffer.cpp machine.cpp policies.cpp recorder.cpp runtime.cpp timing.cpp workers.cpp
+  world.cpp)
 target_include_directories(vlasta_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(vlasta_runtime PUBLIC VLASTA_CUDA=$<BOOL:${VLASTA_CUDA}>)
-target_link_libraries(vlasta_runtime PUBLIC MPI::MPI_CXX fmt::fmt PRIVATE PkgConfig::StarPU)
+target_compile_features(vlasta_runtime PUBLIC cxx_std_20)
+target_link_libraries(vlasta_runtime
+  PUBLIC MPI::MPI_CXX fmt::fmt
+  PRIVATE PkgConfig::StarPU PkgConfig::hwloc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+if(VLASTA_CUDA)
+  target_sources(vlasta_runtime PRIVATE gpu_timing.cpp)
+  target_link_libraries(vlasta_runtime PUBLIC CUDA::cudart)
+endif()

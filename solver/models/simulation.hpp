@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "runtime/runtime.hpp"
 #include "runtime/trace_events.hpp"
 #include "runtime/world.hpp"
 #include "solver/config/config.hpp"
@@ -30,16 +31,8 @@ struct Choices {
   int tasks = 0;
 };
 
-struct TaskCount {
-  std::int64_t cpu = 0;
-  std::int64_t cuda = 0;
-};
-
-/// What this rank has done so far.
-struct Activity {
-  std::map<std::string, TaskCount> tasks;
-  double sent_bytes = 0;
-};
+/// The build, and the cores and GPUs on offer, as lines for people.
+std::string describe_machine();
 
 /// What a run of `config` on `ranks` ranks of this host would choose. Starts and allocates nothing.
 /// Throws InputError where the run would.

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+struct _starpu_data_state;  // NOLINT(bugprone-reserved-identifier)
+
+namespace vlasta {
+
+/// Zeroed host memory, on huge pages where it is large. Pages that are never touched cost nothing.
+class HostMemory {
+ public:
+  explicit HostMemory(std::size_t size);
+  ~HostMemory();
+  HostMemory(const HostMemory&) = delete;
+  HostMemory& operator=(const HostMemory&) = delete;
+
+  std::span<double> values() const { return values_; }
+  /// Lets GPUs copy to and from it at full speed, beside their work. This touches every page.
+  void pin();
+
+ private:
+  std::span<std::byte> mapping_;
+  std::span<double> values_;
+  bool pinned_ = false;
+};
+
+/// The values of a buffer on the host. Tasks that conflict with it wait while it lives.
+template <class Value>
+class HostView : public std::span<Value> {
+ public:
+  HostView(_starpu_data_state* handle, std::span<Value> values)
+      : std::span<Value>(values), handle_(handle) {}
+  ~HostView();
+  HostView(const HostView&) = delete;
+  HostView& operator=(const HostView&) = delete;
+
+ private:
+  _starpu_data_state* handle_;
+};
+
+/// An array of doubles that the runtime moves to wherever a task needs it. It starts as zeros, and
+/// must not outlive the runtime.
+class Buffer {
+ public:
+  explicit Buffer(std::size_t size);
+  explicit Buffer(std::span<const double> values);
+  /// A part of `memory`. On a GPU it gets room for `capacity` values.
+  Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
+         std::size_t capacity);
+  ~Buffer();
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  std::size_t size() const { return values_.size(); }
+  _starpu_data_state* handle() const { return handle_; }
+
+  /// These wait for the tasks submitted so far that use the buffer.
+  HostView<const double> read();
+  HostView<double> overwrite();
+
+  /// Advises that a GPU short of memory give this up first, once the tasks so far are done.
+  void evict_early();
+
+ private:
+  std::shared_ptr<HostMemory> memory_;
+  std::span<double> values_;
+  _starpu_data_state* handle_ = nullptr;
+};
+
+using Buffers = std::vector<Buffer*>;
+
+}  // namespace vlasta

@@ -1,0 +1,195 @@
+#include "runtime/machine.hpp"
+
+#include <fmt/format.h>
+#include <hwloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+
+#include "runtime/range.hpp"
+#if VLASTA_CUDA
+#include "runtime/cuda_check.hpp"
+#endif
+
+namespace vlasta {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Left to itself, mpirun ties each of a few ranks to one core, which would idle all the others.
+bool bound_by_launcher_default() {
+  constexpr std::array choices{"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
+                               "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_mapping_policy",
+                               "OMPI_MCA_orte_rankfile"};
+  return std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr &&
+         std::ranges::none_of(choices, [](const char* name) { return std::getenv(name); });
+}
+
+std::vector<int> allowed_cpus() {
+  hwloc_topology_t topology = nullptr;
+  hwloc_topology_init(&topology);
+  hwloc_topology_load(topology);
+  hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+  hwloc_get_proc_cpubind(topology, bound_by_launcher_default() ? getppid() : getpid(), allowed,
+                         HWLOC_CPUBIND_PROCESS);
+  std::vector<int> cpus;
+  for (hwloc_obj_t unit = nullptr;
+       (unit = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, unit)) != nullptr;) {
+    if (hwloc_bitmap_isset(allowed, unit->os_index) != 0) {
+      cpus.push_back(static_cast<int>(unit->os_index));
+    }
+  }
+  hwloc_bitmap_free(allowed);
+  hwloc_topology_destroy(topology);
+  return cpus;
+}
+
+double kibibyte_entry(const fs::path& file, const std::string& key) {
+  std::ifstream entries(file);
+  std::string word;
+  while (entries >> word && word != key) {
+  }
+  double kibibytes = 0;
+  entries >> kibibytes;
+  return kibibytes * 1024;
+}
+
+/// Empty where the file is missing, or says "max" or -1.
+std::optional<double> limit_in(const fs::path& file, int position = 0) {
+  std::ifstream numbers(file);
+  double value = 0;
+  for (int index = 0; index <= position; ++index) numbers >> value;
+  return numbers && value > 0 ? std::optional(value) : std::nullopt;
+}
+
+void tighten(std::optional<double>& limit, std::optional<double> amount,
+             std::optional<double> per = 1) {
+  if (amount && per) limit = std::min(limit.value_or(*amount / *per), *amount / *per);
+}
+
+double address_space_left() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  if (limit.rlim_cur == RLIM_INFINITY) return std::numeric_limits<double>::infinity();
+  return static_cast<double>(limit.rlim_cur) - kibibyte_entry("/proc/self/status", "VmSize:");
+}
+
+std::vector<Gpu> visible_gpus() {
+  std::vector<Gpu> gpus;
+#if VLASTA_CUDA
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return gpus;
+  for (int id = 0; id < count; ++id) {
+    cudaDeviceProp device{};
+    check(cudaGetDeviceProperties(&device, id));
+    if (device.major < 8) continue;
+    int kilohertz = 0;
+    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, id));
+    gpus.push_back({id, device.name, static_cast<double>(device.totalGlobalMem),
+                    2e3 * kilohertz * device.memoryBusWidth / 8});
+  }
+#endif
+  return gpus;
+}
+
+/// Part `index` of `parts`; where there are too few things, neighbours share one.
+template <class T>
+std::vector<T> part_of(const std::vector<T>& things, int index, int parts) {
+  if (things.empty()) return things;
+  const Range part = even_part(static_cast<int>(things.size()), parts, index);
+  return {things.begin() + part.begin, things.begin() + std::max(part.end, part.begin + 1)};
+}
+
+std::vector<Gpu> share_of(const std::vector<Gpu>& gpus, int rank, int ranks) {
+  std::vector<Gpu> share = part_of(gpus, rank, ranks);
+  for (Gpu& gpu : share) gpu.free_bytes /= divide_up(ranks, static_cast<int>(gpus.size()));
+  return share;
+}
+
+/// This rank's place among the ranks of its host that were given the same `resources`, and their
+/// number.
+std::pair<int, int> place_among_sharers(const World& world, const std::string& resources) {
+  const std::vector<std::string> all = world.gather(resources);
+  const auto first = all.begin() + (world.rank() - world.rank_on_host());
+  return {std::count(first, first + world.rank_on_host(), resources),
+          std::count(first, first + world.size_on_host(), resources)};
+}
+
+ControlGroupLimits own_limits() {
+  return control_group_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+int quota_for(const std::vector<int>& cpus, double granted) {
+  return static_cast<int>(std::clamp(std::round(granted), 1.0, static_cast<double>(cpus.size())));
+}
+
+}  // namespace
+
+ControlGroupLimits control_group_limits(const fs::path& membership, const fs::path& mount) {
+  ControlGroupLimits limits;
+  std::ifstream lines(membership);
+  for (std::string id, controllers, group; std::getline(lines, id, ':') &&
+                                           std::getline(lines, controllers, ':') &&
+                                           std::getline(lines, group);) {
+    for (fs::path level = fs::path(group).relative_path();; level = level.parent_path()) {
+      const fs::path folder = mount / controllers / level;
+      tighten(limits.cpus, limit_in(folder / "cpu.max"), limit_in(folder / "cpu.max", 1));
+      tighten(limits.cpus, limit_in(folder / "cpu.cfs_quota_us"),
+              limit_in(folder / "cpu.cfs_period_us"));
+      tighten(limits.memory_bytes, limit_in(folder / "memory.max"));
+      tighten(limits.memory_bytes, limit_in(folder / "memory.limit_in_bytes"));
+      if (level.empty()) break;
+    }
+  }
+  return limits;
+}
+
+Machine Machine::share(int rank, int ranks) const {
+  Machine part{part_of(cpus, rank, ranks), 0, memory_bytes / ranks, share_of(gpus, rank, ranks)};
+  part.cpu_quota = quota_for(part.cpus, even_part(cpu_quota, ranks, rank).size());
+  return part;
+}
+
+Machine detect_machine(bool look_for_gpus) {
+  const ControlGroupLimits limits = own_limits();
+  Machine machine;
+  machine.cpus = allowed_cpus();
+  machine.cpu_quota = quota_for(machine.cpus, limits.cpus.value_or(INFINITY));
+  machine.memory_bytes = std::min({kibibyte_entry("/proc/meminfo", "MemAvailable:"),
+                                   limits.memory_bytes.value_or(INFINITY), address_space_left()});
+  if (look_for_gpus) machine.gpus = visible_gpus();
+  return machine;
+}
+
+Machine detect_machine(const World& world, bool look_for_gpus) {
+  Machine machine = detect_machine(look_for_gpus);
+  const auto [cpu_place, cpu_sharers] =
+      place_among_sharers(world, fmt::format("{}", fmt::join(machine.cpus, ",")));
+  machine.cpus = part_of(machine.cpus, cpu_place, cpu_sharers);
+  machine.cpu_quota =
+      quota_for(machine.cpus, own_limits().cpus.value_or(INFINITY) / world.size_on_host());
+  machine.memory_bytes /= world.size_on_host();
+
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const auto [gpu_place, gpu_sharers] = place_among_sharers(world, visible ? visible : "");
+  machine.gpus = share_of(machine.gpus, gpu_place, gpu_sharers);
+#if VLASTA_CUDA
+  // Asking takes a context, so it is left to the ranks that will use the device.
+  for (Gpu& gpu : machine.gpus) {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaSetDevice(gpu.id));
+    check(cudaMemGetInfo(&free, &total));
+    gpu.free_bytes *= static_cast<double>(free) / static_cast<double>(total);
+  }
+#endif
+  return machine;
+}
+
+}  // namespace vlasta

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/world.hpp"
+
+namespace vlasta {
+
+struct Gpu {
+  int id = 0;
+  std::string name;
+  double free_bytes = 0;
+  double bytes_per_second = 0;
+};
+
+/// What one rank was really given.
+struct Machine {
+  std::vector<int> cpus;  ///< As the operating system numbers them, neighbours together.
+  int cpu_quota = 0;      ///< How many of them it may keep busy.
+  double memory_bytes = 0;
+  std::vector<Gpu> gpus;
+
+  /// The share of one of `ranks` ranks that were all given this.
+  Machine share(int rank, int ranks) const;
+};
+
+/// What this process may use. Looking for GPUs takes a good part of a second.
+Machine detect_machine(bool look_for_gpus);
+
+/// This rank's share of its host. Collective.
+Machine detect_machine(const World& world, bool look_for_gpus);
+
+struct ControlGroupLimits {
+  std::optional<double> cpus;
+  std::optional<double> memory_bytes;
+};
+
+/// The tightest limits on the groups that `membership` lists, of either version of cgroups.
+ControlGroupLimits control_group_limits(const std::filesystem::path& membership,
+                                        const std::filesystem::path& mount);
+
+}  // namespace vlasta

@@ -1,0 +1,301 @@
+#include "runtime/runtime.hpp"
+
+#include <starpu.h>
+#include <starpu_mpi.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <stdexcept>
+
+#include "runtime/cost_model.hpp"
+#include "runtime/recorder.hpp"
+#if VLASTA_CUDA
+#include "runtime/cuda_check.hpp"
+#endif
+
+namespace vlasta {
+namespace {
+
+struct Kind {
+  starpu_codelet codelet{};
+  starpu_perfmodel model{};
+  CostModel cost;
+  std::atomic<std::int64_t> cpu_runs = 0;
+  std::atomic<std::int64_t> cuda_runs = 0;
+};
+
+starpu_data_access_mode starpu_mode(Mode mode) {
+  if (mode == Mode::read) return STARPU_R;
+  return mode == Mode::write ? STARPU_W : STARPU_RW;
+}
+
+double* allocate_on_gpu(std::size_t size) {
+  const std::uintptr_t address =
+      starpu_malloc_on_node(starpu_worker_get_local_memory_node(), size * sizeof(double));
+  if (address == 0) throw std::runtime_error("not enough memory on the GPU");
+  return reinterpret_cast<double*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+void free_on_gpu(std::span<double> values) {
+  if (values.empty()) return;
+  starpu_free_on_node(starpu_worker_get_local_memory_node(),
+                      reinterpret_cast<std::uintptr_t>(values.data()), values.size_bytes());
+}
+
+}  // namespace
+
+struct Runtime::State {
+  State(const World& world, const WorkerOptions& options) : workers(world, options) {}
+
+  template <class Action>
+  void guard(const Action& action) {
+    try {
+      action();
+    } catch (...) {
+      const std::scoped_lock lock(failure_mutex);
+      if (!failure) failure = std::current_exception();
+    }
+  }
+
+  // Declared first, since StarPU reads them until it has stopped.
+  std::map<std::string, Kind, std::less<>> kinds;
+  Workers workers;
+  std::map<int, Cuda> gpus;  // By worker.
+  std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
+  double gpu_bytes_per_second = 0;
+  std::optional<Recorder> recorder;
+  std::int64_t next_message = 0;
+  double sent_bytes = 0;
+  mutable std::mutex failure_mutex;
+  std::exception_ptr failure;
+};
+
+namespace {
+
+struct Submitted {
+  std::unique_ptr<Task> task;
+  Runtime::State& state;
+  Kind& kind;
+  Timing* timing;
+};
+
+void run_on_cpu(void** replicas, void* argument) {
+  const Submitted& job = *static_cast<Submitted*>(argument);
+  const int worker = starpu_worker_get_id();
+  Cpu device{job.state.cpu_scratch.at(worker)->values()};
+  const double start = now_in_microseconds();
+  job.state.guard([&] { job.task->run(device, replicas); });
+  const double end = now_in_microseconds();
+  job.kind.cost.observe_cpu(job.task->bytes, end - start);
+  if (job.timing != nullptr) *job.timing = {worker, start, end};
+  ++job.kind.cpu_runs;
+}
+
+#if VLASTA_CUDA
+void run_on_cuda(void** replicas, void* argument) {
+  const Submitted& job = *static_cast<Submitted*>(argument);
+  const int worker = starpu_worker_get_id();
+  Cuda& device = job.state.gpus.at(worker);
+  job.state.guard([&] {
+    const GpuTimer timer(job.timing, device.stream);
+    job.task->run(device, replicas);
+    check(cudaGetLastError());
+  });
+  ++job.kind.cuda_runs;
+}
+#endif
+
+double predict_microseconds(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*variant*/) {
+  const Submitted& job = *static_cast<Submitted*>(task->cl_arg);
+  return arch->devices[0].type == STARPU_CUDA_WORKER
+             ? CostModel::gpu_microseconds(job.task->bytes, job.state.gpu_bytes_per_second)
+             : job.kind.cost.cpu_microseconds(job.task->bytes);
+}
+
+Kind& kind_named(Runtime::State& state, const char* name) {
+  if (const auto known = state.kinds.find(name); known != state.kinds.end()) return known->second;
+  Kind& kind = state.kinds[name];
+  kind.model.type = STARPU_PER_ARCH;
+  kind.model.arch_cost_function = predict_microseconds;
+  starpu_codelet_init(&kind.codelet);
+  kind.codelet.name = name;
+  kind.codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+  kind.codelet.model = &kind.model;
+  kind.codelet.cpu_funcs[0] = run_on_cpu;
+#if VLASTA_CUDA
+  kind.codelet.cuda_funcs[0] = run_on_cuda;
+  kind.codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
+#endif
+  return kind;
+}
+
+void attach_buffers(starpu_task* task, const std::vector<Task::Use>& uses) {
+  task->nbuffers = static_cast<int>(uses.size());
+  if (uses.size() > STARPU_NMAXBUFS) {
+    // StarPU frees these with the task.
+    task->dyn_handles =
+        static_cast<starpu_data_handle_t*>(std::calloc(uses.size(), sizeof(starpu_data_handle_t)));
+    task->dyn_modes = static_cast<starpu_data_access_mode*>(
+        std::calloc(uses.size(), sizeof(starpu_data_access_mode)));
+  }
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    STARPU_TASK_SET_HANDLE(task, uses[index].buffer->handle(), index);
+    STARPU_TASK_SET_MODE(task, starpu_mode(uses[index].mode), index);
+  }
+}
+
+}  // namespace
+
+Runtime::Runtime(const World& world, const WorkerOptions& options)
+    : world_(world), state_(std::make_unique<State>(world, options)) {
+  for (int worker = 0; worker < static_cast<int>(starpu_worker_get_count()); ++worker) {
+    if (starpu_worker_get_type(worker) == STARPU_CUDA_WORKER) {
+      const int index = static_cast<int>(state_->gpus.size());
+      state_->gpus[worker].index = index;
+      state_->gpu_bytes_per_second = options.gpus[index].bytes_per_second;
+    } else {
+      state_->cpu_scratch[worker] = std::make_unique<HostMemory>(0);
+    }
+  }
+#if VLASTA_CUDA
+  on_each_gpu([](Cuda& device) { device.stream = starpu_cuda_get_local_stream(); });
+#endif
+  if (options.traced) {
+    state_->recorder.emplace(world);
+    on_each_gpu([&](Cuda& device) { state_->recorder->start_gpu_clock(device); });
+  }
+}
+
+Runtime::~Runtime() {
+  if (starpu_is_initialized() != 0) release_gpus();
+}
+
+void Runtime::submit(const TaskOptions& options, std::unique_ptr<Task> task) {
+  Kind& kind = kind_named(*state_, task->name);
+  starpu_task* submitted = starpu_task_create();
+  submitted->cl = &kind.codelet;
+  attach_buffers(submitted, task->uses);
+  submitted->priority = std::min(options.priority, starpu_sched_get_max_priority());
+  if (options.place != Place::anywhere) {
+    submitted->where = options.place == Place::cpu ? STARPU_CPU : STARPU_CUDA;
+  }
+  Timing* timing = state_->recorder ? state_->recorder->add_task(*task, options) : nullptr;
+  submitted->cl_arg = new Submitted{std::move(task), *state_, kind, timing};
+  submitted->callback_arg = submitted->cl_arg;
+  submitted->callback_func = [](void* job) { delete static_cast<Submitted*>(job); };
+  if (starpu_task_submit(submitted) != 0) {
+    throw std::runtime_error(std::string("no worker can run ") + kind.codelet.name);
+  }
+}
+
+void Runtime::move(Buffer* source, int from, Buffer* target, int to) {
+  const std::int64_t message = state_->next_message++;
+  if (world_.rank() == from) {
+    state_->sent_bytes += static_cast<double>(source->size() * sizeof(double));
+    if (state_->recorder) state_->recorder->add_send(message, *source);
+    starpu_mpi_isend_detached(source->handle(), to, message, world_.communicator(), nullptr,
+                              nullptr);
+  }
+  if (world_.rank() == to) {
+    double* arrival =
+        state_->recorder ? state_->recorder->add_receive(message, from, *target) : nullptr;
+    const auto note_arrival = [](void* time) {
+      if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
+    };
+    starpu_mpi_irecv_detached(target->handle(), from, message, world_.communicator(), note_arrival,
+                              arrival);
+  }
+}
+
+void Runtime::wait() {
+  if (world_.size() > 1) {
+    starpu_mpi_wait_for_all(world_.communicator());
+  } else {
+    starpu_task_wait_for_all();
+  }
+  check_tasks();
+}
+
+void Runtime::check_tasks() const {
+  const std::scoped_lock lock(state_->failure_mutex);
+  if (state_->failure) std::rethrow_exception(state_->failure);
+}
+
+void Runtime::reserve_scratch(std::size_t cpu_size, std::size_t cuda_size) {
+  starpu_task_wait_for_all();
+  for (auto& [worker, scratch] : state_->cpu_scratch) {
+    if (scratch->values().size() < cpu_size) scratch = std::make_unique<HostMemory>(cpu_size);
+  }
+  on_each_gpu([&](Cuda& device) {
+    if (device.scratch.size() >= cuda_size) return;
+    free_on_gpu(std::exchange(device.scratch, {}));
+    device.scratch = {allocate_on_gpu(cuda_size), cuda_size};
+  });
+}
+
+void Runtime::reserve_spares(std::size_t capacity, int count) {
+  starpu_task_wait_for_all();
+  on_each_gpu([&](Cuda& device) {
+    std::vector<double*>& spares = device.spares[capacity];
+    while (std::ssize(spares) < count) spares.push_back(allocate_on_gpu(capacity));
+  });
+}
+
+void Runtime::on_each_gpu(const std::function<void(Cuda&)>& action) {
+  if (state_->gpus.empty()) return;
+  std::function<void()> guarded = [&] {
+    state_->guard([&] { action(state_->gpus.at(starpu_worker_get_id())); });
+#if VLASTA_CUDA
+    cudaStreamSynchronize(starpu_cuda_get_local_stream());
+#endif
+  };
+  starpu_execute_on_each_worker([](void* call) { (*static_cast<std::function<void()>*>(call))(); },
+                                &guarded, STARPU_CUDA);
+  check_tasks();
+}
+
+void Runtime::begin_step(std::int64_t step, bool traced) {
+  if (!state_->recorder) return;
+  // Copies are noted when they happen, not when submitted, so a window starts and ends drained.
+  if (traced != state_->recorder->traced()) wait();
+  state_->recorder->begin_step(step, traced);
+}
+
+Trace Runtime::collect_trace() {
+  wait();
+  if (!state_->recorder) return {};
+  on_each_gpu([&](Cuda& device) { state_->recorder->resolve_gpu_times(device); });
+  return state_->recorder->collect();
+}
+
+void Runtime::stop_and_write_paje(const std::filesystem::path& file) {
+  release_gpus();
+  state_->workers.stop_and_write_paje(file);
+}
+
+void Runtime::release_gpus() {
+  starpu_task_wait_for_all();
+  state_->failure = nullptr;
+  state_->recorder.reset();
+  on_each_gpu([](Cuda& device) {
+    free_on_gpu(device.scratch);
+    for (const auto& [capacity, spares] : device.spares) {
+      for (double* spare : spares) free_on_gpu({spare, capacity});
+    }
+  });
+  state_->gpus.clear();
+}
+
+Activity Runtime::activity() const {
+  Activity activity{.tasks = {}, .sent_bytes = state_->sent_bytes};
+  for (const auto& [name, kind] : state_->kinds) {
+    activity.tasks[name] = {kind.cpu_runs, kind.cuda_runs};
+  }
+  return activity;
+}
+
+}  // namespace vlasta

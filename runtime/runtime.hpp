@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "runtime/task.hpp"
+#include "runtime/trace_events.hpp"
+#include "runtime/workers.hpp"
+#include "runtime/world.hpp"
+
+namespace vlasta {
+
+struct TaskCount {
+  std::int64_t cpu = 0;
+  std::int64_t cuda = 0;
+};
+
+/// What this rank has done so far.
+struct Activity {
+  std::map<std::string, TaskCount> tasks;
+  double sent_bytes = 0;
+};
+
+/// Runs tasks on StarPU's workers, in any order that gives the result of the order of submission.
+/// One exists at a time, and only the main thread calls it.
+class Runtime {
+ public:
+  Runtime(const World& world, const WorkerOptions& options);
+  ~Runtime();
+
+  const World& world() const { return world_; }
+
+  /// Each argument is a Buffer, or Buffers where the codelet takes Many.
+  template <class Codelet, class... Arguments>
+  void submit(const TaskOptions& options, Codelet codelet, Arguments&&... arguments) {
+    submit(options, std::make_unique<BoundCodelet<Codelet>>(std::move(codelet), arguments...));
+  }
+
+  /// Sends `source` on rank `from` into `target` on rank `to`, in order with the tasks. Every rank
+  /// makes the same calls, and passes null for a buffer that is not its own.
+  void move(Buffer* source, int from, Buffer* target, int to);
+
+  /// Waits for all tasks and messages.
+  void wait();
+  /// Throws the first exception that a task has thrown, if any.
+  void check_tasks() const;
+
+  /// Gives each worker at least this many values of scratch. Waits for the tasks so far.
+  void reserve_scratch(std::size_t cpu_size, std::size_t cuda_size);
+  /// Gives each GPU at least `count` spare arrays of `capacity` values. Waits likewise.
+  void reserve_spares(std::size_t capacity, int count);
+  /// Runs `action` on the thread of each GPU, and waits for it.
+  void on_each_gpu(const std::function<void(Cuda&)>& action);
+
+  /// The tasks that follow belong to `step`, and go into the trace if `traced`.
+  void begin_step(std::int64_t step, bool traced);
+  /// Collective. Returns the trace of all ranks on rank 0.
+  Trace collect_trace();
+  /// Stops the workers, and writes StarPU's own trace as `file` where it has FxT. Collective; all
+  /// buffers must be gone, and no other call may follow.
+  void stop_and_write_paje(const std::filesystem::path& file);
+
+  Activity activity() const;
+
+  struct State;
+
+ private:
+  void submit(const TaskOptions& options, std::unique_ptr<Task> task);
+  void release_gpus();
+
+  const World& world_;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace vlasta

@@ -1,0 +1,208 @@
+#include "runtime/workers.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <starpu.h>
+#include <starpu_mpi.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <span>
+#include <sstream>
+#include <stdexcept>
+
+namespace vlasta {
+namespace {
+
+namespace fs = std::filesystem;
+
+#ifdef STARPU_USE_FXT
+constexpr bool has_fxt = true;
+#else
+constexpr bool has_fxt = false;
+#endif
+
+void set_variable(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
+void default_variable(const char* name, const char* value) { setenv(name, value, 0); }
+
+fs::path make_private_folder(const fs::path& parent, const std::string& prefix) {
+  std::string name = parent / (prefix + "XXXXXX");
+  return mkdtemp(name.data()) != nullptr ? name : "";
+}
+
+/// StarPU times the bus to each GPU, which takes seconds, and aborts on files that it cannot write
+/// or that another process is writing. So it works on a private copy, and the first process to
+/// finish publishes its figures.
+class BusFigures {
+ public:
+  BusFigures(fs::path folder, bool worth_keeping) : folder_(std::move(folder)) {
+    set_variable("STARPU_PERF_MODEL_DIR", folder_);
+    set_variable("STARPU_HOME", folder_);
+    const char* home = std::getenv("HOME");
+    if (!worth_keeping || home == nullptr) return;
+    char host[256] = {};
+    gethostname(host, sizeof(host) - 1);
+    kept_ = fs::path(home) / ".cache/vlasta/bus" / host;
+    fs::copy(kept_, folder_, fs::copy_options::recursive, ignored_);
+  }
+
+  void publish() {
+    if (kept_.empty() || fs::exists(kept_, ignored_)) return;
+    fs::create_directories(kept_.parent_path(), ignored_);
+    const fs::path draft = make_private_folder(kept_.parent_path(), "draft");
+    if (draft.empty()) return;
+    std::error_code failed;
+    fs::copy(folder_, draft, fs::copy_options::recursive, failed);
+    if (!failed) fs::rename(draft, kept_, ignored_);
+    fs::remove_all(draft, ignored_);
+  }
+
+ private:
+  fs::path folder_;
+  fs::path kept_;
+  std::error_code ignored_;
+};
+
+void confine_this_thread(std::span<const int> cpus) {
+  if (cpus.empty()) return;
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int cpu : cpus) CPU_SET(cpu, &set);
+  sched_setaffinity(0, sizeof(set), &set);
+}
+
+/// Workers that fill their cores get one each. Fewer are left to the operating system, since other
+/// jobs may be sitting on the first cores.
+void pin_workers(std::vector<int> cpus) {
+  if (starpu_worker_get_count() != cpus.size()) return;
+  const auto pin = [](void* list) {
+    confine_this_thread(
+        std::span(*static_cast<std::vector<int>*>(list)).subspan(starpu_worker_get_id(), 1));
+  };
+  starpu_execute_on_each_worker(pin, &cpus, STARPU_CPU | STARPU_CUDA);
+}
+
+/// Idle workers spin. Yielding hands their core to the submitting and the MPI thread.
+unsigned yield_core(void* /*unused*/) {
+  sched_yield();
+  return 1;
+}
+
+void configure_environment(const WorkerOptions& options, const fs::path& folder) {
+  default_variable("STARPU_SILENT", "1");
+  set_variable("STARPU_WORKERS_NOBIND", "1");
+  set_variable("STARPU_WORKERS_GETBIND", "0");
+  set_variable("STARPU_MPI_NOBIND", "1");
+  set_variable("STARPU_NWORKER_PER_CUDA", "1");
+  set_variable("STARPU_FXT_TRACE", options.traced ? "1" : "0");
+  set_variable("STARPU_FXT_PREFIX", folder.string() + "/");
+  set_variable("STARPU_FXT_SUFFIX", "events");
+  for (const Gpu& gpu : options.gpus) {
+    set_variable(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu.id).c_str(),
+                 std::to_string(static_cast<long long>(gpu.free_bytes) >> 20));
+  }
+}
+
+starpu_conf configuration(const WorkerOptions& options) {
+  starpu_conf conf;
+  starpu_conf_init(&conf);
+  conf.precedence_over_environment_variables = 1;
+  conf.sched_policy_name = options.policy.c_str();
+  conf.ncpus = options.cpu_workers;
+  conf.reserve_ncpus = 0;
+  conf.nopencl = 0;
+  conf.nhip = 0;
+  conf.ncuda = static_cast<int>(options.gpus.size());
+  conf.use_explicit_workers_cuda_gpuid = 1;
+  for (int index = 0; index < conf.ncuda; ++index) {
+    conf.workers_cuda_gpuid[index] = options.gpus[index].id;
+  }
+  conf.catch_signals = 0;
+  return conf;
+}
+
+std::string contents_of(const fs::path& file) {
+  std::ostringstream contents;
+  contents << std::ifstream(file, std::ios::binary).rdbuf();
+  return contents.str();
+}
+
+}  // namespace
+
+Workers::Workers(const World& world, const WorkerOptions& options)
+    : world_(world), folder_(make_private_folder(fs::temp_directory_path(), "vlasta")) {
+  if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
+  configure_environment(options, folder_);
+  BusFigures bus(folder_ / "bus", !options.gpus.empty());
+  confine_this_thread(options.cpus);
+
+  starpu_conf conf = configuration(options);
+  const int status = world.size() > 1
+                         ? starpu_mpi_init_conf(nullptr, nullptr, 0, world.communicator(), &conf)
+                         : starpu_init(&conf);
+  running_ = status == 0;
+  if (!running_ || starpu_cuda_worker_get_count() != options.gpus.size()) {
+    stop();
+    fs::remove_all(folder_);
+    throw std::runtime_error(fmt::format("StarPU could not start {} CPU and {} GPU workers ({})",
+                                         options.cpu_workers, options.gpus.size(),
+                                         describe_starpu()));
+  }
+  bus.publish();
+  pin_workers(options.cpus);
+  idle_hook_ = starpu_idle_hook_register(yield_core, nullptr);
+}
+
+Workers::~Workers() {
+  stop();
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+void Workers::stop() {
+  if (!std::exchange(running_, false)) return;
+  if (idle_hook_ >= 0) starpu_idle_hook_deregister(idle_hook_);
+  if (world_.size() > 1) {
+    starpu_mpi_shutdown_comm(world_.communicator());
+  } else {
+    starpu_shutdown();
+  }
+}
+
+void Workers::stop_and_write_paje(const fs::path& file) {
+  stop();
+  if (!has_fxt) return;
+  std::string own_events;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    if (entry.is_regular_file()) own_events = contents_of(entry.path());
+  }
+  const std::vector<std::string> events = world_.gather(own_events);
+  if (!world_.is_root() || events.size() > STARPU_FXT_MAX_FILES) return;
+
+  starpu_fxt_options options;
+  starpu_fxt_options_init(&options);
+  std::vector<std::string> inputs(events.size());
+  for (std::size_t rank = 0; rank < events.size(); ++rank) {
+    inputs[rank] = folder_ / fmt::format("rank_{}", rank);
+    std::ofstream(inputs[rank], std::ios::binary) << events[rank];
+    options.filenames[options.ninputfiles++] = inputs[rank].data();
+  }
+  std::string output_folder = folder_;
+  options.dir = output_folder.data();
+  starpu_fxt_generate_trace(&options);
+  starpu_fxt_options_shutdown(&options);
+  fs::copy_file(folder_ / "paje.trace", file, fs::copy_options::overwrite_existing);
+}
+
+std::string describe_starpu() {
+  int major = 0;
+  int minor = 0;
+  int release = 0;
+  starpu_get_version(&major, &minor, &release);
+  return fmt::format("StarPU {}.{}.{} {} FxT, for up to {} CPU and {} GPU workers", major, minor,
+                     release, has_fxt ? "with" : "without", STARPU_MAXCPUS, STARPU_MAXCUDADEVS);
+}
+
+}  // namespace vlasta

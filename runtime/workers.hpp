@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runtime/machine.hpp"
+#include "runtime/world.hpp"
+
+namespace vlasta {
+
+struct WorkerOptions {
+  std::string policy = "lws";
+  int cpu_workers = 1;
+  std::vector<int> cpus;  ///< Where this rank's threads may run; empty for anywhere.
+  std::vector<Gpu> gpus;  ///< One worker each, which uses no more than the free bytes.
+  bool traced = false;
+};
+
+inline constexpr int max_cpu_workers = 256;
+
+/// Keeps StarPU, and StarPU-MPI where there are several ranks, running while it lives.
+class Workers {
+ public:
+  Workers(const World& world, const WorkerOptions& options);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  void stop_and_write_paje(const std::filesystem::path& file);
+
+ private:
+  void stop();
+
+  const World& world_;
+  std::filesystem::path folder_;  ///< StarPU's files, private to this process.
+  bool running_ = false;
+  int idle_hook_ = -1;
+};
+
+/// StarPU's version, and what it was built with.
+std::string describe_starpu();
+
+}  // namespace vlasta
