@@ -1,2 +1,3 @@
-vlasta_test(config SOURCES expression_test.cpp LIBRARIES vlasta_config)
+vlasta_test(config SOURCES config_test.cpp expression_test.cpp files_test.cpp
+  LIBRARIES vlasta_config)
 target_compile_definitions(test_config PRIVATE CONFIGS_FOLDER="${PROJECT_SOURCE_DIR}/configs")
