@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import h5py
 import numpy as np
 
 from .files import BadResults, Complexes, Reals, open_results, species_groups
@@ -20,6 +21,14 @@ class Diagnostics:
     """The amplitudes of phi, under names such as "(1, 0)"."""
 
 
+def read_modes(file: h5py.File, rows: int) -> dict[str, Complexes]:
+    if "mode_numbers" not in file:
+        return {}
+    names = [f"({', '.join(map(str, mode))})" for mode in file["mode_numbers"]]
+    amplitudes = file["mode_real"][:rows] + 1j * file["mode_imag"][:rows]
+    return dict(zip(names, amplitudes.T, strict=True))
+
+
 def read_diagnostics(folder: Path) -> Diagnostics:
     """Stops before the first row that is not finite, so that a failed run can be looked at."""
     path = folder / "diagnostics.h5"
@@ -27,8 +36,6 @@ def read_diagnostics(folder: Path) -> Diagnostics:
         rows = int(np.cumprod(np.isfinite(file["total_energy"][:])).sum())
         if rows == 0:
             raise BadResults(f"{path} holds no finished step. Run the case again.")
-        amplitudes = file["mode_real"][:rows] + 1j * file["mode_imag"][:rows]
-        names = [f"({', '.join(f'{m:.0f}' for m in mode)})" for mode in file["mode_numbers"]]
         return Diagnostics(
             time=file["time"][:rows],
             field_time=file["field_time"][:rows],
@@ -37,5 +44,5 @@ def read_diagnostics(folder: Path) -> Diagnostics:
                 name: {quantity: series[:rows] for quantity, series in group.items()}
                 for name, group in species_groups(file).items()
             },
-            modes=dict(zip(names, amplitudes.T, strict=True)),
+            modes=read_modes(file, rows),
         )

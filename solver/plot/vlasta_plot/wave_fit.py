@@ -102,7 +102,9 @@ def linear_phase(waves: list[Wave], time: Reals, size: Reals) -> Wave | None:
     unstable = [wave for wave in waves if wave.e_foldings >= 1 and sets_record(wave)]
     if unstable:
         return max(unstable, key=lambda wave: wave.e_foldings)
-    stable = [wave for wave in waves if wave.e_foldings < 1]
+    # A short wave late in the run is what saturation left, not the linear response.
+    early = [wave for wave in waves if wave.start - time[0] <= 1.5 * wave.duration]
+    stable = [wave for wave in early if wave.e_foldings < 1]
     longest = max((wave.duration for wave in stable), default=0)
     lasting = [wave for wave in stable if wave.duration >= longest / 4]
     first_end = min((wave.end for wave in lasting), default=0)

@@ -4,6 +4,43 @@ const LABEL_WIDTH = 128;
 const AXIS_HEIGHT = 24;
 const RANK_GAP = 8;
 const SHORTEST_VIEW = 1;
+const FADED = 0.2;
+const COLUMN_WIDTH = 3;
+
+/**
+ * Bars under a pixel wide, summed by kind in narrow columns. Painting them then costs no
+ * more for a million than for a thousand, and a column shows each kind's share, and idle time.
+ */
+class Pool {
+  constructor(columns) {
+    this.columns = columns;
+    this.shares = new Map();
+  }
+
+  add(kind, left, right) {
+    let shares = this.shares.get(kind);
+    if (!shares) this.shares.set(kind, shares = new Float32Array(this.columns));
+    const column = Math.floor(left / COLUMN_WIDTH);
+    const edge = (column + 1) * COLUMN_WIDTH;
+    shares[column] += (Math.min(right, edge) - left) / COLUMN_WIDTH;
+    shares[column + 1] += Math.max(0, right - edge) / COLUMN_WIDTH;
+  }
+
+  /** Paints on top of `filled`, the pixels already painted in each column, and raises it. */
+  stack(context, kinds, filled, top, height) {
+    for (const kind of kinds) {
+      context.fillStyle = kind.colour;
+      this.shares.get(kind)?.forEach((share, column) => {
+        if (share <= 0) return;
+        const least = filled[column] === 0 ? 1.5 : 0;  // A lone short task stays visible.
+        const size = Math.min(Math.max(least, share * height), height - filled[column]);
+        filled[column] += size;
+        if (size < 0.3) return;
+        context.fillRect(column * COLUMN_WIDTH, top + height - filled[column], COLUMN_WIDTH, size);
+      });
+    }
+  }
+}
 
 class Chart {
   constructor(canvas, model) {
@@ -109,36 +146,18 @@ class Chart {
     }
   }
 
-  /**
-   * Bars under a pixel wide are pooled: each pixel column is filled as high as it was busy, in the
-   * colour of its longest bar. So the cost of painting is bound by the width, and idle time shows.
-   */
   drawBars(lane) {
-    const {context, x, criticalOnly} = this;
+    const {context, x, width, criticalOnly} = this;
     const [top, height] = [lane.top + 1, lane.height - 2];
-    const busy = new Float32Array(this.width + 2);
-    const longest = new Array(this.width + 2).fill(null);
-    const weight = (bar) => (criticalOnly && bar.critical ? 1e9 : 1) * (bar.end - bar.start);
-    const pool = (column, share, bar) => {
-      if (share <= 0) return;
-      busy[column] += share;
-      if (!longest[column] || weight(bar) > weight(longest[column])) longest[column] = bar;
-    };
-    const useColourOf = (bar) => {
-      context.globalAlpha = criticalOnly && !bar.critical ? 0.2 : 1;
-      context.fillStyle = bar.kind.colour;
-    };
-
+    const columns = Math.ceil(width / COLUMN_WIDTH) + 2;
+    const [plain, faded] = [new Pool(columns), new Pool(columns)];
     lane.visit(this.view.start, this.view.end, (bar) => {
       const left = Math.max(x(bar.start), LABEL_WIDTH);
-      const right = Math.min(x(bar.end), this.width);
-      if (right - left < 1) {
-        const column = Math.floor(left);
-        pool(column, Math.min(right, column + 1) - left, bar);
-        pool(column + 1, right - (column + 1), bar);
-        return;
-      }
-      useColourOf(bar);
+      const right = Math.min(x(bar.end), width);
+      const isFaded = criticalOnly && !bar.critical;
+      if (right - left < 1) return (isFaded ? faded : plain).add(bar.kind, left, right);
+      context.globalAlpha = isFaded ? FADED : 1;
+      context.fillStyle = bar.kind.colour;
       context.fillRect(left, top, right - left - (right - left > 6 ? 0.6 : 0), height);
       const text = bar.route ?? bar.kind.name;
       if (right - left > 40 && context.measureText(text).width < right - left - 8) {
@@ -146,13 +165,11 @@ class Chart {
         context.fillText(text, left + 4, top + height / 2 + 1);
       }
     });
-    longest.forEach((bar, column) => {
-      if (!bar) return;
-      const filled = Math.max(2, Math.min(1, busy[column]) * height);
-      useColourOf(bar);
-      context.fillRect(column, top + height - filled, 1, filled);
-    });
+    const filled = new Float32Array(columns);
+    context.globalAlpha = FADED;
+    faded.stack(context, this.model.kinds, filled, top, height);
     context.globalAlpha = 1;
+    plain.stack(context, this.model.kinds, filled, top, height);
   }
 
   /** Outlines the bar, and joins it to the tasks that it waited for. */

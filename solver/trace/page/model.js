@@ -67,11 +67,9 @@ function extent(bars) {
 }
 
 function buildModel(data) {
-  const ranks = data.workers.map((names, rank) => ({
-                                   workers: names.map((name) => new Lane(name, rank, true)),
-                                   messages: [],
-                                   copies: [],
-                                 }));
+  const ranks = data.workers.map((names, rank) => {
+    return {workers: names.map((name) => new Lane(name, rank, true)), messages: [], copies: []};
+  });
   const tasks = data.tasks.map((row) => {
     const [start, duration, bytes, rank, worker, codelet, tile, step, predecessors] = row;
     const task = {
@@ -91,7 +89,7 @@ function buildModel(data) {
   });
   for (const id of data.critical) tasks[id].critical = true;
 
-  const kinds = new Set(data.codelets);
+  const kinds = new Set([...data.codelets].sort((a, b) => b.name.localeCompare(a.name)));
   for (const [start, duration, bytes, rank, isMessage, from, to] of data.transfers) {
     const kind = isMessage ? MESSAGE : COPY;
     const route = `${data.labels[from]} to ${data.labels[to]}`;

@@ -16,7 +16,8 @@ function showReport([overview, ...sections]) {
   document.title = `${overview.title} – Vlasta trace`;
   byId('folder').textContent = overview.title;
   byId('overview').textContent = overview.notes.join(' ');
-  for (const {title, table, notes} of sections) {
+  // The advice ends the terminal's report, where it is seen first; here it leads.
+  for (const {title, table, notes} of [sections.pop(), ...sections]) {
     const section = element('section', element('h2', title));
     const rows = table.map((cells, i) => tableRow(cells, i === 0 ? 'th' : 'td'));
     if (rows.length > 0) section.append(element('table', ...rows));
@@ -26,7 +27,7 @@ function showReport([overview, ...sections]) {
 }
 
 function showLegend(kinds) {
-  for (const {name, colour} of [...kinds].sort((a, b) => a.name.localeCompare(b.name))) {
+  for (const {name, colour} of kinds) {
     const swatch = element('span');
     swatch.style.background = colour;
     byId('legend').append(element('li', swatch, name));
