@@ -10,9 +10,9 @@ namespace vlasta {
 namespace {
 
 /// A species is a group in the HDF5 files, beside these datasets and the axes.
-const Names output_names{"time",    "step",           "mass",         "outflow",
-                         "l2_norm", "kinetic_energy", "field_energy", "total_energy",
-                         "phi",     "mode",           "modes"};
+const Names output_names{"time",           "step",         "mass",         "outflow",  "l2_norm",
+                         "kinetic_energy", "field_energy", "total_energy", "phi",      "mode",
+                         "mode_real",      "mode_imag",    "mode_numbers", "direction"};
 
 void check_name(const Setting& species) {
   const std::string& name = species.name();
