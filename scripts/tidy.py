@@ -30,6 +30,7 @@ def clang_flags(command: str) -> list[str]:
         # The host pass parses device functions and kernels too.
         flags += ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}"]
         flags += ["-isystem", str(toolkit / "include/cccl")]
+        flags += ["-include", str(Path(__file__).resolve().with_name("tidy_intrinsics.cuh"))]
     return flags
 
 
