@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/world.hpp"
+#include "solver/output/array_shape.hpp"
+#include "solver/output/checksum.hpp"
+#include "solver/output/failure.hpp"
+#include "solver/output/files.hpp"
+
+namespace vlasta {
+
+inline constexpr std::int64_t format_version = 1;
+
+/// A new HDF5 file of arrays with named axes. It appears, whole, on `commit`.
+///
+/// All calls but `write` are collective, and fail on every rank or on none.
+class ArrayFile final : public ArrayWriter {
+ public:
+  /// A file that the ranks write together. `checksum`, if given, takes in all that this rank
+  /// writes.
+  ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum = nullptr);
+  /// A file that this rank writes alone.
+  explicit ArrayFile(const std::filesystem::path& path);
+
+  void declare(const ArrayLayout& layout) override;
+  /// For whole numbers. They are written as doubles all the same.
+  void declare_integers(const ArrayLayout& layout);
+  /// A failure here is thrown by the next collective call.
+  void write(const std::string& path, const Patch<const double>& patch) override;
+
+  template <class Value>
+  void set_attribute(const char* name, const Value& value) {
+    attempt([&] { hdf5::write_attribute(file_, name, value); });
+  }
+
+  /// With `durable`, the file is on the disk before it replaces an older one.
+  void commit(bool durable = false);
+
+ private:
+  struct Dataset {
+    hdf5::Handle handle;
+    ArrayShape shape;
+  };
+
+  ArrayFile(const std::filesystem::path& path, const World* world, Checksum* checksum);
+  void declare(const ArrayLayout& layout, hid_t type);
+  hid_t create(const std::string& path, const ArrayShape& shape, hid_t type);
+  hid_t scale(const std::string& path, const Coordinate& axis);
+  void attempt(const std::function<void()>& action);
+  void agree() const;
+  bool is_shared() const { return world_ != nullptr && world_->size() > 1; }
+
+  std::filesystem::path path_;
+  const World* world_;
+  Checksum* checksum_;
+  DeferredFailure failure_;
+  std::optional<PartialFile> partial_;  ///< On the one rank that looks after the file's name.
+  hdf5::Handle file_;
+  std::map<std::string, Dataset> datasets_;
+  std::int64_t reserved_bytes_ = 0;
+  std::vector<double> packed_;
+};
+
+}  // namespace vlasta

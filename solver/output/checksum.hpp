@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/world.hpp"
+#include "solver/output/array_shape.hpp"
+
+namespace vlasta {
+
+/// A sum, modulo 2^64, of one hash for each value with its array and its place there. So it is the
+/// same however the arrays are cut and in whatever order the pieces come. The hash is one-to-one in
+/// the value: damage to a single value always shows.
+class Checksum {
+ public:
+  /// `values` holds the piece, packed.
+  void add(std::string_view path, const ArrayShape& shape, const Piece& piece,
+           const double* values);
+  void add(std::string_view text);
+
+  /// Collective: the sum of what all ranks have added.
+  std::int64_t total(const World& world) const;
+
+ private:
+  std::uint64_t sum_ = 0;
+};
+
+}  // namespace vlasta

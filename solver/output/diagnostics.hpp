@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/world.hpp"
+#include "solver/config/config.hpp"
+#include "solver/output/array_file.hpp"
+#include "solver/output/row_journal.hpp"
+
+namespace vlasta {
+
+/// The diagnostics rows of a run, from step 0. Rank 0 keeps them; the others only count.
+class Diagnostics {
+ public:
+  Diagnostics(const World& world, std::filesystem::path folder, std::vector<Quantity> quantities,
+              OutputConfig output);
+
+  int rows() const { return rows_; }
+  void append(const Row& row);
+  /// The name of the quantity that a row holds at `column`.
+  const std::string& name_of(int column) const;
+  /// On rank 0, a scalar quantity in the first and the latest row, if the model has it.
+  std::optional<double> first(const std::string& path) const { return value(first_, path); }
+  std::optional<double> latest(const std::string& path) const { return value(latest_, path); }
+
+  /// For rank 0: replaces diagnostics.h5, and nrj.out if it is asked for, with all rows so far.
+  void publish();
+
+  /// The names of a row's quantities, one a line.
+  std::string row_contents() const;
+  /// Collective: puts the first `rows` rows into a checkpoint.
+  void save(ArrayFile& checkpoint, int rows);
+  /// Takes those rows back, before any is appended.
+  void restore(ArrayReader& checkpoint, int rows);
+
+ private:
+  int width() const { return offsets_.back(); }
+  std::optional<int> offset_of(const std::string& path) const;
+  std::optional<double> value(const Row& row, const std::string& path) const;
+  ArrayLayout saved_layout(int rows) const;
+  void write_quantities(ArrayFile& file);
+  void write_mode_numbers(ArrayFile& file) const;
+  void write_vlp4d_energy(std::ostream& out);
+
+  const World& world_;
+  std::filesystem::path folder_;
+  std::vector<Quantity> quantities_;
+  OutputConfig output_;
+  std::vector<int> offsets_;  ///< Where each quantity begins in a row, and then the row's width.
+  std::optional<RowJournal> journal_;
+  int rows_ = 0;
+  int published_rows_ = 0;
+  Row first_;
+  Row latest_;
+};
+
+}  // namespace vlasta

@@ -1,0 +1,18 @@
+#pragma once
+
+/// What Vlasta writes into a run's folder.
+namespace vlasta::file_names {
+
+inline constexpr const char* config = "config.toml";
+inline constexpr const char* diagnostics = "diagnostics.h5";
+inline constexpr const char* checkpoint = "checkpoint.h5";
+inline constexpr const char* summary = "summary.json";
+inline constexpr const char* vlp4d_energy = "nrj.out";
+inline constexpr const char* snapshots = "snapshots";
+inline constexpr const char* moments = "moments";
+inline constexpr const char* slices = "slices";
+inline constexpr const char* index_suffix = ".xdmf";
+inline constexpr const char* plots = "plots";
+inline constexpr const char* lock = ".vlasta-lock";
+
+}  // namespace vlasta::file_names

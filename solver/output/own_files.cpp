@@ -1,0 +1,77 @@
+#include "solver/output/own_files.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "solver/output/file_names.hpp"
+#include "solver/output/files.hpp"
+#include "solver/output/series.hpp"
+
+namespace vlasta {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace file_names;
+
+constexpr std::array series_folders{snapshots, moments, slices};
+constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", "paje.trace"};
+
+/// Whether `vlasta plot` gives a picture this name.
+bool is_plot(const std::string& name) {
+  constexpr std::array whole{"energies.png", "conservation.png", "modes.png", "potential.png",
+                             "potential_history.png"};
+  constexpr std::array of_species{"moments-", "phase_space-", "slice-"};
+  return std::ranges::count(whole, name) > 0 ||
+         (name.ends_with(".png") &&
+          std::ranges::any_of(of_species, [&](const char* it) { return name.starts_with(it); }));
+}
+
+void add_files_in(const fs::path& folder, const auto& is_own, std::vector<fs::path>& files) {
+  if (!fs::is_directory(folder)) return;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (is_own(entry.path().filename().string())) files.push_back(entry.path());
+  }
+}
+
+/// The files whose names are Vlasta's with `suffix` added. The checkpoint is first and the config
+/// last, so that a folder that is half cleared is never taken for that of another case.
+std::vector<fs::path> own_files(const fs::path& folder, const std::string& suffix) {
+  std::vector<fs::path> files;
+  const auto add = [&](const std::string& name) {
+    const fs::path path = folder / (name + suffix);
+    if (fs::exists(fs::symlink_status(path))) files.push_back(path);
+  };
+  const auto is_step = [&](const std::string& name) {
+    return name.ends_with(suffix) && Series::step_of(name.substr(0, name.size() - suffix.size()));
+  };
+  for (const char* name : {checkpoint, summary, diagnostics, vlp4d_energy}) add(name);
+  for (const char* name : trace_files) add(name);
+  for (const std::string name : series_folders) {
+    add(name + index_suffix);
+    add_files_in(folder / name, is_step, files);
+  }
+  if (suffix.empty()) add_files_in(folder / plots, is_plot, files);
+  add(config);
+  return files;
+}
+
+}  // namespace
+
+bool holds_results(const fs::path& folder) { return !own_files(folder, "").empty(); }
+
+void remove_partial_files(const fs::path& folder) {
+  for (const fs::path& file : own_files(folder, partial_suffix)) fs::remove(file);
+}
+
+void remove_results(const fs::path& folder) {
+  remove_partial_files(folder);
+  for (const fs::path& file : own_files(folder, "")) fs::remove(file);
+  // rmdir leaves a folder that still holds something, and a link to one.
+  for (const char* name : {snapshots, moments, slices, plots}) rmdir((folder / name).c_str());
+}
+
+}  // namespace vlasta

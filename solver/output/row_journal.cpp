@@ -1,0 +1,43 @@
+#include "solver/output/row_journal.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "solver/output/files.hpp"
+
+namespace vlasta {
+
+RowJournal::RowJournal(std::filesystem::path serves, int width)
+    : serves_(std::move(serves)), width_(width) {
+  const PartialFile name(serves_);
+  // In append mode every write goes to the end, wherever reading has left off.
+  file_.open(name.path(), std::ios::in | std::ios::app | std::ios::binary);
+  if (!file_) throw_file_error("write", serves_);
+  std::filesystem::resize_file(name.path(), 0);
+}
+
+int RowJournal::block_rows(int width) { return std::max(1, (1 << 17) / width); }
+
+void RowJournal::append(std::span<const double> rows) {
+  file_.write(reinterpret_cast<const char*>(rows.data()),
+              static_cast<std::streamsize>(rows.size_bytes()));
+  if (!file_) throw_file_error("write", serves_);
+}
+
+void RowJournal::for_each_block(int rows,
+                                const std::function<void(const Patch<const double>&)>& visit) {
+  if (!file_.flush() || !file_.seekg(0)) throw_file_error("write", serves_);
+  std::vector<double> values;
+  for (Range block; block.end < rows;) {
+    block = {block.end, block.end + std::min(rows - block.end, block_rows(width_))};
+    values.resize(static_cast<std::size_t>(block.size()) * width_);
+    file_.read(reinterpret_cast<char*>(values.data()),
+               static_cast<std::streamsize>(std::span(values).size_bytes()));
+    if (!file_) throw_file_error("read back the rows of", serves_);
+    visit({block, {0, width_}, values.data(), width_});
+  }
+  file_.seekp(0, std::ios::end);
+}
+
+}  // namespace vlasta

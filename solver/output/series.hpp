@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/world.hpp"
+#include "solver/output/stored_arrays.hpp"
+
+namespace vlasta {
+
+/// A folder with one file for each step written, such as snapshots/, and the XDMF index beside it.
+class Series {
+ public:
+  /// On rank 0 it takes in the files that an earlier part of the run left.
+  Series(const World& world, std::filesystem::path folder, double dt);
+
+  /// The step that a name like step_000128.h5 stands for.
+  static std::optional<std::int64_t> step_of(const std::string& file_name);
+
+  /// Collective.
+  void write(std::int64_t step, const std::function<void(ArrayWriter&)>& fill);
+  /// For rank 0: brings the index up to date.
+  void publish_index();
+  /// For rank 0: makes the files written so far survive a power cut.
+  void sync();
+
+ private:
+  std::filesystem::path path_of(std::int64_t step) const;
+
+  const World& world_;
+  std::filesystem::path folder_;
+  double dt_;
+  std::vector<std::int64_t> not_indexed_;
+  std::vector<std::int64_t> not_synced_;
+  /// Nearly all files hold the same arrays, but a resumed run may ask for other slices.
+  std::set<std::vector<ArrayOutline>> contents_;
+  std::map<std::int64_t, const std::vector<ArrayOutline>*> indexed_;
+};
+
+}  // namespace vlasta
