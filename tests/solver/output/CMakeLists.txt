@@ -1,0 +1,15 @@
+vlasta_test(output SOURCES array_file_test.cpp main.cpp time_loop_test.cpp LIBRARIES vlasta_run)
+
+add_executable(lone_failure_probe lone_failure_probe.cpp)
+target_link_libraries(lone_failure_probe PRIVATE vlasta_run)
+
+set(on_3_ranks ${MPIEXEC_EXECUTABLE} --oversubscribe --allow-run-as-root -n 3)
+add_test(NAME output_on_3_ranks COMMAND ${on_3_ranks} $<TARGET_FILE:test_output>)
+set_tests_properties(output_on_3_ranks PROPERTIES TIMEOUT 120)
+foreach(first_to_fail 0 2)
+  set(name failure_from_rank_${first_to_fail}_is_reported_once)
+  add_test(NAME ${name} COMMAND ${on_3_ranks} $<TARGET_FILE:lone_failure_probe> ${first_to_fail})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 25
+    PASS_REGULAR_EXPRESSION "error: on rank .: the probe failed"
+    FAIL_REGULAR_EXPRESSION "the probe failed.*the probe failed")
+endforeach()

@@ -1,0 +1,83 @@
+#include "solver/run/report.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "solver/run/clock.hpp"
+
+namespace vlasta {
+namespace {
+
+std::string headline(const Config& config, const Outcome& outcome) {
+  const double time = static_cast<double>(outcome.last_step) * config.time.dt;
+  if (outcome.ending == Ending::finished) {
+    return fmt::format("Finished at step {}, t = {:.6g}.\n", outcome.last_step, time);
+  }
+  return fmt::format("Stopped by {} at step {} of {}, t = {:.6g}, with a checkpoint.\n",
+                     outcome.ending == Ending::signal ? "a signal" : "time.wall_limit",
+                     outcome.last_step, config.time.steps, time);
+}
+
+std::string speed(const Summary& summary) {
+  const Outcome& outcome = summary.outcome;
+  if (outcome.steps_made() == 0) return "";
+  const double pace = outcome.per_step(outcome.seconds);
+  return fmt::format("  speed    {} a step, {:.3g} ns a point; {} in all, after {} of start-up\n",
+                     format_duration(pace),
+                     1e9 * pace / static_cast<double>(summary.choices.points),
+                     format_duration(outcome.seconds), format_duration(summary.startup_seconds));
+}
+
+std::string conservation(const Diagnostics& diagnostics, const char* label,
+                         const std::vector<std::string>& terms) {
+  double first = 0;
+  double latest = 0;
+  std::string sum;
+  for (const std::string& term : terms) {
+    if (!diagnostics.first(term)) return "";
+    first += diagnostics.first(term).value_or(0);
+    latest += diagnostics.latest(term).value_or(0);
+    sum += sum.empty() ? term : " + " + term;
+  }
+  if (first == 0) return fmt::format("  {:<8} {} went from 0 to {:.1e}\n", label, sum, latest);
+  return fmt::format("  {:<8} {} changed by {:.1e} of its first value\n", label, sum,
+                     (latest - first) / std::abs(first));
+}
+
+}  // namespace
+
+std::string count_of(std::int64_t count, const std::string& thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+std::string describe_workers(const Choices& choices) {
+  const std::string cpus = count_of(choices.cpu_workers, "CPU worker");
+  const std::string gpus = count_of(choices.gpu_workers, "GPU");
+  if (choices.gpu_workers == 0) return cpus;
+  return choices.cpu_workers == 0 ? gpus : cpus + " and " + gpus;
+}
+
+std::string opening_report(const Config& config, const Choices& choices, int ranks,
+                           const std::filesystem::path& folder, std::int64_t first_step) {
+  return fmt::format(
+      "{0}: {1}D{1}V, {2} points in {3} x {4} tiles, steps {5} to {6}\n"
+      "{7} with {8}, scheduler {9}, writing to {10}\n",
+      config.file, config.space_axes.size(), choices.points, choices.space_blocks,
+      choices.velocity_blocks, first_step, config.time.steps, count_of(ranks, "rank"),
+      describe_workers(choices), choices.scheduler, folder.string());
+}
+
+std::string closing_report(const Config& config, const Summary& summary,
+                           const Diagnostics& diagnostics, const std::filesystem::path& folder) {
+  std::string text = headline(config, summary.outcome) + speed(summary) +
+                     conservation(diagnostics, "mass", {"mass", "outflow"}) +
+                     conservation(diagnostics, "energy", {"total_energy"}) +
+                     fmt::format("  results  {}\n", folder.string());
+  if (summary.outcome.ending != Ending::finished) {
+    text += "To go on, run the case again with --resume and that folder as --output.\n";
+  }
+  return text;
+}
+
+}  // namespace vlasta

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/world.hpp"
+#include "solver/config/config.hpp"
+#include "solver/output/checkpoint.hpp"
+#include "solver/output/run_folder.hpp"
+
+namespace vlasta {
+
+/// Where `--resume` takes up a run.
+struct Resumption {
+  bool nothing_left = false;               ///< This very config has run to its end there.
+  std::unique_ptr<Checkpoint> checkpoint;  ///< Without one, the run starts from step 0.
+};
+
+/// Collective, and changes nothing. Throws InputError if going on would mix two cases or replace
+/// finished results.
+Resumption plan_resumption(const World& world, const Config& config, const RunFolder& folder);
+
+}  // namespace vlasta

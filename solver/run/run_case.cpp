@@ -1,0 +1,72 @@
+#include "solver/run/run_case.hpp"
+
+#include <optional>
+#include <ostream>
+
+#include "solver/models/simulation.hpp"
+#include "solver/output/file_names.hpp"
+#include "solver/run/clock.hpp"
+#include "solver/run/report.hpp"
+#include "solver/run/resume.hpp"
+#include "solver/run/summary.hpp"
+#include "solver/run/time_loop.hpp"
+#include "solver/trace/trace_files.hpp"
+
+namespace vlasta {
+
+Ending run_case(const World& world, const Config& config, const RunRequest& request,
+                Console console) {
+  RunFolder folder(world, request.folder, request.earlier);
+  Resumption resumption;
+  if (request.earlier == EarlierResults::resume) {
+    resumption = plan_resumption(world, config, folder);
+    if (resumption.nothing_left) {
+      console.out << folder.path().string() << " already holds this run, finished.\n";
+      return Ending::finished;
+    }
+    if (!resumption.checkpoint) console.out << "There is no checkpoint yet: starting at step 0.\n";
+  }
+
+  Simulation simulation(world, config, request.traced);
+  Model& model = simulation.model();
+  std::optional<Recorder> recorder;
+  const auto open_recorder = [&] {
+    on_every_rank(world, [&] { recorder.emplace(world, config, model, folder.path()); });
+  };
+  if (resumption.checkpoint) {
+    open_recorder();
+    recorder->restore(*resumption.checkpoint);
+    resumption.checkpoint.reset();
+  } else {
+    model.start();
+  }
+  on_every_rank(world, [&] { model.drain(); });
+  const double startup_seconds = process_seconds();
+
+  // Only now has all the input proved good.
+  folder.begin(config);
+  if (!recorder) open_recorder();
+  console.out << opening_report(config, simulation.choices(), world.size(), folder.path(),
+                                recorder->first_step())
+              << std::flush;
+
+  const Summary summary{.outcome = run_time_loop(world, config.time, model, *recorder, console),
+                        .choices = simulation.choices(),
+                        .activity = sum_over_ranks(world, simulation.activity()),
+                        .ranks = world.size(),
+                        .startup_seconds = startup_seconds};
+  const auto save_summary = [&] { write_summary(folder.path() / file_names::summary, summary); };
+  if (summary.outcome.ending == Ending::failed) {
+    if (world.is_root()) DeferredFailure().attempt(save_summary);
+    throw SharedFailure(summary.outcome.failure);
+  }
+  on_root(world, save_summary);
+  if (request.traced) {
+    const Trace trace = simulation.close_trace(folder.path());
+    on_root(world, [&] { write_trace(trace, folder.path()); });
+  }
+  console.out << closing_report(config, summary, recorder->diagnostics(), folder.path());
+  return summary.outcome.ending;
+}
+
+}  // namespace vlasta

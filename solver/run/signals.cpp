@@ -1,0 +1,26 @@
+#include "solver/run/signals.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <initializer_list>
+
+namespace vlasta {
+namespace {
+
+std::atomic<bool> signalled = false;
+
+}  // namespace
+
+void catch_signals() {
+  signalled = false;
+  // A second signal does no more than the first: schedulers and `timeout` send theirs twice.
+  struct sigaction action {};
+  action.sa_handler = [](int) { signalled = true; };
+  action.sa_flags = SA_RESTART;
+  for (const int stop : {SIGTERM, SIGINT, SIGUSR1}) sigaction(stop, &action, nullptr);
+  for (const int ignored : {SIGPIPE, SIGXFSZ}) std::signal(ignored, SIG_IGN);
+}
+
+bool stop_was_signalled() { return signalled; }
+
+}  // namespace vlasta

@@ -1,0 +1,165 @@
+#include "solver/run/time_loop.hpp"
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <limits>
+#include <sstream>
+
+#include "solver/run/signals.hpp"
+#include "tests/solver/output/counting_model.hpp"
+
+namespace vlasta {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<double> sums_up_to(std::int64_t last_step) {
+  std::vector<double> sums{0};
+  for (int step = 1; step <= last_step; ++step) sums.push_back(sums.back() + step);
+  return sums;
+}
+
+class TimeLoop : public testing::Test {
+ protected:
+  TimeLoop() {
+    config_.time = {.dt = 1, .steps = 10, .wall_limit_seconds = {}};
+    catch_signals();
+  }
+
+  Outcome run(CountingModel& model, bool resume = false) {
+    Recorder recorder(*test_world, config_, model, folder_.path());
+    if (resume) {
+      Checkpoint checkpoint(*test_world, folder_ / "checkpoint.h5", config_);
+      recorder.restore(checkpoint);
+    }
+    Outcome outcome = run_time_loop(*test_world, config_.time, model, recorder, {printed_});
+    test_world->barrier();
+    return outcome;
+  }
+
+  Outcome resume() {
+    catch_signals();
+    CountingModel model;
+    return run(model, true);
+  }
+
+  void at_step(std::int64_t when, const std::function<void(double&)>& action) {
+    model_.at_step = [=](std::int64_t step, double& state) {
+      if (step == when) action(state);
+    };
+  }
+
+  void signal_last_rank_at(std::int64_t step) {
+    at_step(step, [](double&) {
+      if (test_world->rank() == test_world->size() - 1) std::raise(SIGUSR1);
+    });
+  }
+
+  std::vector<double> stored_mass() const {
+    const hdf5::Handle file = hdf5::open_file(folder_ / "diagnostics.h5");
+    const hdf5::Handle dataset = hdf5::open_dataset(file, "mass");
+    std::vector<double> mass(hdf5::extents_of(dataset).at(0));
+    hdf5::read_box(dataset, {0}, {mass.size()}, mass.data());
+    return mass;
+  }
+
+  std::set<std::int64_t> steps_in(const std::string& series) const {
+    std::set<std::int64_t> steps;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_ / series)) {
+      steps.insert(StoredArrays(entry.path()).integer("step"));
+    }
+    return steps;
+  }
+
+  std::int64_t checkpoint_step() const {
+    return StoredArrays(folder_ / "checkpoint.h5").integer("step");
+  }
+
+  const ScratchFolder folder_;
+  Config config_;
+  CountingModel model_;
+  std::ostringstream printed_;
+};
+
+TEST_F(TimeLoop, EachOutputHasItsOwnCadenceWithFirstAndLastStep) {
+  config_.output.snapshot_every = 4;
+  config_.output.moments_every = 100;
+  config_.output.checkpoint_every = 3;
+  EXPECT_EQ(run(model_).ending, Ending::finished);
+  EXPECT_THAT(steps_in("snapshots"), ElementsAre(0, 4, 8, 10));
+  EXPECT_THAT(steps_in("moments"), ElementsAre(0, 10));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "slices"));
+  EXPECT_EQ(checkpoint_step(), 10);
+  EXPECT_EQ(stored_mass(), sums_up_to(10));
+}
+
+TEST_F(TimeLoop, SignalToOneRankStopsAllAtOneStepAndResumeCompletesTheRows) {
+  config_.time.steps = 200'000;
+  signal_last_rank_at(100'000);
+  const Outcome stopped = run(model_);
+  EXPECT_EQ(stopped.ending, Ending::signal);
+  EXPECT_EQ(test_world->max(stopped.last_step), stopped.last_step);
+  EXPECT_EQ(checkpoint_step(), stopped.last_step);
+  EXPECT_TRUE(stored_mass() == sums_up_to(stopped.last_step));
+
+  EXPECT_EQ(resume().first_step, stopped.last_step);
+  EXPECT_TRUE(stored_mass() == sums_up_to(200'000));
+  EXPECT_EQ(checkpoint_step(), 200'000);
+}
+
+TEST_F(TimeLoop, SignalAtTheLastStepStillFinishes) {
+  signal_last_rank_at(10);
+  EXPECT_EQ(run(model_).ending, Ending::finished);
+}
+
+TEST_F(TimeLoop, WallLimitThatHasPassedStillAllowsOneStep) {
+  config_.time.wall_limit_seconds = 1e-9;
+  EXPECT_EQ(run(model_).ending, Ending::wall_limit);
+  EXPECT_EQ(resume().last_step, 2);
+}
+
+class NotFiniteAt : public TimeLoop, public testing::WithParamInterface<int> {};
+
+TEST_P(NotFiniteAt, StepIsNamedAndTheGoodCheckpointStays) {
+  config_.output.checkpoint_every = 5;
+  at_step(GetParam(), [](double& state) { state = std::numeric_limits<double>::infinity(); });
+  const Outcome outcome = run(model_);
+  EXPECT_EQ(outcome.ending, Ending::failed);
+  EXPECT_THAT(outcome.failure, HasSubstr("at step " + std::to_string(GetParam()) + ":"));
+  EXPECT_EQ(checkpoint_step(), 5);
+  EXPECT_EQ(stored_mass(), sums_up_to(GetParam() - 1));
+}
+
+INSTANTIATE_TEST_SUITE_P(TimeLoop, NotFiniteAt, testing::Values(6, 9, 10));
+
+long peak_kib() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
+}
+
+TEST_F(TimeLoop, RowsDoNotPileUpInMemory) {
+  config_.time.steps = 1'000'000;
+  const long before = peak_kib();
+  EXPECT_EQ(run(model_).last_step, 1'000'000);
+  // The time axis takes 8 MB while the file is written; the rows as vectors would take 56 MB.
+  EXPECT_LT(peak_kib() - before, 20'000);
+}
+
+TEST(Progress, LogGetsFewPlainLinesWithTheTimeLeft) {
+  std::ostringstream log;
+  {
+    Progress progress({log, false}, {.dt = 0.5, .steps = 1000, .wall_limit_seconds = {}}, 100, 50);
+    for (int step = 101; step <= 1000; ++step) progress.update(step, 50 + (step - 100) * 0.25);
+  }
+  EXPECT_THAT(log.str(),
+              testing::StartsWith("step 104/1000, t = 52, 250 ms a step, 3 min 44 s left\n"));
+  EXPECT_LT(std::ranges::count(log.str(), '\n'), 20);
+  EXPECT_EQ(log.str().find_first_of("\r\x1b"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace vlasta
