@@ -1,0 +1,148 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "solver/cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <iostream>
+#include <memory>
+
+#include "solver/cli/commands.hpp"
+#include "solver/input_error.hpp"
+#include "solver/output/failure.hpp"
+#include "solver/plot/plot.hpp"
+#include "solver/trace/explain.hpp"
+
+namespace vlasta {
+namespace {
+
+constexpr int most_ranks = 1 << 20;
+
+/// For work that needs no other rank.
+Command on_root_only(const std::function<void()>& work) {
+  return {[work](const World& world) {
+    on_root(world, work);
+    return exit_status::done;
+  }};
+}
+
+/// An empty word is most often a shell variable that was never set.
+CLI::Option* not_empty(CLI::Option* option) {
+  return option->check([](const std::string& word) { return word.empty() ? "it is empty" : ""; });
+}
+
+void add_case_options(CLI::App& app, CaseOptions& options) {
+  app.add_option("CONFIG", options.file, "A TOML config, or a vlp4d .dat deck")
+      ->type_name("")
+      ->required();
+  app.add_option("--set", options.overrides,
+                 "Override a key, as in --set time.dt=0.05. VALUE is TOML, or else a bare string. "
+                 "May be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_run(CLI::App& program, Command& chosen) {
+  CLI::App& app = *program.add_subcommand("run", "Run a case, alone or under mpirun");
+  const auto options = std::make_shared<RunOptions>();
+  add_case_options(app, options->input);
+  CLI::Option* output = app.add_option("--output", options->output,
+                                       "The folder for the results; by default a new one in runs/");
+  not_empty(output)->type_name("DIR");
+  not_empty(app.add_option("--scheduler", options->scheduler,
+                           "A StarPU policy, as listed by `vlasta info`"))
+      ->type_name("NAME");
+  app.add_flag("--trace", options->trace, "Record every task, for `vlasta trace` and Perfetto");
+  CLI::Option* resume =
+      app.add_flag("--resume", options->resume,
+                   "Go on from the folder's checkpoint, or from step 0 if it has none yet")
+          ->needs(output);
+  app.add_flag("--overwrite", options->overwrite,
+               "Replace the results in the folder. Other files there are kept")
+      ->excludes(resume);
+  app.footer("SIGTERM, SIGINT (Ctrl-C), SIGUSR1 and time.wall_limit stop a run with a checkpoint.");
+  app.callback([options, &chosen] {
+    chosen = {.execute = [options](const World& world) { return run_command(world, *options); },
+              .catches_signals = true};
+  });
+}
+
+void add_check(CLI::App& program, Command& chosen) {
+  CLI::App& app = *program.add_subcommand(
+      "check", "Validate a case, and predict its tiles, memory, traffic and recurrence time");
+  const auto options = std::make_shared<CheckOptions>();
+  add_case_options(app, options->input);
+  app.add_option("--ranks", options->ranks, "Predict for this many ranks; by default 1")
+      ->type_name("N")
+      ->check(CLI::Range(1, most_ranks).description(""));
+  app.callback(
+      [options, &chosen] { chosen = on_root_only([options] { check_command(*options); }); });
+}
+
+void add_trace(CLI::App& program, Command& chosen) {
+  CLI::App& app = *program.add_subcommand(
+      "trace", "Explain where a traced run's time went, and write DIR/trace.html");
+  const auto folders = std::make_shared<std::vector<std::string>>();
+  app.add_option("DIR", *folders, "The folder of a run made with --trace; several are compared")
+      ->type_name("")
+      ->required();
+  app.callback([folders, &chosen] {
+    chosen = on_root_only([folders] {
+      explain_traces({folders->begin(), folders->end()}, std::cout);
+    });
+  });
+}
+
+void add_plot(CLI::App& program, Command& chosen) {
+  CLI::App& app =
+      *program.add_subcommand("plot", "Draw a run's results as PNG files in DIR/plots/");
+  const auto folder = std::make_shared<std::string>();
+  not_empty(app.add_option("DIR", *folder, "The folder of a run, which may still be going on"))
+      ->type_name("")
+      ->required();
+  app.callback([folder, &chosen] {
+    chosen = {[folder](const World& world) {
+      return world.is_root() ? plot_run(*folder) : exit_status::done;
+    }};
+  });
+}
+
+void add_info(CLI::App& program, Command& chosen) {
+  program.add_subcommand("info", "Show the version, build features, workers and policies")
+      ->callback([&chosen] { chosen = on_root_only(info_command); });
+}
+
+Command printing(const std::string& text) {
+  return on_root_only([text] { std::cout << text; });
+}
+
+Command refusing(const std::string& message) {
+  return on_root_only([message] { throw InputError(message); });
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, const char* const* argv) {
+  CLI::App program("Vlasta, a kinetic plasma solver on StarPU", "vlasta");
+  program.set_version_flag("--version", "Vlasta " VLASTA_VERSION);
+  program.require_subcommand(0, 1);
+  program.footer(
+      "Exit status: 0 done; 1 failed; 2 bad input, with nothing written; 3 stopped early, with a "
+      "checkpoint.");
+  Command chosen;
+  for (const auto add : {add_run, add_check, add_trace, add_plot, add_info}) add(program, chosen);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return printing(program.help());
+  } catch (const CLI::CallForVersion&) {
+    return printing(program.version() + "\n");
+  } catch (const CLI::ParseError& error) {
+    const auto named = program.get_subcommands();
+    const std::string command = named.empty() ? "" : " " + named.front()->get_name();
+    return refusing(std::string(error.what()) + "; see `vlasta" + command + " --help`");
+  }
+  return chosen.execute ? chosen : refusing("name a command\n\n" + program.help());
+}
+
+}  // namespace vlasta

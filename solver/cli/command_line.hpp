@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "runtime/world.hpp"
+
+namespace vlasta {
+
+/// What the user asked for, ready to be carried out by every rank.
+struct Command {
+  std::function<int(const World&)> execute;  ///< Returns the exit status.
+  bool catches_signals = false;
+};
+
+/// Prints nothing: help and usage errors are commands too, so that one rank alone reports them.
+Command parse_command_line(int argc, const char* const* argv);
+
+}  // namespace vlasta

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/world.hpp"
+
+namespace vlasta {
+
+namespace exit_status {
+inline constexpr int done = 0;
+inline constexpr int failed = 1;
+inline constexpr int bad_input = 2;
+inline constexpr int stopped = 3;
+}  // namespace exit_status
+
+/// A config file and the `--set` options for it.
+struct CaseOptions {
+  std::string file;
+  std::vector<std::string> overrides;
+};
+
+struct RunOptions {
+  CaseOptions input;
+  std::string output;
+  std::string scheduler;
+  bool trace = false;
+  bool resume = false;
+  bool overwrite = false;
+};
+
+struct CheckOptions {
+  CaseOptions input;
+  int ranks = 1;
+};
+
+/// Collective. Returns the exit status.
+int run_command(const World& world, const RunOptions& options);
+void check_command(const CheckOptions& options);
+void info_command();
+
+}  // namespace vlasta

@@ -1,0 +1,16 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "runtime/policies.hpp"
+#include "solver/cli/commands.hpp"
+#include "solver/models/simulation.hpp"
+
+namespace vlasta {
+
+void info_command() {
+  std::cout << "Vlasta " VLASTA_VERSION "\n"
+            << describe_machine() << fmt::format("policies: {}\n", fmt::join(policy_names(), ", "));
+}
+
+}  // namespace vlasta
