@@ -128,7 +128,7 @@ std::string Diagnostics::row_contents() const {
 }
 
 ArrayLayout Diagnostics::saved_layout(int rows) const {
-  return {"diagnostics",
+  return {"diagnostics/rows",
           "the diagnostics rows of the earlier steps",
           {counting("step", rows)},
           {counting("quantity", width())}};
