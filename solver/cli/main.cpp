@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 
 #include "solver/cli/command_line.hpp"
@@ -38,5 +39,7 @@ int main(int argc, char** argv) {
   // A launcher kills the other ranks as soon as one has ended with a status other than 0.
   std::cout.flush();
   world.barrier();
+  // In MPI_Finalize, HDF5 would try again to close a file that could not be written, and crash.
+  if (status == vlasta::exit_status::failed) std::_Exit(status);
   return status;
 }

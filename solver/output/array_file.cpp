@@ -27,6 +27,11 @@ ArrayFile::ArrayFile(const std::filesystem::path& path, const World* world, Chec
   agree();
 }
 
+ArrayFile::~ArrayFile() {
+  // Closing writes collectively, and after a failure that can hang or crash.
+  if (is_shared()) file_.abandon();
+}
+
 void ArrayFile::declare(const ArrayLayout& layout) { declare(layout, H5T_IEEE_F64LE); }
 
 void ArrayFile::declare_integers(const ArrayLayout& layout) { declare(layout, H5T_STD_I32LE); }

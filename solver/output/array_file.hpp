@@ -26,6 +26,7 @@ class ArrayFile final : public ArrayWriter {
   ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum = nullptr);
   /// A file that this rank writes alone.
   explicit ArrayFile(const std::filesystem::path& path);
+  ~ArrayFile() override;
 
   void declare(const ArrayLayout& layout) override;
   /// For whole numbers. They are written as doubles all the same.

@@ -28,7 +28,12 @@ Descriptor::~Descriptor() { close(number_); }
 
 PartialFile::PartialFile(fs::path target) : target_(std::move(target)), path_(path_for(target_)) {}
 
-PartialFile::~PartialFile() { unlink(path_.c_str()); }
+PartialFile::~PartialFile() {
+  // Emptying it frees its space even if it is still open.
+  std::error_code absent;
+  fs::resize_file(path_, 0, absent);
+  fs::remove(path_, absent);
+}
 
 fs::path PartialFile::path_for(fs::path target) { return target += partial_suffix; }
 

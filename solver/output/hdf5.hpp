@@ -43,6 +43,8 @@ class Handle {
   operator hid_t() const { return id_; }
   /// Closing may write, and unlike the destructor this reports a failure.
   void close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+  /// Leaves it open until the process ends.
+  void abandon() { id_ = H5I_INVALID_HID; }
 
  private:
   hid_t id_ = H5I_INVALID_HID;

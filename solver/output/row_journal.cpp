@@ -10,11 +10,10 @@ namespace vlasta {
 
 RowJournal::RowJournal(std::filesystem::path serves, int width)
     : serves_(std::move(serves)), width_(width) {
-  const PartialFile name(serves_);
+  const PartialFile name(serves_);  // Going out of scope, it leaves the file empty and nameless.
   // In append mode every write goes to the end, wherever reading has left off.
   file_.open(name.path(), std::ios::in | std::ios::app | std::ios::binary);
   if (!file_) throw_file_error("write", serves_);
-  std::filesystem::resize_file(name.path(), 0);
 }
 
 int RowJournal::block_rows(int width) { return std::max(1, (1 << 17) / width); }

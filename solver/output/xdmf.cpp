@@ -22,6 +22,12 @@ std::string escaped(const std::string& text) {
   return result;
 }
 
+/// XDMF has no way to quote the colon that parts a file from a dataset.
+bool can_be_indexed(const ArrayOutline& array) {
+  return !array.axes.empty() && array.axes.size() <= mesh_axes &&
+         array.path.find(':') == std::string::npos;
+}
+
 std::string group_of(const ArrayOutline& array) {
   return array.path.substr(0, array.path.rfind('/') + 1);
 }
@@ -78,7 +84,7 @@ void write_xdmf(std::ostream& out, const std::vector<Frame>& frames) {
   std::set<std::string> meshes;
   for (const Frame& frame : frames) {
     for (const ArrayOutline& array : *frame.arrays) {
-      if (!array.axes.empty() && array.axes.size() <= mesh_axes) meshes.insert(mesh_name(array));
+      if (can_be_indexed(array)) meshes.insert(mesh_name(array));
     }
   }
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n";
