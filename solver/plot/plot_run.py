@@ -7,7 +7,7 @@ try:
     from vlasta_plot.command import main
 except ModuleNotFoundError as error:
     sys.exit(
-        f"vlasta: {sys.executable} has no module {error.name}. "
+        f"error: {sys.executable} has no module {error.name}. "
         "Install python3-matplotlib and python3-h5py."
     )
 

@@ -27,7 +27,7 @@ def main(folder: Path) -> int:
         # All are drawn before any is written, so that bad results leave nothing behind.
         pictures = list(draw(folder))
     except BadResults as error:
-        print(f"vlasta: {error}", file=sys.stderr)
+        print(f"error: {error}", file=sys.stderr)
         return 2
     plots = folder / "plots"
     try:
@@ -36,6 +36,6 @@ def main(folder: Path) -> int:
             (plots / picture.file_name).write_bytes(picture.png)
             print(plots / picture.file_name)
     except OSError as error:
-        print(f"vlasta: cannot write into {plots}: {error.strerror}", file=sys.stderr)
+        print(f"error: cannot write into {plots}: {error.strerror}", file=sys.stderr)
         return 1
     return 0
