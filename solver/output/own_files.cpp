@@ -15,9 +15,9 @@ namespace vlasta {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace file_names;
+namespace names = file_names;
 
-constexpr std::array series_folders{snapshots, moments, slices};
+constexpr std::array series_folders{names::snapshots, names::moments, names::slices};
 constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", "paje.trace"};
 
 /// Whether `vlasta plot` gives a picture this name.
@@ -48,14 +48,17 @@ std::vector<fs::path> own_files(const fs::path& folder, const std::string& suffi
   const auto is_step = [&](const std::string& name) {
     return name.ends_with(suffix) && Series::step_of(name.substr(0, name.size() - suffix.size()));
   };
-  for (const char* name : {checkpoint, summary, diagnostics, vlp4d_energy}) add(name);
+  for (const char* name :
+       {names::checkpoint, names::summary, names::diagnostics, names::vlp4d_energy}) {
+    add(name);
+  }
   for (const char* name : trace_files) add(name);
   for (const std::string name : series_folders) {
-    add(name + index_suffix);
+    add(name + names::index_suffix);
     add_files_in(folder / name, is_step, files);
   }
-  if (suffix.empty()) add_files_in(folder / plots, is_plot, files);
-  add(config);
+  if (suffix.empty()) add_files_in(folder / names::plots, is_plot, files);
+  add(names::config);
   return files;
 }
 
@@ -71,7 +74,8 @@ void remove_results(const fs::path& folder) {
   remove_partial_files(folder);
   for (const fs::path& file : own_files(folder, "")) fs::remove(file);
   // rmdir leaves a folder that still holds something, and a link to one.
-  for (const char* name : {snapshots, moments, slices, plots}) rmdir((folder / name).c_str());
+  for (const char* name : series_folders) rmdir((folder / name).c_str());
+  rmdir((folder / names::plots).c_str());
 }
 
 }  // namespace vlasta

@@ -52,7 +52,7 @@ std::string count_of(std::int64_t count, const std::string& thing) {
 }
 
 std::string describe_workers(const Choices& choices) {
-  const std::string cpus = count_of(choices.cpu_workers, "CPU worker");
+  std::string cpus = count_of(choices.cpu_workers, "CPU worker");
   const std::string gpus = count_of(choices.gpu_workers, "GPU");
   if (choices.gpu_workers == 0) return cpus;
   return choices.cpu_workers == 0 ? gpus : cpus + " and " + gpus;

@@ -77,36 +77,37 @@ std::int64_t write_in_patches(const std::filesystem::path& path, const ArrayLayo
 
 class AnyShape : public testing::TestWithParam<ArrayLayout> {
  protected:
-  const ScratchFolder folder_;
-  const ArrayShape shape_{GetParam()};
-  const std::vector<double> values_ = counting_values(shape_);
+  const ScratchFolder folder;
+  const ArrayShape array_shape{GetParam()};
+  const std::vector<double> counted = counting_values(array_shape);
 };
 
 TEST_P(AnyShape, PatchesLandWhereHdf5ItselfFindsThem) {
-  write_in_patches(folder_ / "a.h5", GetParam(), values_, 1);
+  write_in_patches(folder / "a.h5", GetParam(), counted, 1);
 
-  const hdf5::Handle file = hdf5::open_file(folder_ / "a.h5");
+  const hdf5::Handle file = hdf5::open_file(folder / "a.h5");
   const hdf5::Handle dataset = hdf5::open_dataset(file, GetParam().path);
-  std::vector<double> stored(values_.size(), -1);
+  std::vector<double> stored(counted.size(), -1);
   hdf5::check(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, stored.data()));
-  EXPECT_TRUE(stored == values_);
+  EXPECT_TRUE(stored == counted);
 }
 
 TEST_P(AnyShape, ReadsBackInOtherPatches) {
-  write_in_patches(folder_ / "a.h5", GetParam(), values_, 2);
+  write_in_patches(folder / "a.h5", GetParam(), counted, 2);
 
-  StoredArrays file(folder_ / "a.h5");
-  std::vector<double> stored(values_.size(), -1);
-  for (const auto& patch : random_patches(shape_, stored.data(), 3)) file.read(GetParam(), patch);
-  EXPECT_TRUE(stored == values_);
+  StoredArrays file(folder / "a.h5");
+  std::vector<double> stored(counted.size(), -1);
+  for (const auto& patch : random_patches(array_shape, stored.data(), 3))
+    file.read(GetParam(), patch);
+  EXPECT_TRUE(stored == counted);
 }
 
 TEST_P(AnyShape, ChecksumDoesNotDependOnTheCuts) {
-  const std::int64_t written = write_in_patches(folder_ / "a.h5", GetParam(), values_, 4);
-  EXPECT_EQ(write_in_patches(folder_ / "b.h5", GetParam(), values_, 5), written);
+  const std::int64_t written = write_in_patches(folder / "a.h5", GetParam(), counted, 4);
+  EXPECT_EQ(write_in_patches(folder / "b.h5", GetParam(), counted, 5), written);
 
   Checksum read;
-  StoredArrays(folder_ / "a.h5").add_share_to(read, *test_world);
+  StoredArrays(folder / "a.h5").add_share_to(read, *test_world);
   EXPECT_EQ(read.total(*test_world), written);
 }
 

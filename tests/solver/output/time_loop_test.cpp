@@ -25,17 +25,17 @@ std::vector<double> sums_up_to(std::int64_t last_step) {
 class TimeLoop : public testing::Test {
  protected:
   TimeLoop() {
-    config_.time = {.dt = 1, .steps = 10, .wall_limit_seconds = {}};
+    config.time = {.dt = 1, .steps = 10, .wall_limit_seconds = {}};
     catch_signals();
   }
 
   Outcome run(CountingModel& model, bool resume = false) {
-    Recorder recorder(*test_world, config_, model, folder_.path());
+    Recorder recorder(*test_world, config, model, folder.path());
     if (resume) {
-      Checkpoint checkpoint(*test_world, folder_ / "checkpoint.h5", config_);
+      Checkpoint checkpoint(*test_world, folder / "checkpoint.h5", config);
       recorder.restore(checkpoint);
     }
-    Outcome outcome = run_time_loop(*test_world, config_.time, model, recorder, {printed_});
+    Outcome outcome = run_time_loop(*test_world, config.time, model, recorder, {printed});
     test_world->barrier();
     return outcome;
   }
@@ -47,7 +47,7 @@ class TimeLoop : public testing::Test {
   }
 
   void at_step(std::int64_t when, const std::function<void(double&)>& action) {
-    model_.at_step = [=](std::int64_t step, double& state) {
+    counting.at_step = [=](std::int64_t step, double& state) {
       if (step == when) action(state);
     };
   }
@@ -59,7 +59,7 @@ class TimeLoop : public testing::Test {
   }
 
   std::vector<double> stored_mass() const {
-    const hdf5::Handle file = hdf5::open_file(folder_ / "diagnostics.h5");
+    const hdf5::Handle file = hdf5::open_file(folder / "diagnostics.h5");
     const hdf5::Handle dataset = hdf5::open_dataset(file, "mass");
     std::vector<double> mass(hdf5::extents_of(dataset).at(0));
     hdf5::read_box(dataset, {0}, {mass.size()}, mass.data());
@@ -68,38 +68,38 @@ class TimeLoop : public testing::Test {
 
   std::set<std::int64_t> steps_in(const std::string& series) const {
     std::set<std::int64_t> steps;
-    for (const auto& entry : std::filesystem::directory_iterator(folder_ / series)) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder / series)) {
       steps.insert(StoredArrays(entry.path()).integer("step"));
     }
     return steps;
   }
 
   std::int64_t checkpoint_step() const {
-    return StoredArrays(folder_ / "checkpoint.h5").integer("step");
+    return StoredArrays(folder / "checkpoint.h5").integer("step");
   }
 
-  const ScratchFolder folder_;
-  Config config_;
-  CountingModel model_;
-  std::ostringstream printed_;
+  const ScratchFolder folder;
+  Config config;
+  CountingModel counting;
+  std::ostringstream printed;
 };
 
 TEST_F(TimeLoop, EachOutputHasItsOwnCadenceWithFirstAndLastStep) {
-  config_.output.snapshot_every = 4;
-  config_.output.moments_every = 100;
-  config_.output.checkpoint_every = 3;
-  EXPECT_EQ(run(model_).ending, Ending::finished);
+  config.output.snapshot_every = 4;
+  config.output.moments_every = 100;
+  config.output.checkpoint_every = 3;
+  EXPECT_EQ(run(counting).ending, Ending::finished);
   EXPECT_THAT(steps_in("snapshots"), ElementsAre(0, 4, 8, 10));
   EXPECT_THAT(steps_in("moments"), ElementsAre(0, 10));
-  EXPECT_FALSE(std::filesystem::exists(folder_ / "slices"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "slices"));
   EXPECT_EQ(checkpoint_step(), 10);
   EXPECT_EQ(stored_mass(), sums_up_to(10));
 }
 
 TEST_F(TimeLoop, SignalToOneRankStopsAllAtOneStepAndResumeCompletesTheRows) {
-  config_.time.steps = 200'000;
+  config.time.steps = 200'000;
   signal_last_rank_at(100'000);
-  const Outcome stopped = run(model_);
+  const Outcome stopped = run(counting);
   EXPECT_EQ(stopped.ending, Ending::signal);
   EXPECT_EQ(test_world->max(stopped.last_step), stopped.last_step);
   EXPECT_EQ(checkpoint_step(), stopped.last_step);
@@ -112,21 +112,21 @@ TEST_F(TimeLoop, SignalToOneRankStopsAllAtOneStepAndResumeCompletesTheRows) {
 
 TEST_F(TimeLoop, SignalAtTheLastStepStillFinishes) {
   signal_last_rank_at(10);
-  EXPECT_EQ(run(model_).ending, Ending::finished);
+  EXPECT_EQ(run(counting).ending, Ending::finished);
 }
 
 TEST_F(TimeLoop, WallLimitThatHasPassedStillAllowsOneStep) {
-  config_.time.wall_limit_seconds = 1e-9;
-  EXPECT_EQ(run(model_).ending, Ending::wall_limit);
+  config.time.wall_limit_seconds = 1e-9;
+  EXPECT_EQ(run(counting).ending, Ending::wall_limit);
   EXPECT_EQ(resume().last_step, 2);
 }
 
 class NotFiniteAt : public TimeLoop, public testing::WithParamInterface<int> {};
 
 TEST_P(NotFiniteAt, StepIsNamedAndTheGoodCheckpointStays) {
-  config_.output.checkpoint_every = 5;
+  config.output.checkpoint_every = 5;
   at_step(GetParam(), [](double& state) { state = std::numeric_limits<double>::infinity(); });
-  const Outcome outcome = run(model_);
+  const Outcome outcome = run(counting);
   EXPECT_EQ(outcome.ending, Ending::failed);
   EXPECT_THAT(outcome.failure, HasSubstr("at step " + std::to_string(GetParam()) + ":"));
   EXPECT_EQ(checkpoint_step(), 5);
@@ -142,9 +142,9 @@ long peak_kib() {
 }
 
 TEST_F(TimeLoop, RowsDoNotPileUpInMemory) {
-  config_.time.steps = 1'000'000;
+  config.time.steps = 1'000'000;
   const long before = peak_kib();
-  EXPECT_EQ(run(model_).last_step, 1'000'000);
+  EXPECT_EQ(run(counting).last_step, 1'000'000);
   // The time axis takes 8 MB while the file is written; the rows as vectors would take 56 MB.
   EXPECT_LT(peak_kib() - before, 20'000);
 }
