@@ -1,0 +1,44 @@
+add_library(vlasta_codelets
+  common/for_each.cpp
+  common/simd.cpp
+  fft/poisson.cpp
+  fft/transforms.cpp
+  halo/exchange.cpp
+  halo/mix.cpp
+  halo/routes.cpp
+  reduction/all_sum.cpp
+  reduction/diagnostics.cpp
+  reduction/fluid.cpp
+  reduction/moments_cpu.cpp
+  spline/factors.cpp
+  sweep/advection.cpp
+  sweep/cpu/items.cpp
+  sweep/cpu/lane_stencils.cpp
+  sweep/cpu/line_block.cpp
+  sweep/cpu/local_drift.cpp
+  sweep/cpu/panels.cpp
+  sweep/cpu/sweep.cpp
+  sweep/plan.cpp
+  transpose/transpose.cpp)
+target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
+# Vectors never cross a function boundary that survives inlining, so their ABI does not matter.
+target_compile_options(vlasta_codelets PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast;-fno-math-errno;-Wno-psabi>")
+
+if(VLASTA_CUDA)
+  target_sources(vlasta_codelets PRIVATE
+    common/for_each.cu
+    fft/transforms_cuda.cpp
+    halo/mix.cu
+    reduction/diagnostics.cu
+    reduction/fluid.cu
+    reduction/moments.cu
+    sweep/cuda/drift.cu
+    sweep/cuda/kick.cu
+    sweep/cuda/lines.cu
+    sweep/cuda/spline_drift.cu
+    sweep/cuda/sweep.cu
+    sweep/cuda/swept_strip.cpp
+    transpose/transpose.cu)
+  target_link_libraries(vlasta_codelets PRIVATE CUDA::cufft)
+endif()

@@ -8,7 +8,7 @@
 #include <new>
 
 #include "runtime/range.hpp"
-#include "runtime/recorder.hpp"
+#include "runtime/trace_recorder.hpp"
 
 namespace vlasta {
 namespace {
@@ -22,7 +22,7 @@ int copy_async(void* from_interface, unsigned from_node, void* to_interface, uns
   const auto& from = *static_cast<starpu_vector_interface*>(from_interface);
   const auto& to = *static_cast<starpu_vector_interface*>(to_interface);
   const std::size_t bytes = from.nx * from.elemsize;
-  const GpuTimer timer(Recorder::add_copy(from_node, to_node, bytes), stream);
+  const GpuTimer timer(TraceRecorder::add_copy(from_node, to_node, bytes), stream);
   // NOLINTBEGIN(performance-no-int-to-ptr)
   return starpu_cuda_copy_async_sync(reinterpret_cast<void*>(from.ptr), from_node,
                                      reinterpret_cast<void*>(to.ptr), to_node, bytes, stream, Kind);
@@ -73,7 +73,7 @@ void HostMemory::pin() {
 
 template <class Value>
 HostView<Value>::~HostView() {
-  starpu_data_release(handle_);
+  if (handle_ != nullptr) starpu_data_release(handle_);
 }
 template class HostView<double>;
 template class HostView<const double>;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 struct _starpu_data_state;  // NOLINT(bugprone-reserved-identifier)
@@ -34,7 +35,8 @@ class HostView : public std::span<Value> {
   HostView(_starpu_data_state* handle, std::span<Value> values)
       : std::span<Value>(values), handle_(handle) {}
   ~HostView();
-  HostView(const HostView&) = delete;
+  HostView(HostView&& other) noexcept
+      : std::span<Value>(other), handle_(std::exchange(other.handle_, nullptr)) {}
   HostView& operator=(const HostView&) = delete;
 
  private:

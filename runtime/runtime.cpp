@@ -12,7 +12,7 @@
 #include <stdexcept>
 
 #include "runtime/cost_model.hpp"
-#include "runtime/recorder.hpp"
+#include "runtime/trace_recorder.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
 #endif
@@ -66,8 +66,10 @@ struct Runtime::State {
   Workers workers;
   std::map<int, Cuda> gpus;  // By worker.
   std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
+  std::size_t cpu_scratch_size = 0;
+  std::size_t cuda_scratch_size = 0;
   double gpu_bytes_per_second = 0;
-  std::optional<Recorder> recorder;
+  std::optional<TraceRecorder> recorder;
   std::int64_t next_message = 0;
   double sent_bytes = 0;
   mutable std::mutex failure_mutex;
@@ -174,7 +176,7 @@ Runtime::~Runtime() {
   if (starpu_is_initialized() != 0) release_gpus();
 }
 
-void Runtime::submit(const TaskOptions& options, std::unique_ptr<Task> task) {
+void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
   Kind& kind = kind_named(*state_, task->name);
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &kind.codelet;
@@ -226,6 +228,9 @@ void Runtime::check_tasks() const {
 }
 
 void Runtime::reserve_scratch(std::size_t cpu_size, std::size_t cuda_size) {
+  if (cpu_size <= state_->cpu_scratch_size && cuda_size <= state_->cuda_scratch_size) return;
+  state_->cpu_scratch_size = std::max(state_->cpu_scratch_size, cpu_size);
+  state_->cuda_scratch_size = std::max(state_->cuda_scratch_size, cuda_size);
   starpu_task_wait_for_all();
   for (auto& [worker, scratch] : state_->cpu_scratch) {
     if (scratch->values().size() < cpu_size) scratch = std::make_unique<HostMemory>(cpu_size);

@@ -37,7 +37,7 @@ class Runtime {
   /// Each argument is a Buffer, or Buffers where the codelet takes Many.
   template <class Codelet, class... Arguments>
   void submit(const TaskOptions& options, Codelet codelet, Arguments&&... arguments) {
-    submit(options, std::make_unique<BoundCodelet<Codelet>>(std::move(codelet), arguments...));
+    enqueue(options, std::make_unique<BoundCodelet<Codelet>>(std::move(codelet), arguments...));
   }
 
   /// Sends `source` on rank `from` into `target` on rank `to`, in order with the tasks. Every rank
@@ -69,7 +69,7 @@ class Runtime {
   struct State;
 
  private:
-  void submit(const TaskOptions& options, std::unique_ptr<Task> task);
+  void enqueue(const TaskOptions& options, std::unique_ptr<Task> task);
   void release_gpus();
 
   const World& world_;

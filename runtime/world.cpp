@@ -65,6 +65,14 @@ std::int64_t World::max(std::int64_t value) const {
   return value;
 }
 
+void World::sum(std::span<double> values) const {
+  if (size_ == 1) return;
+  complete([&](MPI_Request* request) {
+    MPI_Ireduce(is_root() ? MPI_IN_PLACE : values.data(), values.data(),
+                static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, 0, communicator_, request);
+  });
+}
+
 std::string World::broadcast(std::string text, int from) const {
   if (size_ == 1) return text;
   text.resize(max(rank_ == from ? std::ssize(text) : 0));

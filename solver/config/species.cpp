@@ -10,9 +10,11 @@ namespace vlasta {
 namespace {
 
 /// A species is a group in the HDF5 files, beside these datasets and the axes.
-const Names output_names{"time",           "step",         "mass",         "outflow",  "l2_norm",
-                         "kinetic_energy", "field_energy", "total_energy", "phi",      "mode",
-                         "mode_real",      "mode_imag",    "mode_numbers", "direction"};
+const Names output_names{
+    "time",           "step",         "mass",         "outflow",   "l2_norm",
+    "kinetic_energy", "field_energy", "total_energy", "phi",       "mode",
+    "mode_real",      "mode_imag",    "mode_numbers", "direction", "electric_field",
+    "field_sums",     "field_sum",    "sum"};
 
 void check_name(const Setting& species) {
   const std::string& name = species.name();

@@ -1,4 +1,4 @@
-#include "runtime/recorder.hpp"
+#include "runtime/trace_recorder.hpp"
 
 #include <fmt/format.h>
 #include <starpu.h>
@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceWorker, name, is_gpu)
 
 namespace {
 
-std::atomic<Recorder*> active = nullptr;
+std::atomic<TraceRecorder*> active = nullptr;
 
 using Causes = std::vector<std::int64_t>;
 
@@ -110,18 +110,18 @@ class Joiner {
 
 }  // namespace
 
-Recorder::Recorder(const World& world) : world_(world) { active = this; }
+TraceRecorder::TraceRecorder(const World& world) : world_(world) { active = this; }
 
-Recorder::~Recorder() { active = nullptr; }
+TraceRecorder::~TraceRecorder() { active = nullptr; }
 
-void Recorder::start_gpu_clock([[maybe_unused]] const Cuda& device) {
+void TraceRecorder::start_gpu_clock([[maybe_unused]] const Cuda& device) {
   if constexpr (built_with_cuda) {
     const std::scoped_lock lock(mutex_);
     gpu_starts_[device.index] = mark_moment(device.stream);
   }
 }
 
-void Recorder::resolve_gpu_times([[maybe_unused]] const Cuda& device) {
+void TraceRecorder::resolve_gpu_times([[maybe_unused]] const Cuda& device) {
   if constexpr (built_with_cuda) {
     const std::scoped_lock lock(mutex_);
     traced_ = false;
@@ -137,13 +137,14 @@ void Recorder::resolve_gpu_times([[maybe_unused]] const Cuda& device) {
   }
 }
 
-void Recorder::begin_step(std::int64_t step, bool traced) {
+void TraceRecorder::begin_step(std::int64_t step, bool traced) {
   step_ = step;
   traced_ = traced;
   if (!traced) histories_.clear();
 }
 
-std::vector<Recorder::Cause> Recorder::depend(const Buffer& buffer, Mode mode, Cause user) {
+std::vector<TraceRecorder::Cause> TraceRecorder::depend(const Buffer& buffer, Mode mode,
+                                                        Cause user) {
   History& history = histories_[&buffer];
   std::vector<Cause> causes =
       mode == Mode::read || history.readers.empty() ? history.writer : history.readers;
@@ -155,7 +156,7 @@ std::vector<Recorder::Cause> Recorder::depend(const Buffer& buffer, Mode mode, C
   return causes;
 }
 
-Timing* Recorder::add_task(const Task& task, const TaskOptions& options) {
+Timing* TraceRecorder::add_task(const Task& task, const TaskOptions& options) {
   if (!traced_) return nullptr;
   const Cause id = std::ssize(tasks_);
   RecordedTask& record = tasks_.emplace_back();
@@ -171,19 +172,19 @@ Timing* Recorder::add_task(const Task& task, const TaskOptions& options) {
   return &record.timing;
 }
 
-void Recorder::add_send(std::int64_t message, const Buffer& source) {
+void TraceRecorder::add_send(std::int64_t message, const Buffer& source) {
   if (traced_) sends_[message] = histories_[&source].writer;
 }
 
-double* Recorder::add_receive(std::int64_t message, int from, const Buffer& target) {
+double* TraceRecorder::add_receive(std::int64_t message, int from, const Buffer& target) {
   if (!traced_) return nullptr;
   receives_.push_back({message, from, static_cast<double>(target.size() * sizeof(double)),
                        now_in_microseconds(), 0, depend(target, Mode::write, -1 - message)});
   return &receives_.back().arrival;
 }
 
-Timing* Recorder::add_copy(unsigned from_node, unsigned to_node, std::size_t bytes) {
-  Recorder* recorder = active;
+Timing* TraceRecorder::add_copy(unsigned from_node, unsigned to_node, std::size_t bytes) {
+  TraceRecorder* recorder = active;
   if (recorder == nullptr) return nullptr;
   const std::scoped_lock lock(recorder->mutex_);
   if (!recorder->traced_) return nullptr;
@@ -193,7 +194,7 @@ Timing* Recorder::add_copy(unsigned from_node, unsigned to_node, std::size_t byt
   return &copy.timing;
 }
 
-std::string Recorder::serialise(double origin) const {
+std::string TraceRecorder::serialise(double origin) const {
   Part part{.workers = list_workers(),
             .tasks = {},
             .causes = {},
@@ -226,7 +227,7 @@ std::string Recorder::serialise(double origin) const {
   return bytes;
 }
 
-Trace Recorder::collect() {
+Trace TraceRecorder::collect() {
   const double root_origin = std::stod(world_.broadcast(fmt::format("{}", origin_)));
   const std::vector<std::string> serialised =
       world_.gather(serialise(root_origin - clock_offset(world_)));

@@ -16,12 +16,12 @@
 namespace vlasta {
 
 /// Notes one rank's tasks, their dependencies and their transfers. One exists at a time.
-class Recorder {
+class TraceRecorder {
  public:
-  explicit Recorder(const World& world);
-  ~Recorder();
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
+  explicit TraceRecorder(const World& world);
+  ~TraceRecorder();
+  TraceRecorder(const TraceRecorder&) = delete;
+  TraceRecorder& operator=(const TraceRecorder&) = delete;
 
   /// For the thread of each GPU, before the first task and after the last.
   void start_gpu_clock(const Cuda& device);

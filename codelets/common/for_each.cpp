@@ -1,0 +1,20 @@
+#include "codelets/common/for_each.hpp"
+
+#include "codelets/common/for_each_bodies.hpp"
+#include "codelets/common/simd.hpp"
+
+namespace vlasta {
+
+template <class Body>
+void for_each(Cpu& /*device*/, std::int64_t rows, std::int64_t columns, const Body& body) {
+  with_simd([=]<class Vector>() {
+    const Body own = body;
+    for (std::int64_t row = 0; row < rows; ++row) {
+      for (std::int64_t column = 0; column < columns; ++column) own(row, column);
+    }
+  });
+}
+
+VLASTA_FOR_EACH_BODY(Cpu);
+
+}  // namespace vlasta

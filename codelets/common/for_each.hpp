@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+#include "codelets/common/portable.hpp"
+#include "runtime/devices.hpp"
+
+namespace vlasta {
+
+/// Calls `body(row, column)` for each cell of a rectangle, in any order: one formula for both kinds
+/// of device. Each Body is listed in for_each_bodies.hpp.
+template <class Body>
+void for_each(Cpu& device, std::int64_t rows, std::int64_t columns, const Body& body);
+template <class Body>
+void for_each(Cuda& device, std::int64_t rows, std::int64_t columns, const Body& body);
+
+}  // namespace vlasta

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "codelets/displacement/codelet.hpp"
+#include "codelets/fft/green.hpp"
+#include "codelets/fill/codelets.hpp"
+#include "codelets/reduction/sum.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define VLASTA_FOR_EACH(Device, Body) \
+  template void for_each(Device&, std::int64_t, std::int64_t, const Body&)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define VLASTA_FOR_EACH_BODY(Device)        \
+  VLASTA_FOR_EACH(Device, ScaleRates);      \
+  VLASTA_FOR_EACH(Device, ApplyGreen);      \
+  VLASTA_FOR_EACH(Device, MultiplyFactors); \
+  VLASTA_FOR_EACH(Device, CopyValues);      \
+  VLASTA_FOR_EACH(Device, GatherPlane);     \
+  VLASTA_FOR_EACH(Device, AddTerms)

@@ -1,0 +1,32 @@
+#pragma once
+
+/// Formulas are written once, for doubles on a GPU and for SIMD vectors on a CPU.
+#ifdef __CUDACC__
+#define VLASTA_FORMULA __host__ __device__ __forceinline__
+#else
+#define VLASTA_FORMULA inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define VLASTA_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define VLASTA_UNROLL
+#else
+#define VLASTA_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace vlasta {
+
+/// The axes of space, or those of velocity, are a group.
+inline constexpr int max_group_axes = 3;
+
+/// The remainder that is never negative.
+VLASTA_FORMULA int wrap(int index, int period) {
+  if (index < 0) index += period;
+  if (index >= period) index -= period;
+  if (static_cast<unsigned>(index) < static_cast<unsigned>(period)) return index;
+  const int remainder = index % period;
+  return remainder < 0 ? remainder + period : remainder;
+}
+
+}  // namespace vlasta

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "codelets/common/portable.hpp"
+
+namespace vlasta {
+
+/// The most tiles that one task takes: its blocks and two halos.
+inline constexpr int max_blocks = 256;
+inline constexpr int max_strip_tiles = max_blocks + 2;
+/// The rows of a tile are padded to a multiple of this many values.
+inline constexpr int lane_block = 16;
+
+/// A row or a column of tiles. Together they hold all the `points` of one group of axes, counted
+/// with the first axis fastest, for each of the `batch` items of one block of the other group.
+struct Strip {
+  int tiles = 0;
+  int batch = 0;
+  std::int64_t point_step = 0;  ///< One of the two steps is 1.
+  std::int64_t item_step = 0;
+  int first_point[max_strip_tiles + 1] = {};
+  double* values[max_strip_tiles] = {};
+
+  VLASTA_FORMULA int points() const { return first_point[tiles]; }
+  VLASTA_FORMULA bool points_are_contiguous() const { return point_step == 1; }
+
+  VLASTA_FORMULA int tile_of(int point) const {
+    int low = 0;
+    for (int high = tiles; high - low > 1;) {
+      const int middle = (low + high) / 2;
+      (point < first_point[middle] ? high : low) = middle;
+    }
+    return low;
+  }
+
+  /// The value of item 0 at `point`.
+  VLASTA_FORMULA double* at(int point) const {
+    if (tiles == 1) return values[0] + point * point_step;
+    const int tile = tile_of(point);
+    return values[tile] + (point - first_point[tile]) * point_step;
+  }
+
+  bool cuts_only_at_multiples_of(int count) const {
+    for (int tile = 0; tile < tiles; ++tile) {
+      if (first_point[tile] % count != 0) return false;
+    }
+    return true;
+  }
+};
+
+/// A strip before its tiles have addresses.
+struct StripShape {
+  std::vector<int> first_point;  ///< Of each tile, and then the number of points.
+  int batch = 0;
+  std::int64_t point_step = 0;
+  std::int64_t item_step = 0;
+
+  int tiles() const { return static_cast<int>(first_point.size()) - 1; }
+  int points() const { return first_point.back(); }
+  double bytes() const { return 8.0 * points() * batch; }
+
+  /// `address(t)` gives the values of tile t. Kernels that only read leave them alone.
+  template <class Address>
+  Strip with(const Address& address) const {
+    Strip strip{tiles(), batch, point_step, item_step};
+    for (int tile = 0; tile < tiles(); ++tile) {
+      strip.first_point[tile] = first_point[tile];
+      strip.values[tile] = const_cast<double*>(address(tile));
+    }
+    strip.first_point[tiles()] = points();
+    return strip;
+  }
+
+  template <class Tiles>
+  Strip of(const Tiles& all) const {
+    return with([&](int tile) { return all[tile].data(); });
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "codelets/common/strip.hpp"
+#include "runtime/access.hpp"
+
+namespace vlasta {
+
+/// A sparse matrix that makes rows out of rows, stored as doubles so that it fits a buffer: for
+/// each row made, where its terms start, then the end; then a source row and a weight for each
+/// term.
+struct RowMix {
+  struct Term {
+    int row;
+    double weight;
+  };
+  static std::vector<double> encode(const std::vector<std::vector<Term>>& rows);
+
+  const double* table;
+
+  VLASTA_FORMULA int first_term(int row) const { return static_cast<int>(table[row]); }
+  VLASTA_FORMULA int next_term(int term) const { return term + 2; }
+  VLASTA_FORMULA Term term(int at) const { return {static_cast<int>(table[at]), table[at + 1]}; }
+};
+
+/// The points of `from` are rows of `from.point_step` values, and `to` gets `rows` such rows.
+void mix_rows(Cpu& device, const Strip& from, RowMix mix, int rows, double* to);
+void mix_rows(Cuda& device, const Strip& from, RowMix mix, int rows, double* to);
+
+struct MixRows {
+  static constexpr const char* name = "halo_mix";
+  StripShape from;
+  int rows = 0;
+  int rows_read = 0;
+
+  double bytes() const { return 8.0 * static_cast<double>(from.point_step) * (rows + rows_read); }
+
+  template <class Device>
+  void run(Device& device, Many<In> tiles, In mix, Out to) const {
+    mix_rows(device, from.of(tiles), {mix.data()}, rows, to.data());
+  }
+};
+
+}  // namespace vlasta

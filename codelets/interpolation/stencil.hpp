@@ -1,0 +1,93 @@
+#pragma once
+
+#include "codelets/common/portable.hpp"
+#include "codelets/displacement/foot.hpp"
+#include "codelets/interpolation/scheme.hpp"
+
+namespace vlasta {
+
+/// The weights of the polynomial through `Nodes` unit-spaced nodes, at `t` from node `Origin`.
+template <int Nodes, int Origin>
+VLASTA_FORMULA void lagrange_weights(double t, double* weights) {
+  double below = 1;
+  VLASTA_UNROLL
+  for (int node = 0; node < Nodes; ++node) {
+    double denominator = 1;
+    VLASTA_UNROLL
+    for (int other = 0; other < Nodes; ++other) denominator *= other == node ? 1 : node - other;
+    weights[node] = below * (1 / denominator);
+    below *= t - (node - Origin);
+  }
+  double above = 1;
+  VLASTA_UNROLL
+  for (int node = Nodes - 1; node >= 0; --node) {
+    weights[node] *= above;
+    above *= t - (node - Origin);
+  }
+}
+
+VLASTA_FORMULA void hermite5_weights(double t, double* weights) {
+  double left[5];
+  double right[5];
+  lagrange_weights<5, 2>(t, left);
+  lagrange_weights<5, 1>(t, right);
+  VLASTA_UNROLL
+  for (int tap = 0; tap < 6; ++tap) {
+    weights[tap] = (tap < 5 ? (1 - t) * left[tap] : 0) + (tap > 0 ? t * right[tap - 1] : 0);
+  }
+}
+
+/// The B-splines of degree `Taps - 1` that do not vanish in a cell, by de Boor's recurrence.
+template <int Taps>
+VLASTA_FORMULA void b_spline_weights(double t, double* weights) {
+  weights[0] = 1;
+  VLASTA_UNROLL
+  for (int degree = 1; degree < Taps; ++degree) {
+    double carried = 0;
+    VLASTA_UNROLL
+    for (int tap = 0; tap < degree; ++tap) {
+      const double share = weights[tap] * ((tap + 1 - t) * (1.0 / degree));
+      const double rest = weights[tap] - share;
+      weights[tap] = carried + share;
+      carried = rest;
+    }
+    weights[degree] = carried;
+  }
+}
+
+/// The shifted line at node i is the sum over k of weight[k] * coefficient(i + offset + k).
+template <int Taps, class Weight = double>
+struct Stencil {
+  int offset;
+  Weight weight[Taps];
+
+  /// `coefficient(k)` is the one under tap k.
+  template <class Coefficient>
+  VLASTA_FORMULA auto apply(const Coefficient& coefficient) const {
+    auto sum = weight[0] * coefficient(0);
+    VLASTA_UNROLL
+    for (int tap = 1; tap < Taps; ++tap) sum = sum + weight[tap] * coefficient(tap);
+    return sum;
+  }
+};
+
+template <int Taps>
+VLASTA_FORMULA int first_tap(Foot foot) {
+  return foot.cell - (Taps / 2 - 1);
+}
+
+template <int Taps>
+VLASTA_FORMULA Stencil<Taps> make_stencil(Interpolation scheme, Foot foot) {
+  Stencil<Taps> stencil;
+  stencil.offset = first_tap<Taps>(foot);
+  if (Taps <= 6 && scheme <= Interpolation::spline5) {
+    b_spline_weights<Taps>(foot.fraction, stencil.weight);
+  } else if (Taps == 6 && scheme == Interpolation::hermite5) {
+    if constexpr (Taps == 6) hermite5_weights(foot.fraction, stencil.weight);
+  } else {
+    lagrange_weights<Taps, Taps / 2 - 1>(foot.fraction, stencil.weight);
+  }
+  return stencil;
+}
+
+}  // namespace vlasta

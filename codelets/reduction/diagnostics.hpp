@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "codelets/reduction/moments.hpp"
+#include "runtime/access.hpp"
+
+namespace vlasta {
+
+/// A record holds these sums over space, then a species' totals, then the field's modes.
+enum SpaceSum { field_squared, density_sum, density_field_squared, outflow_sum, space_sum_count };
+
+struct RecordSources {
+  int points = 0;
+  int dimensions = 0;
+  const double* field = nullptr;
+  const double* moments = nullptr;
+  std::span<const double> lost;
+  std::span<const double> modes;
+
+  VLASTA_FORMULA int copied() const { return total_count + static_cast<int>(modes.size()); }
+  VLASTA_FORMULA double copy(int index) const {
+    return index < total_count ? moments[points + index] : modes[index - total_count];
+  }
+
+  VLASTA_FORMULA void add(int point, double (&sums)[space_sum_count]) const {
+    double squared = 0;
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const double component = field[static_cast<std::size_t>(axis) * points + point];
+      squared += component * component;
+    }
+    sums[field_squared] += squared;
+    sums[density_sum] += moments[point];
+    sums[density_field_squared] += moments[point] * squared;
+    if (static_cast<std::size_t>(point) < lost.size()) sums[outflow_sum] += lost[point];
+  }
+};
+
+void write_record(Cpu& device, const RecordSources& sources, double* record);
+void write_record(Cuda& device, const RecordSources& sources, double* record);
+inline constexpr std::size_t cuda_record_scratch = 1024;
+
+/// Writes one species' record of a step into a log.
+struct RecordDiagnostics {
+  static constexpr const char* name = "reduction_diagnostics";
+  int points = 0;
+  int dimensions = 0;
+  std::size_t at = 0;
+
+  double bytes() const { return 8.0 * (dimensions + 1) * points; }
+
+  template <class Device>
+  void run(Device& device, In field, In moments, In lost, InOut log) const {
+    const auto modes = field.subspan(static_cast<std::size_t>(dimensions + 1) * points);
+    write_record(device, {points, dimensions, field.data(), moments.data(), lost, modes},
+                 log.data() + at);
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,34 @@
+#include "codelets/common/launch.cuh"
+#include "codelets/reduction/fluid.hpp"
+
+namespace vlasta {
+namespace {
+
+__global__ void __launch_bounds__(warp* warp)
+    sum_fluid_lanes(const __grid_constant__ Strip strip, Displacement velocities, double* sums) {
+  const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
+  double own[fluid_sum_count] = {};
+#pragma unroll 4
+  for (int point = static_cast<int>(threadIdx.x) / warp; point < strip.points(); point += warp) {
+    const FluidWeights weights(velocities, point);
+    const double f = item < strip.batch ? strip.at(point)[item] : 0;
+    VLASTA_UNROLL
+    for (int sum = 0; sum < fluid_sum_count; ++sum) own[sum] += weights.of[sum] * f;
+  }
+  VLASTA_UNROLL
+  for (int sum = 0; sum < fluid_sum_count; ++sum) {
+    const double total = sum_over_warps(own[sum]);
+    if (threadIdx.x < warp && item < strip.batch)
+      sums[std::int64_t{sum} * strip.batch + item] = total;
+    __syncthreads();
+  }
+}
+
+}  // namespace
+
+void sum_fluid(Cuda& device, const Strip& strip, const Displacement& velocities, double* sums) {
+  sum_fluid_lanes<<<divide_up(strip.batch, warp), warp * warp, 0, device.stream>>>(
+      strip, velocities, sums);
+}
+
+}  // namespace vlasta

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "codelets/common/strip.hpp"
+#include "codelets/displacement/codelet.hpp"
+#include "runtime/access.hpp"
+
+namespace vlasta {
+
+/// The sums over velocity of f times 1, vx, vy, vz and v².
+inline constexpr int fluid_sum_count = max_group_axes + 2;
+
+struct FluidWeights {
+  double of[fluid_sum_count] = {1};
+
+  VLASTA_FORMULA FluidWeights(const Displacement& velocities, int point) {
+    VLASTA_UNROLL
+    for (int axis = 0; axis < max_group_axes; ++axis) {
+      of[1 + axis] = velocities.rate[axis] != nullptr ? velocities.rate[axis][point] : 0;
+      of[fluid_sum_count - 1] += of[1 + axis] * of[1 + axis];
+    }
+  }
+};
+
+/// Writes each sum as an array over the items of a strip whose items lie side by side.
+void sum_fluid(Cpu& device, const Strip& strip, const Displacement& velocities, double* sums);
+void sum_fluid(Cuda& device, const Strip& strip, const Displacement& velocities, double* sums);
+
+struct SumFluid {
+  static constexpr const char* name = "reduction_fluid";
+  StripShape shape;
+  Rates rates;
+
+  double bytes() const { return shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<In> tiles, In velocities, Out sums) const {
+    sum_fluid(device, shape.of(tiles), rates.in(velocities), sums.data());
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,115 @@
+#include "codelets/reduction/moments.cuh"
+
+namespace vlasta {
+namespace {
+
+constexpr int threads = 256;
+constexpr int adder_threads = 512;
+
+/// Enough to fill any GPU, while the parts stay small beside the strip.
+int most_marchers(int points, int batch) {
+  return std::max({1, std::min(batch / 4, (1 << 22) / points), batch / 32});
+}
+
+__device__ void sum_some_columns(const double* matrix, int rows, int columns, double* sums,
+                                 bool accumulate) {
+  const int column = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
+  double sum = 0;
+  if (column < columns) {
+#pragma unroll 8
+    for (int row = static_cast<int>(threadIdx.x) / warp; row < rows; row += adder_threads / warp) {
+      sum += matrix[std::int64_t{row} * columns + column];
+    }
+  }
+  sum = sum_over_warps(sum);
+  if (threadIdx.x < warp && column < columns) sums[column] = accumulate ? sums[column] + sum : sum;
+}
+
+__global__ void sum_all_columns(const double* matrix, int rows, int columns, double* sums,
+                                bool accumulate) {
+  sum_some_columns(matrix, rows, columns, sums, accumulate);
+}
+
+/// The last blocks take one total each.
+__global__ void add_up_parts(MomentParts parts, double* moments) {
+  const int total = static_cast<int>(blockIdx.x) - divide_up(parts.points, warp);
+  if (total < 0)
+    return sum_some_columns(parts.density, parts.marchers, parts.points, moments, false);
+  const auto join = [total](double left, double right) { return combine(total, left, right); };
+  const std::int64_t blocks = std::int64_t{parts.marchers} * parts.blocks_a_marcher;
+  double sum = total == minimum ? Totals<double>().sum[minimum] : 0;
+  for (std::int64_t block = threadIdx.x; block < blocks; block += adder_threads) {
+    sum = join(sum, parts.totals[total * blocks + block]);
+  }
+  sum = join_over_block(sum, join);
+  if (threadIdx.x == 0) moments[parts.points + total] = sum;
+}
+
+__global__ void __launch_bounds__(threads)
+    sum_strip(const __grid_constant__ Strip strip, Displacement velocities, MomentParts parts) {
+  constexpr int burst = 8;
+  const int point = parts.block_in_marcher() * threads + static_cast<int>(threadIdx.x);
+  Totals<double> totals;
+  if (point < parts.points) {
+    const double* f = strip.at(point);
+    const Range items = parts.items();
+    double density = 0;
+    for (int first = items.begin; first < items.end; first += burst) {
+      double values[burst];
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) {
+        values[next] = first + next < items.end ? f[(first + next) * strip.item_step] : 0;
+      }
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) {
+        if (first + next >= items.end) break;
+        density += values[next];
+        totals.add(values[next]);
+        totals.weigh(velocities, first + next);
+      }
+    }
+    parts.own_density()[point] = density;
+  }
+  parts.store(totals);
+}
+
+}  // namespace
+
+MomentParts::MomentParts(Cuda& device, const Strip& strip, int blocks, int resident, int march)
+    : blocks_a_marcher(blocks), points(strip.points()), batch(strip.batch) {
+  const std::int64_t waves =
+      std::max<std::int64_t>(1, std::int64_t{batch} * blocks / march / resident);
+  marchers = static_cast<int>(
+      std::clamp<std::int64_t>(waves * resident / blocks, 1, most_marchers(points, batch)));
+  Scratch scratch(device.scratch);
+  density = scratch.take(std::size_t{1} * marchers * points);
+  totals = scratch.take(std::size_t{total_count} * marchers * blocks);
+}
+
+void MomentParts::add_up(Cuda& device, double* moments) const {
+  add_up_parts<<<divide_up(points, warp) + total_count, adder_threads, 0, device.stream>>>(*this,
+                                                                                           moments);
+}
+
+void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,
+                 bool accumulate) {
+  sum_all_columns<<<divide_up(columns, warp), adder_threads, 0, device.stream>>>(
+      matrix, rows, columns, sums, accumulate);
+}
+
+void sum_moments(Cuda& device, const Strip& strip, const Displacement& velocities,
+                 double* moments) {
+  const MomentParts parts(device, strip, divide_up(strip.points(), threads),
+                          resident_blocks(sum_strip, threads, 0), 256);
+  sum_strip<<<parts.blocks(), threads, 0, device.stream>>>(strip, velocities, parts);
+  parts.add_up(device, moments);
+}
+
+std::size_t cuda_moments_scratch(const StripShape& strip) {
+  // Every kernel gives a block at least `total_count` points, but for the last.
+  return std::size_t{2} * most_marchers(strip.points(), strip.batch) *
+             (strip.points() + total_count) +
+         2 * Scratch::slack;
+}
+
+}  // namespace vlasta

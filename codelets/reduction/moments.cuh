@@ -1,0 +1,49 @@
+#pragma once
+
+#include "codelets/common/launch.cuh"
+#include "codelets/common/scratch.hpp"
+#include "codelets/reduction/moments.hpp"
+
+namespace vlasta {
+
+/// A kernel that sums moments splits the items among marchers. The blocks of a marcher share the
+/// points and walk through its items, so that the density stays in registers. They leave their sums
+/// here, and a second kernel adds them in a fixed order.
+struct MomentParts {
+  int marchers = 0;
+  int blocks_a_marcher = 0;
+  int points = 0;
+  int batch = 0;
+  double* density = nullptr;
+  double* totals = nullptr;
+
+  /// Marchers of about `march` items, as many as fill the GPU a whole number of times.
+  MomentParts(Cuda& device, const Strip& strip, int blocks, int resident, int march);
+
+  int blocks() const { return marchers * blocks_a_marcher; }
+  void add_up(Cuda& device, double* moments) const;
+
+  __device__ int block_in_marcher() const {
+    return static_cast<int>(blockIdx.x) % blocks_a_marcher;
+  }
+  __device__ int marcher() const { return static_cast<int>(blockIdx.x) / blocks_a_marcher; }
+  __device__ Range items() const { return even_part(batch, marchers, marcher()); }
+  __device__ double* own_density() const { return density + std::int64_t{marcher()} * points; }
+
+  /// For all threads of a block.
+  __device__ void store(const Totals<double>& own) const {
+    VLASTA_UNROLL
+    for (int total = 0; total < total_count; ++total) {
+      const double sum = join_over_block(own.sum[total], [total](double left, double right) {
+        return combine(total, left, right);
+      });
+      if (threadIdx.x == 0) totals[std::int64_t{total} * gridDim.x + blockIdx.x] = sum;
+    }
+  }
+};
+
+/// `sums[column]` gets, or gains, the sum of that column of a matrix.
+void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,
+                 bool accumulate);
+
+}  // namespace vlasta

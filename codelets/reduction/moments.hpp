@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+#include "codelets/common/portable.hpp"
+#include "codelets/common/strip.hpp"
+#include "codelets/displacement/foot.hpp"
+#include "runtime/devices.hpp"
+#include "runtime/range.hpp"
+
+namespace vlasta {
+
+/// A moments array holds the sum of f over velocity at each space point, then these totals.
+enum Total { momentum_x, momentum_y, momentum_z, speed_squared, f_squared, minimum, total_count };
+
+template <class Value>
+VLASTA_FORMULA Value smaller(const Value& left, const Value& right) {
+  return left < right ? left : right;
+}
+
+/// Gathers the totals, one velocity at a time.
+template <class Value>
+struct Totals {
+  Value sum[total_count] = {};
+  Value at_this_velocity{};
+
+  VLASTA_FORMULA Totals() { sum[minimum] = std::numeric_limits<double>::infinity() - Value{}; }
+
+  VLASTA_FORMULA void add(const Value& f) {
+    at_this_velocity += f;
+    sum[f_squared] += f * f;
+    sum[minimum] = smaller(f, sum[minimum]);
+  }
+
+  /// After the values of `item`.
+  VLASTA_FORMULA void weigh(const Displacement& velocities, int item) {
+    VLASTA_UNROLL
+    for (int axis = 0; axis < max_group_axes; ++axis) {
+      const double velocity = velocities.rate[axis] != nullptr ? velocities.rate[axis][item] : 0;
+      sum[momentum_x + axis] += velocity * at_this_velocity;
+      sum[speed_squared] += velocity * velocity * at_this_velocity;
+    }
+    at_this_velocity = Value{};
+  }
+};
+
+VLASTA_FORMULA double combine(int total, double left, double right) {
+  return total == minimum ? smaller(left, right) : left + right;
+}
+
+/// Writes the moments of a strip whose points are contiguous. Only the rates of `velocities` count.
+void sum_moments(Cpu& device, const Strip& strip, const Displacement& velocities, double* moments);
+void sum_moments(Cuda& device, const Strip& strip, const Displacement& velocities, double* moments);
+std::size_t cuda_moments_scratch(const StripShape& strip);
+
+}  // namespace vlasta

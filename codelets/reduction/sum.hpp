@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "codelets/common/for_each.hpp"
+#include "codelets/reduction/moments.hpp"
+#include "runtime/access.hpp"
+
+namespace vlasta {
+
+struct AddTerms {
+  static constexpr int most = 16;
+  const double* terms[most];
+  double weights[most];
+  int count;
+  bool accumulates;
+  std::int64_t minimum_at;  ///< The one index that takes the least term instead, if any.
+  double* sum;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t index) const {
+    double result = accumulates ? sum[index] : weights[0] * terms[0][index];
+    for (int term = accumulates ? 0 : 1; term < count; ++term) {
+      const double value = weights[term] * terms[term][index];
+      result = index == minimum_at ? smaller(result, value) : result + value;
+    }
+    sum[index] = result;
+  }
+};
+
+/// Adds the start of each of `terms` in order, so that the bits depend on no schedule. `weights`
+/// may be empty.
+template <class Device>
+void add_in_order(Device& device, const Many<In>& terms, std::span<const double> weights,
+                  std::span<double> sum, std::int64_t minimum_at = -1) {
+  for (int first = 0; first < terms.size(); first += AddTerms::most) {
+    AddTerms some{{},        {},         std::min(AddTerms::most, terms.size() - first),
+                  first > 0, minimum_at, sum.data()};
+    for (int term = 0; term < some.count; ++term) {
+      some.terms[term] = terms[first + term].data();
+      some.weights[term] = weights.empty() ? 1 : weights[first + term];
+    }
+    for_each(device, 1, std::ssize(sum), some);
+  }
+}
+
+struct SumParts {
+  static constexpr const char* name = "reduction_sum";
+  double values = 0;
+  std::int64_t minimum_at = -1;
+
+  double bytes() const { return 8 * values; }
+
+  template <class Device>
+  void run(Device& device, Many<In> parts, Out sum) const {
+    add_in_order(device, parts, {}, sum, minimum_at);
+  }
+};
+
+}  // namespace vlasta

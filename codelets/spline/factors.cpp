@@ -1,0 +1,195 @@
+#include "codelets/spline/factors.hpp"
+
+#include <lapacke.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+#include "codelets/interpolation/stencil.hpp"
+
+namespace vlasta {
+namespace {
+
+void check_lapack(lapack_int status) {
+  if (status != 0) throw std::logic_error("LAPACK could not factorise a spline matrix");
+}
+
+/// The B-spline at `distance` nodes from its centre.
+double b_spline_at(int bands, int distance) {
+  double weights[2 * max_bands + 2] = {};
+  if (bands == 1) b_spline_weights<4>(0, weights);
+  if (bands == 2) b_spline_weights<6>(0, weights);
+  return weights[bands + distance];
+}
+
+/// The symmetric matrix that takes coefficients to values, as a band and a dense border.
+struct SplineMatrix {
+  SplineMatrix(int band_count, int points, bool periodic)
+      : bands(band_count),
+        border(periodic ? std::min(bands, points) : 0),
+        rows(points - border),
+        band(static_cast<std::size_t>(bands + 1) * rows),
+        columns(static_cast<std::size_t>(border) * rows),
+        corner(static_cast<std::size_t>(border) * border) {
+    const std::vector<SplineGhost> ghosts = spline_ghosts(bands);
+    for (int row = 0; row < points; ++row) {
+      for (int column = row - bands; column <= row + bands; ++column) {
+        const double value = b_spline_at(bands, column - row);
+        if (periodic || (column >= 0 && column < points)) {
+          add(row, wrap(column, points), value);
+          continue;
+        }
+        const SplineGhost& ghost = ghosts[column < 0 ? -1 - column : column - points];
+        for (int inner = 0; inner < bands; ++inner) {
+          add(row, column < 0 ? inner : points - 1 - inner, value * ghost.value[inner]);
+        }
+      }
+    }
+  }
+
+  double& lower(int row, int column) {
+    return band[static_cast<std::size_t>(column) * (bands + 1) + row - column];
+  }
+  double& coupling(int row, int border_row) {
+    return columns[static_cast<std::size_t>(border_row) * rows + row];
+  }
+
+  void add(int row, int column, double value) {
+    if (column >= rows && row >= rows) {
+      corner[(row - rows) * border + column - rows] += value;
+    } else if (column >= rows) {
+      coupling(row, column - rows) += value;
+    } else if (row < rows && column <= row) {
+      lower(row, column) += value;
+    }
+  }
+
+  /// Leaves Cholesky's C in the band, C⁻¹ times the columns in them, and the inverse of the Schur
+  /// complement in the corner's lower half.
+  void factorise() {
+    if (rows > 0) {
+      check_lapack(LAPACKE_dpbtrf(LAPACK_COL_MAJOR, 'L', rows, bands, band.data(), bands + 1));
+    }
+    if (border == 0) return;
+    if (rows > 0) {
+      check_lapack(LAPACKE_dtbtrs(LAPACK_COL_MAJOR, 'L', 'N', 'N', rows, bands, border, band.data(),
+                                  bands + 1, columns.data(), rows));
+    }
+    for (double& value : columns) value = std::abs(value) < 2e-17 ? 0 : value;
+    for (int left = 0; left < border; ++left) {
+      for (int right = 0; right < border; ++right) {
+        for (int row = 0; row < rows; ++row) {
+          corner[left * border + right] -= coupling(row, left) * coupling(row, right);
+        }
+      }
+    }
+    check_lapack(LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', border, corner.data(), border));
+    check_lapack(LAPACKE_dpotri(LAPACK_COL_MAJOR, 'L', border, corner.data(), border));
+  }
+
+  SplineRow factor_row(int row) {
+    SplineRow factors{};
+    const double pivot = lower(row, row);
+    factors.inverse_pivot = 1 / (pivot * pivot);
+    for (int step = 1; step <= bands; ++step) {
+      const int before = row - step;
+      if (before >= 0) factors.lower[step - 1] = lower(row, before) / lower(before, before);
+      if (row + step < rows) factors.upper[step - 1] = lower(row + step, row) / pivot;
+    }
+    for (int index = 0; index < border; ++index) {
+      factors.border[index] = coupling(row, index) / pivot;
+    }
+    return factors;
+  }
+
+  int bands;
+  int border;
+  int rows;
+  std::vector<double> band;
+  std::vector<double> columns;
+  std::vector<double> corner;
+};
+
+bool alike(const SplineRow& row, const SplineRow& model) {
+  const auto close = [](double left, double right) {
+    return std::abs(left - right) <= 4e-16 * std::abs(right);
+  };
+  bool same = close(row.inverse_pivot, model.inverse_pivot);
+  for (int band = 0; band < max_bands; ++band) {
+    same = same && close(row.lower[band], model.lower[band]) &&
+           close(row.upper[band], model.upper[band]) && row.border[band] == 0;
+  }
+  return same;
+}
+
+/// The run of rows like the last one that the far end leaves alone.
+Range steady_rows(const std::vector<SplineRow>& rows, int bands) {
+  const int end = std::max(static_cast<int>(rows.size()) - 2 * bands, 0);
+  int begin = end;
+  while (begin > 0 && alike(rows[begin - 1], rows[end - 1])) --begin;
+  return {begin, end};
+}
+
+template <class Entry>
+void append(std::vector<double>& tables, const std::vector<Entry>& entries) {
+  const std::size_t start = tables.size();
+  const std::size_t bytes = std::span(entries).size_bytes();
+  tables.resize(start + bytes / sizeof(double));
+  if (bytes > 0) std::memcpy(&tables[start], entries.data(), bytes);
+}
+
+}  // namespace
+
+std::vector<double> spline_poles(int bands) {
+  // With s = z + 1/z the symbols are s + 4 and s² + 26 s + 64.
+  std::vector<double> poles =
+      bands == 1 ? std::vector{-4.0} : std::vector{-13 + std::sqrt(105.0), -13 - std::sqrt(105.0)};
+  for (double& pole : poles) pole = 2 / (pole - std::sqrt(pole * pole - 4));
+  return poles;
+}
+
+std::vector<SplineGhost> spline_ghosts(int bands) {
+  std::vector<double> poles = spline_poles(bands);
+  poles.resize(max_bands);
+  const double sum = poles[0] + poles[1];
+  const double product = poles[0] * poles[1];
+  std::vector<SplineGhost> ghosts(spline_reach(bands));
+  for (int inner = 0; inner < bands; ++inner) {
+    double nearer = inner == 0 ? 1 : 0;
+    double further_in = inner == 1 ? 1 : 0;
+    for (SplineGhost& ghost : ghosts) {
+      ghost.value[inner] = sum * nearer - product * further_in;
+      further_in = std::exchange(nearer, ghost.value[inner]);
+    }
+    double tail = 0;
+    for (auto ghost = ghosts.rbegin(); ghost != ghosts.rend(); ++ghost) {
+      ghost->tail[inner] = tail += ghost->value[inner];
+    }
+  }
+  return ghosts;
+}
+
+SplineFactors factorise_spline(int bands, int points, bool periodic, std::vector<double>& tables) {
+  if (bands == 0) return {.points = points, .band_rows = points, .steady = {}};
+  SplineMatrix matrix(bands, points, periodic);
+  matrix.factorise();
+  std::vector<SplineRow> rows(matrix.rows);
+  for (int row = 0; row < matrix.rows; ++row) rows[row] = matrix.factor_row(row);
+
+  SplineFactors factors{bands, points, matrix.rows, steady_rows(rows, bands)};
+  for (int column = 0; column < matrix.border; ++column) {
+    for (int row = column; row < matrix.border; ++row) {
+      factors.inverse_schur[row][column] = factors.inverse_schur[column][row] =
+          matrix.corner[column * matrix.border + row];
+    }
+  }
+  append(tables, spline_ghosts(bands));
+  append(tables, rows);
+  return factors;
+}
+
+}  // namespace vlasta

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <utility>
+
+#include "codelets/common/portable.hpp"
+#include "codelets/spline/factors.hpp"
+
+namespace vlasta {
+
+/// Applies spline factors to a line in place. A Line has `Value get(int)`, `set(int, Value)` and a
+/// constant `burst`: how many values to load before the first is used.
+template <int Bands, class Line>
+class SplineSolver {
+ public:
+  using Value = decltype(std::declval<Line>().get(0));
+
+  VLASTA_FORMULA SplineSolver(const SplineFactors& factors, Line& line)
+      : factors_(factors), line_(line) {}
+
+  VLASTA_FORMULA void solve() {
+    eliminate({0, factors_.band_rows});
+    solve_border();
+    store_border();
+    restart();
+    substitute({0, factors_.band_rows});
+  }
+
+  // The stages are public so that several threads can share a line. Each then runs through the
+  // `spline_reach` rows before its own without storing, which recovers the recurrence's state.
+
+  VLASTA_FORMULA void restart() {
+    VLASTA_UNROLL
+    for (int band = 0; band < Bands; ++band) recent_[band] = Value{};
+  }
+
+  VLASTA_FORMULA void eliminate(Range rows, bool stores = true) {
+    stores_ = stores;
+    walk<1>(rows, [&](Value value, const SplineRow& row, bool /*steady*/) {
+      VLASTA_UNROLL
+      for (int band = Bands - 1; band >= 0; --band) value = value - row.lower[band] * recent_[band];
+      return value;
+    });
+  }
+
+  /// After the elimination.
+  VLASTA_FORMULA void solve_border() {
+    if (factors_.border_rows() == 0) return;
+    Value rest[Bands];
+    VLASTA_UNROLL
+    for (int band = 0; band < Bands; ++band) {
+      rest[band] = band < factors_.border_rows() ? line_.get(factors_.band_rows + band) : Value{};
+    }
+    const auto subtract = [&](int begin, int end) {
+      for (int index = begin; index < end; ++index) {
+        const Value value = line_.get(index);
+        VLASTA_UNROLL
+        for (int band = 0; band < Bands; ++band) {
+          rest[band] = rest[band] - factors_.row(index).border[band] * value;
+        }
+      }
+    };
+    subtract(0, factors_.steady.begin);
+    subtract(factors_.steady.end, factors_.band_rows);
+    VLASTA_UNROLL
+    for (int row = 0; row < Bands; ++row) {
+      VLASTA_UNROLL
+      for (int band = 0; band < Bands; ++band) {
+        border_[row] = border_[row] + factors_.inverse_schur[row][band] * rest[band];
+      }
+    }
+  }
+
+  VLASTA_FORMULA void store_border() {
+    VLASTA_UNROLL
+    for (int band = 0; band < Bands; ++band) {
+      if (band < factors_.border_rows()) line_.set(factors_.band_rows + band, border_[band]);
+    }
+  }
+
+  VLASTA_FORMULA void substitute(Range rows, bool stores = true) {
+    stores_ = stores;
+    walk<-1>(rows, [&](Value value, const SplineRow& row, bool steady) {
+      value = row.inverse_pivot * value;
+      VLASTA_UNROLL
+      for (int band = 0; band < Bands; ++band) {
+        if (!steady) value = value - row.border[band] * border_[band];
+      }
+      VLASTA_UNROLL
+      for (int band = Bands - 1; band >= 0; --band) value = value - row.upper[band] * recent_[band];
+      return value;
+    });
+  }
+
+ private:
+  template <int Direction, class Recurrence>
+  VLASTA_FORMULA void walk(Range rows, const Recurrence& recurrence) {
+    const Range head = rows.overlap({0, factors_.steady.begin});
+    const Range middle = rows.overlap(factors_.steady);
+    const Range tail = rows.overlap({factors_.steady.end, factors_.band_rows});
+    const auto tabulated = [&](Value value, int index) {
+      return recurrence(value, factors_.row(index), false);
+    };
+    run<Direction>(Direction > 0 ? head : tail, tabulated);
+    if (!middle.empty()) {
+      const SplineRow row = factors_.row(factors_.steady.end - 1);
+      run<Direction>(middle, [&](Value value, int) { return recurrence(value, row, true); });
+    }
+    run<Direction>(Direction > 0 ? tail : head, tabulated);
+  }
+
+  template <int Direction, class Step>
+  VLASTA_FORMULA void run(Range rows, const Step& step) {
+    int index = Direction > 0 ? rows.begin : rows.end - 1;
+    int left = rows.size();
+    for (; left >= Line::burst; left -= Line::burst, index += Direction * Line::burst) {
+      run_burst<Direction, Line::burst>(index, step);
+    }
+    if constexpr (Line::burst > 1) {
+      for (; left > 0; --left, index += Direction) run_burst<Direction, 1>(index, step);
+    }
+  }
+
+  template <int Direction, int Count, class Step>
+  VLASTA_FORMULA void run_burst(int first, const Step& step) {
+    Value values[Count];
+    VLASTA_UNROLL
+    for (int index = 0; index < Count; ++index) {
+      values[index] = line_.get(first + Direction * index);
+    }
+    VLASTA_UNROLL
+    for (int index = 0; index < Count; ++index) {
+      const Value result = step(values[index], first + Direction * index);
+      VLASTA_UNROLL
+      for (int band = Bands - 1; band > 0; --band) recent_[band] = recent_[band - 1];
+      recent_[0] = result;
+      if (stores_) line_.set(first + Direction * index, result);
+    }
+  }
+
+  const SplineFactors& factors_;
+  Line& line_;
+  bool stores_ = true;
+  Value recent_[Bands] = {};
+  Value border_[Bands] = {};
+};
+
+}  // namespace vlasta

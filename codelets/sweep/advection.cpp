@@ -1,0 +1,114 @@
+#include "codelets/sweep/advection.hpp"
+
+#include <algorithm>
+
+#include "codelets/transpose/transpose.hpp"
+#include "runtime/tiled_array.hpp"
+
+namespace vlasta {
+namespace {
+
+int tile_points(const StripShape& shape, int tile) {
+  return shape.first_point[tile + 1] - shape.first_point[tile];
+}
+
+StripShape transposed(const StripShape& shape) {
+  int widest = 0;
+  for (int tile = 0; tile < shape.tiles(); ++tile)
+    widest = std::max(widest, tile_points(shape, tile));
+  return {shape.first_point, shape.batch, 1, padded_stride(widest)};
+}
+
+Buffers present(std::initializer_list<Buffer*> candidates) {
+  Buffers buffers(candidates);
+  std::erase(buffers, nullptr);
+  return buffers;
+}
+
+}  // namespace
+
+SweepMethod::SweepMethod(SweepPlan sweep_plan, bool fuses, bool uses_spares)
+    : plan(std::make_shared<SweepPlan>(std::move(sweep_plan))),
+      tables(plan->tables()),
+      fused(fuses),
+      has_spares(uses_spares) {}
+
+Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
+    : runtime_(runtime), method_(method), tiles_(std::move(tiles)) {
+  const Sweep& outline = method.plan->outline();
+  const bool transposes = !method.fused && tiles_.shape.point_step != 1;
+  const StripShape shape = transposes ? transposed(tiles_.shape) : tiles_.shape;
+  strip_ = std::make_shared<SweptStrip>(SweptStrip{
+      method.plan, shape, method.fused && tiles_.lower_halo != nullptr, method.has_spares});
+  std::size_t cuda_scratch = 0;
+  if constexpr (built_with_cuda) cuda_scratch = cuda_sweep_scratch(outline, shape);
+  runtime.reserve_scratch(cpu_sweep_scratch(outline, shape), cuda_scratch);
+  if (method.fused) return;
+
+  cells_.emplace(static_cast<std::size_t>(outline.dimensions) * shape.batch);
+  if (!transposes) return;
+  const std::size_t size = shape.batch * shape.item_step;
+  const auto memory = std::make_shared<HostMemory>(shape.tiles() * size);
+  for (int tile = 0; tile < shape.tiles(); ++tile) {
+    transposed_.emplace_back(memory, tile * size, size, size);
+  }
+}
+
+void Advection::drift(const TaskOptions& options, const Rates& rates, Buffer& velocities,
+                      Buffer& moments) {
+  if (method_.fused) {
+    return runtime_.submit(options, Drift{strip_, rates}, tiles_.own, method_.tables, velocities,
+                           moments);
+  }
+  shift_by_stages(options, rates, velocities, tiles_.own, {});
+  measure(options, rates, velocities, moments);
+}
+
+void Advection::measure(const TaskOptions& options, const Rates& rates, Buffer& velocities,
+                        Buffer& moments) {
+  runtime_.submit(options, SumMoments{strip_, rates}, tiles_.own, velocities, moments);
+}
+
+void Advection::kick(const TaskOptions& options, const Rates& rates, Buffer& field,
+                     Buffer& outflow) {
+  if (method_.fused) {
+    return runtime_.submit(options, Kick{strip_, rates}, tiles_.own,
+                           present({tiles_.lower_halo, tiles_.upper_halo}), method_.tables, field,
+                           outflow);
+  }
+  Buffers all = present({tiles_.lower_halo});
+  const int first_own = static_cast<int>(all.size());
+  all.insert(all.end(), tiles_.own.begin(), tiles_.own.end());
+  if (tiles_.upper_halo != nullptr) all.push_back(tiles_.upper_halo);
+  const auto turn = [&](int tile) {
+    return TransposeShape{tile_points(tiles_.shape, tile), tiles_.shape.batch,
+                          tiles_.shape.point_step, strip_->shape.item_step};
+  };
+
+  Buffers lines;
+  for (int tile = 0; tile < std::ssize(all); ++tile) {
+    runtime_.submit(options, Transpose{turn(tile)}, *all[tile], transposed_[tile]);
+    lines.push_back(&transposed_[tile]);
+  }
+  const bool spills = method_.plan->outline().spills();
+  shift_by_stages(options, rates, field, lines, present({spills ? &outflow : nullptr}));
+  for (int tile = first_own; tile < first_own + std::ssize(tiles_.own); ++tile) {
+    runtime_.submit(options, Transpose{turn(tile).reversed()}, transposed_[tile], *all[tile]);
+  }
+}
+
+void Advection::shift_by_stages(const TaskOptions& options, const Rates& rates, Buffer& source,
+                                const Buffers& lines, const Buffers& outflow) {
+  const int batch = strip_->shape.batch;
+  runtime_.submit(options, Displace{rates, batch}, source, *cells_);
+  const Rates cells{rates.dimensions, static_cast<std::size_t>(batch)};
+  for (int axis = 0; axis < rates.dimensions; ++axis) {
+    if (method_.plan->outline().solves_splines()) {
+      runtime_.submit(options, PrepareSpline{strip_, axis}, lines, method_.tables);
+    }
+    runtime_.submit(options, Interpolate{strip_, cells, axis}, lines, method_.tables, *cells_,
+                    outflow);
+  }
+}
+
+}  // namespace vlasta

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <memory>
+
+#include "codelets/displacement/codelet.hpp"
+#include "codelets/reduction/moments.hpp"
+#include "codelets/sweep/plan.hpp"
+#include "runtime/access.hpp"
+
+namespace vlasta {
+
+/// The tiles of a sweep: its own, between a lower and an upper halo where it has them.
+struct SweptStrip {
+  std::shared_ptr<const SweepPlan> plan;
+  StripShape shape;
+  bool has_lower_halo = false;
+  bool has_spares = false;
+
+  template <class Own>
+  Strip with(const Own& own, int own_count, const Many<InOut>& halos) const {
+    return shape.with([&](int tile) {
+      const int index = tile - (has_lower_halo ? 1 : 0);
+      if (index >= 0 && index < own_count) return own(index);
+      return halos[index < 0 ? 0 : halos.size() - 1].data();
+    });
+  }
+
+  Strip of(const Many<InOut>& tiles, const Many<InOut>& halos) const {
+    return with([&](int tile) { return tiles[tile].data(); }, tiles.size(), halos);
+  }
+
+  void run(Cpu& device, const Sweep& work, const Many<InOut>& tiles, const Many<InOut>& halos,
+           SweepSums sums) const {
+    sweep(device, work, of(tiles, halos), sums);
+  }
+  void run(Cuda& device, const Sweep& work, const Many<InOut>& tiles, const Many<InOut>& halos,
+           SweepSums sums) const;
+};
+
+/// All the space axes of a column of tiles in one pass, with its moments.
+struct Drift {
+  static constexpr const char* name = "sweep_drift";
+  std::shared_ptr<const SweptStrip> strip;
+  Rates rates;
+
+  double bytes() const { return 2 * strip->shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, In tables, In velocities, Out moments) const {
+    strip->run(device, strip->plan->bind(tables.data(), rates.in(velocities)), tiles,
+               Many<InOut>({}), {.moments = moments.data()});
+  }
+};
+
+/// All the velocity axes of a row of tiles in one pass, with its outflow.
+struct Kick {
+  static constexpr const char* name = "sweep_kick";
+  std::shared_ptr<const SweptStrip> strip;
+  Rates rates;
+
+  double bytes() const { return 2 * strip->shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, Many<InOut> halos, In tables, In field,
+           InOut outflow) const {
+    const Sweep work = strip->plan->bind(tables.data(), rates.in(field));
+    strip->run(device, work, tiles, halos, {.outflow = work.spills() ? outflow.data() : nullptr});
+  }
+};
+
+/// Replaces the values along one axis by their spline coefficients.
+struct PrepareSpline {
+  static constexpr const char* name = "spline";
+  std::shared_ptr<const SweptStrip> strip;
+  int axis = 0;
+
+  double bytes() const { return 2 * strip->shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, In tables) const {
+    Sweep work = strip->plan->bind(tables.data(), {});
+    work.swept = {axis, axis + 1};
+    work.interpolates = false;
+    strip->run(device, work, tiles, Many<InOut>({}), {});
+  }
+};
+
+/// Interpolates along one axis at the feet. `outflow` is one buffer, or none.
+struct Interpolate {
+  static constexpr const char* name = "interpolation";
+  std::shared_ptr<const SweptStrip> strip;
+  Rates rates;
+  int axis = 0;
+
+  double bytes() const { return 2 * strip->shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, In tables, In cells, Many<InOut> outflow) const {
+    Sweep work = strip->plan->bind(tables.data(), rates.in(cells));
+    work.swept = {axis, axis + 1};
+    work.prepares = false;
+    strip->run(device, work, tiles, Many<InOut>({}),
+               {.outflow = outflow.size() > 0 ? outflow[0].data() : nullptr});
+  }
+};
+
+struct SumMoments {
+  static constexpr const char* name = "reduction_moments";
+  std::shared_ptr<const SweptStrip> strip;
+  Rates rates;
+
+  double bytes() const { return strip->shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<In> tiles, In velocities, Out moments) const {
+    sum_moments(device, strip->shape.of(tiles), rates.in(velocities), moments.data());
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "codelets/reduction/moments_cpu.hpp"
+#include "codelets/sweep/cpu/line_block.hpp"
+#include "codelets/sweep/cpu/local_drift.hpp"
+#include "codelets/sweep/cpu/passes.hpp"
+
+namespace vlasta {
+namespace {
+
+/// Enough items to fill the lanes with rows.
+int items_at_once(const Sweep& sweep) {
+  return LocalDrift::suits(sweep) || sweep.lines(0) >= lane_block
+             ? 1
+             : lane_block / std::gcd(lane_block, sweep.lines(0));
+}
+
+/// Takes a few items through all the axes and the moments while they are in the cache.
+class ItemSweep {
+ public:
+  /// The rows of `strip` are whole.
+  ItemSweep(const Sweep& sweep, const Strip& strip, const SweepSums& sums, Scratch scratch)
+      : sweep_(sweep),
+        strip_(strip),
+        sums_(sums),
+        table_(strip, sweep.axes[0].points, scratch),
+        block_(sweep, scratch),
+        drift_(sweep, scratch),
+        stencils_(*scratch.take<LaneStencils>(1)) {}
+
+  Line rows_of(int item) const { return table_.line(0, sweep_.axes[0].points, item); }
+
+  void run(Range items, const Lookahead& next) {
+    block_.ahead = next;
+    if (LocalDrift::suits(sweep_)) {
+      drift_.shift(rows_of(items.begin), items.begin, sums_.moments, block_.ahead);
+      return;
+    }
+    for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis) {
+      if (axis == 0) shift_rows(items);
+      for (int item = items.begin; axis > 0 && item < items.end; ++item) shift_columns(axis, item);
+    }
+    if (sums_.moments != nullptr) add_moments(strip_, items, sweep_.displacement, sums_.moments);
+  }
+
+ private:
+  bool counts_outflow(int axis, int first_point) const {
+    return sums_.outflow != nullptr && sweep_.counts_outflow(axis, first_point);
+  }
+
+  void shift_rows(Range items) {
+    const int lines = sweep_.lines(0);
+    std::array<int, lane_block> owners{};
+    for (int first = 0; first < items.size() * lines; first += lane_block) {
+      const int lanes = std::min(lane_block, items.size() * lines - first);
+      std::array<double*, lane_block> rows{};
+      bool same_owners = first > 0;
+      for (int lane = 0, item = items.begin + first / lines, row = first % lines; lane < lanes;
+           ++lane) {
+        same_owners = std::exchange(owners[lane], item) == item && same_owners;
+        rows[lane] = rows_of(0)[row] + item * strip_.item_step;
+        if (++row == lines) row = 0, ++item;
+      }
+      if (sweep_.interpolates && !same_owners) {
+        stencils_.assign(sweep_, 0, std::span(owners).first(lanes));
+      }
+      double lost[lane_block] = {};
+      block_.shift_rows(0, std::span(rows).first(lanes), stencils_, lost);
+      for (int lane = 0; sweep_.axes[0].spills() && lane < lanes; ++lane) {
+        if (counts_outflow(0, sweep_.first_point_of_line(0, (first + lane) % lines))) {
+          sums_.outflow[owners[lane]] += lost[lane];
+        }
+      }
+    }
+  }
+
+  void shift_columns(int axis, int item) {
+    std::array<int, lane_block> owners{};
+    owners.fill(item);
+    if (sweep_.interpolates) stencils_.assign(sweep_, axis, owners);
+    const int row_length = sweep_.axes[0].points;
+    for (int line = 0; line < sweep_.lines(axis); line += row_length) {
+      const int first_point = sweep_.first_point_of_line(axis, line);
+      const Line nodes = table_.line(first_point, sweep_.stride(axis), item);
+      for (int x = 0; x < row_length; x += lane_block) {
+        const int lanes = std::min(lane_block, row_length - x);
+        double lost[lane_block] = {};
+        block_.shift_adjacent(axis, nodes.beside(x), lanes, stencils_, lost);
+        if (counts_outflow(axis, first_point)) {
+          sums_.outflow[item] += std::accumulate(lost, lost + lanes, 0.0);
+        }
+      }
+    }
+  }
+
+  const Sweep& sweep_;
+  const Strip& strip_;
+  const SweepSums& sums_;
+  PointTable table_;
+  LineBlock block_;
+  LocalDrift drift_;
+  LaneStencils& stencils_;
+};
+
+/// Copies items between a strip and an array that holds each in one piece.
+template <bool Gathers>
+void copy_items(const Strip& strip, Range items, double* whole, std::ptrdiff_t item_step) {
+  for (int tile = 0; tile < strip.tiles; ++tile) {
+    const int count = strip.first_point[tile + 1] - strip.first_point[tile];
+    for (int item = items.begin; item < items.end; ++item) {
+      double* in_tile = strip.values[tile] + item * strip.item_step;
+      double* in_whole = whole + (item - items.begin) * item_step + strip.first_point[tile];
+      std::copy_n(Gathers ? in_tile : in_whole, count, Gathers ? in_whole : in_tile);
+    }
+  }
+}
+
+std::ptrdiff_t staged_item_step(const Sweep& sweep) {
+  return std::ptrdiff_t{divide_up(sweep.points(), 8) | 1} * 8;
+}
+
+/// Where tiles cut the rows, each few items are first put together in scratch.
+void sweep_staged(const Sweep& sweep, const Strip& strip, SweepSums sums, Scratch scratch) {
+  const int count = items_at_once(sweep);
+  const std::ptrdiff_t step = staged_item_step(sweep);
+  double* staged = scratch.take(count * step);
+  const Strip whole{1, count, 1, step, {0, sweep.points()}, {staged}};
+  Sweep moved = sweep;
+  SweepSums moved_sums = sums;
+  ItemSweep items(moved, whole, moved_sums, scratch);
+  for (int first = 0; first < strip.batch; first += count) {
+    const Range batch{first, std::min(first + count, strip.batch)};
+    moved.displacement = sweep.displacement.from(first);
+    if (sums.outflow != nullptr) moved_sums.outflow = sums.outflow + first;
+    copy_items<true>(strip, batch, staged, step);
+    const int next_items = std::min(count, strip.batch - batch.end);
+    const int tile_points = strip.first_point[1];
+    items.run(
+        {0, batch.size()},
+        {Line{strip.values, 1, batch.end * strip.item_step, 0}, next_items > 0 ? strip.tiles : 0,
+         static_cast<int>((next_items - 1) * strip.item_step) + tile_points});
+    copy_items<false>(strip, batch, staged, step);
+  }
+}
+
+}  // namespace
+
+void sweep_items(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums sums) {
+  if (sums.moments != nullptr) clear_moments(sums.moments, strip.points());
+  const int row_length = sweep.axes[0].points;
+  if (!strip.cuts_only_at_multiples_of(row_length)) {
+    return sweep_staged(sweep, strip, sums, Scratch(device.scratch));
+  }
+  ItemSweep items(sweep, strip, sums, Scratch(device.scratch));
+  const int count = items_at_once(sweep);
+  for (int first = 0; first < strip.batch; first += count) {
+    const int end = std::min(first + count, strip.batch);
+    items.run({first, end},
+              {items.rows_of(end), end < strip.batch ? sweep.lines(0) : 0, row_length});
+  }
+}
+
+std::size_t items_scratch(const Sweep& sweep) {
+  return items_at_once(sweep) * staged_item_step(sweep) + PointTable::scratch_size(sweep.points()) +
+         LineBlock::scratch_size(sweep) + LocalDrift::scratch_size(sweep) +
+         sizeof(LaneStencils) / sizeof(double) + 2 * Scratch::slack;
+}
+
+}  // namespace vlasta

@@ -1,0 +1,39 @@
+#include "codelets/sweep/cpu/lane_stencils.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+namespace vlasta {
+
+void LaneStencils::assign(const Sweep& sweep, int axis, std::span<const int> items) {
+  with_taps(sweep.scheme, [&]<int Taps>() {
+    const int lanes = static_cast<int>(items.size());
+    Stencil<Taps> stencils[lane_block];
+    int lowest = INT_MAX;
+    for (int lane = 0; lane < lanes; ++lane) {
+      stencils[lane] = lane > 0 && items[lane] == items[lane - 1]
+                           ? stencils[lane - 1]
+                           : sweep.axes[axis].stencil<Taps>(
+                                 sweep.scheme, sweep.displacement.cells(axis, items[lane]));
+      lowest = std::min(lowest, stencils[lane].offset);
+    }
+    for (count_ = 0; lowest != INT_MAX; ++count_) {
+      Group& group = groups_[count_];
+      std::memset(group.weight, 0, sizeof(group.weight[0]) * (Taps + 1));
+      group.offset = std::exchange(lowest, INT_MAX);
+      group.taps = Taps;
+      for (int lane = 0; lane < lanes; ++lane) {
+        const int skipped = stencils[lane].offset - group.offset;
+        if (skipped > 1) lowest = std::min(lowest, stencils[lane].offset);
+        if (skipped < 0 || skipped > 1) continue;
+        group.taps = std::max(group.taps, Taps + skipped);
+        for (int tap = 0; tap < Taps; ++tap) {
+          group.weight[skipped + tap][lane] = stencils[lane].weight[tap];
+        }
+      }
+    }
+  });
+}
+
+}  // namespace vlasta

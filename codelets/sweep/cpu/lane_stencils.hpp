@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "codelets/sweep/sweep.hpp"
+
+namespace vlasta {
+
+/// The stencils of a block of lines that lie side by side in the lanes of vectors. Lines whose feet
+/// are at most a cell apart form a group and share one stencil, a tap wider if need be; it has zero
+/// weights for the other lines. A smooth field makes one group.
+class LaneStencils {
+ public:
+  struct Group {
+    alignas(64) double weight[max_taps + 1][lane_block];
+    int offset;
+    int taps;
+  };
+
+  /// One lane for each of `items`; the lanes after them come out as zeros.
+  void assign(const Sweep& sweep, int axis, std::span<const int> items);
+  std::span<const Group> groups() const { return {groups_, static_cast<std::size_t>(count_)}; }
+
+ private:
+  int count_;
+  Group groups_[lane_block];
+};
+
+/// Calls `action.operator()<Taps>()` for the width of a group.
+template <int Taps = 4, class Action>
+void with_group_taps(int taps, const Action& action) {
+  if constexpr (Taps <= max_taps) {
+    if (taps > Taps) return with_group_taps<Taps + 1>(taps, action);
+  }
+  action.template operator()<Taps>();
+}
+
+}  // namespace vlasta

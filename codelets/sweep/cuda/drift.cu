@@ -1,0 +1,130 @@
+#include "codelets/reduction/moments.cuh"
+#include "codelets/sweep/cuda/passes.cuh"
+
+namespace vlasta {
+namespace {
+
+constexpr int band_rows = 8;
+constexpr int most_threads = 512;
+
+/// A team of threads, one a column, owns a band of rows: whole rows, or a chunk of long ones.
+struct DriftGrid {
+  int team = 0;
+  int width = 0;  ///< The columns that a team writes.
+  int chunks = 0;
+  int bands = 0;
+  int teams = 0;
+  int teams_a_block = 0;
+  int pitch = 0;
+};
+
+/// Interpolates in y straight from coalesced loads, then in x through shared memory, while the
+/// next item's loads are in flight.
+template <int Taps, bool OneTile>
+__global__ void __launch_bounds__(most_threads)
+    drift_bands(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip from,
+                const __grid_constant__ Strip to, const DriftGrid grid, const MomentParts parts) {
+  extern __shared__ double shared[];
+  const int nx = sweep.axes[0].points;
+  const int ny = sweep.axes[1].points;
+  const int member = static_cast<int>(threadIdx.x) % grid.team;
+  const int team_in_block = static_cast<int>(threadIdx.x) / grid.team;
+  const int team = parts.block_in_marcher() * grid.teams_a_block + team_in_block;
+  const bool loads = team_in_block < grid.teams_a_block && team < grid.teams;
+  const int x = team % grid.chunks * grid.width + member;
+  const int first_y = team / grid.chunks % grid.bands * band_rows;
+  const int plane = team / grid.chunks / grid.bands * nx * ny;
+  const int rows = loads && member < grid.width && x < nx ? min(band_rows, ny - first_y) : 0;
+
+  Foot feet[2];
+  double column[band_rows + Taps - 1];
+  const auto start_loading = [&](int item) {
+    VLASTA_UNROLL
+    for (int axis = 0; axis < 2; ++axis) {
+      feet[axis] = locate_foot(sweep.displacement.cells(axis, item), axis == 0 ? nx : ny, true);
+    }
+    const int source_x = grid.chunks == 1 ? x : wrap(x + first_tap<Taps>(feet[0]), nx);
+    const std::int64_t offset = item * from.item_step + source_x;
+    int y = wrap(first_y + first_tap<Taps>(feet[1]), ny);
+    VLASTA_UNROLL
+    for (double& value : column) {
+      value = loads ? __ldg(row_address<OneTile>(from, plane + y * nx) + offset) : 0;
+      y = y + 1 == ny ? 0 : y + 1;
+    }
+  };
+
+  Totals<double> totals;
+  double density[band_rows] = {};
+  const Range items = parts.items();
+  start_loading(items.begin);
+  for (int item = items.begin; item < items.end; ++item) {
+    double* band =
+        shared + ((item & 1) * grid.teams_a_block + team_in_block) * band_rows * grid.pitch;
+    if (loads) {
+      const Stencil<Taps> along_y = make_stencil<Taps>(sweep.scheme, feet[1]);
+      double shifted[band_rows];
+      VLASTA_UNROLL
+      for (int row = 0; row < band_rows; ++row) {
+        shifted[row] = along_y.apply([&](int tap) { return column[row + tap]; });
+      }
+      const int slot = grid.chunks == 1 ? wrap(x - first_tap<Taps>(feet[0]), nx) : member;
+#pragma unroll 1
+      for (int copy = slot; copy < grid.pitch; copy += grid.team) {
+        VLASTA_UNROLL
+        for (int row = 0; row < band_rows; ++row) band[row * grid.pitch + copy] = shifted[row];
+      }
+    }
+    const Foot foot_x = feet[0];
+    if (item + 1 < items.end) start_loading(item + 1);
+    const Stencil<Taps> along_x = make_stencil<Taps>(sweep.scheme, foot_x);
+    __syncthreads();
+    const std::int64_t offset = item * to.item_step + x;
+    VLASTA_UNROLL
+    for (int row = 0; row < band_rows; ++row) {
+      if (row >= rows) break;
+      const double f =
+          along_x.apply([&](int tap) { return band[row * grid.pitch + member + tap]; });
+      __stcs(row_address<OneTile>(to, plane + (first_y + row) * nx) + offset, f);
+      density[row] += f;
+      totals.add(f);
+    }
+    totals.weigh(sweep.displacement, item);
+  }
+  VLASTA_UNROLL
+  for (int row = 0; row < band_rows; ++row) {
+    if (row < rows) parts.own_density()[plane + (first_y + row) * nx + x] = density[row];
+  }
+  parts.store(totals);
+}
+
+DriftGrid plan_bands(const Sweep& sweep, int taps) {
+  const int nx = sweep.axes[0].points;
+  DriftGrid grid;
+  grid.chunks = nx <= most_threads ? 1 : divide_up(nx, most_threads / 2 - 16);
+  grid.width = grid.chunks == 1 ? nx : round_up(divide_up(nx, grid.chunks), 4);
+  grid.pitch = grid.width + taps - 1;
+  grid.team = grid.chunks == 1 ? nx : grid.pitch;
+  grid.bands = divide_up(sweep.axes[1].points, band_rows);
+  grid.teams = grid.chunks * grid.bands * sweep.axes[2].points;
+  grid.teams_a_block =
+      std::clamp(sweep.shape.cuda_threads / grid.team, 1, std::min(grid.teams, 32));
+  return grid;
+}
+
+}  // namespace
+
+void drift_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Strip& to,
+                  double* moments) {
+  with_taps(sweep.scheme, [&]<int Taps>() {
+    const DriftGrid grid = plan_bands(sweep, Taps);
+    const auto kernel = from.tiles == 1 ? drift_bands<Taps, true> : drift_bands<Taps, false>;
+    const int threads = round_up(grid.team * grid.teams_a_block, warp);
+    const std::size_t bytes = 2 * sizeof(double) * grid.teams_a_block * band_rows * grid.pitch;
+    const MomentParts parts(device, from, divide_up(grid.teams, grid.teams_a_block),
+                            resident_blocks(kernel, threads, bytes), sweep.shape.cuda_march);
+    kernel<<<parts.blocks(), threads, bytes, device.stream>>>(sweep, from, to, grid, parts);
+    parts.add_up(device, moments);
+  });
+}
+
+}  // namespace vlasta

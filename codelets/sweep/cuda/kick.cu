@@ -1,0 +1,169 @@
+#include <cstdlib>
+
+#include "codelets/sweep/cuda/passes.cuh"
+
+namespace vlasta {
+namespace {
+
+constexpr int most_threads = 256;
+constexpr int edge_threads = 1024;
+
+/// The neighbouring vx that one thread takes; wider stencils leave registers for fewer.
+template <int Taps>
+constexpr int columns_for = Taps <= 6 ? 4 : 2;
+
+struct KickGrid {
+  int column_blocks = 0;
+  int lane_blocks = 0;
+  int marches = 0;  ///< Along vy.
+  int ahead = 0;
+};
+
+/// A warp's lanes are neighbouring items. Each thread owns a few vx and marches along vy, with the
+/// rows under its stencil in registers.
+template <int Taps, bool OneTile>
+__global__ void __launch_bounds__(most_threads, 2)
+    kick_columns(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip from,
+                 const __grid_constant__ Strip to, const KickGrid grid) {
+  constexpr int columns = columns_for<Taps>;
+  constexpr int loaded = columns + Taps - 1;
+  const SweptAxis& vx = sweep.axes[0];
+  const SweptAxis& vy = sweep.axes[1];
+  int block = static_cast<int>(blockIdx.x);
+  const int first_column =
+      (block % grid.column_blocks * static_cast<int>(blockDim.x) + static_cast<int>(threadIdx.x)) /
+      warp * columns;
+  block /= grid.column_blocks;
+  const int item = block % grid.lane_blocks * warp + static_cast<int>(threadIdx.x) % warp;
+  block /= grid.lane_blocks;
+  const Range march = even_part(vy.kept.size(), grid.marches, block % grid.marches);
+  const int plane = block / grid.marches * vx.points * vy.points;
+  if (item >= from.batch || first_column >= vx.points) return;
+
+  const auto along_x = vx.stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
+  const auto along_y = vy.stencil<Taps>(sweep.scheme, sweep.displacement.cells(1, item));
+  const auto step = static_cast<unsigned>(from.point_step);
+  unsigned sources[loaded];
+  unsigned inside = 0;
+  VLASTA_UNROLL
+  for (int index = 0; index < loaded; ++index) {
+    const int column = first_column + along_x.offset + index;
+    sources[index] = wrap(column, vx.points) * step;
+    if (vx.periodic || (column >= 0 && column < vx.points)) inside |= 1U << index;
+  }
+
+  int source_row = vy.kept.begin + march.begin + along_y.offset;
+  if (vy.periodic) source_row = wrap(source_row, vy.points);
+  double values[loaded];
+  const auto start_loading = [&] {
+    const bool row_inside = source_row >= 0 && source_row < vy.points;
+    const double* row =
+        address<OneTile>(from, plane + (row_inside ? source_row : 0) * vx.points) + item;
+    const unsigned wanted = row_inside ? inside : 0;
+    VLASTA_UNROLL
+    for (int index = 0; index < loaded; ++index) {
+      values[index] = (wanted >> index & 1) != 0 ? __ldg(row + sources[index]) : 0;
+    }
+    if (grid.ahead > 0 && row_inside && source_row + grid.ahead < vy.points) {
+      const double* later =
+          address<OneTile>(from, plane + (source_row + grid.ahead) * vx.points) + item;
+      VLASTA_UNROLL
+      for (int index = 0; index < columns; ++index)
+        prefetch_to_l2(later + sources[index + Taps / 2 - 1]);
+    }
+    source_row = vy.periodic && source_row + 1 == vy.points ? 0 : source_row + 1;
+  };
+
+  double window[Taps][columns];
+  const int end_row = vy.kept.begin + march.end;
+  start_loading();
+  for (int row = vy.kept.begin + march.begin - (Taps - 1); row < end_row;) {
+    VLASTA_UNROLL
+    for (int slot = 0; slot < Taps; ++slot, ++row) {
+      if (row >= end_row) break;
+      VLASTA_UNROLL
+      for (int column = 0; column < columns; ++column) {
+        window[slot][column] = along_x.apply([&](int tap) { return values[column + tap]; });
+      }
+      if (row + 1 < end_row) start_loading();
+      if (row < vy.kept.begin + march.begin) continue;
+      double* out = address<OneTile>(to, plane + row * vx.points) + item;
+      VLASTA_UNROLL
+      for (int column = 0; column < columns; ++column) {
+        const double f =
+            along_y.apply([&](int tap) { return window[(slot + 1 + tap) % Taps][column]; });
+        if (first_column + column < vx.points) __stcs(out + (first_column + column) * step, f);
+      }
+    }
+  }
+}
+
+/// What the first two axes lose, from the edges of the input. Along vy only the share of a column
+/// that stayed within vx can leave.
+template <int Taps>
+__global__ void __launch_bounds__(edge_threads)
+    sum_edges(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip from,
+              double* outflow) {
+  __shared__ Stencil<Taps> stencils[2][warp];
+  const int lane = static_cast<int>(threadIdx.x) % warp;
+  const int first_line = static_cast<int>(threadIdx.x) / warp;
+  const int item = static_cast<int>(blockIdx.x) * warp + lane;
+  const bool active = item < from.batch;
+  if (active && first_line < 2) {
+    stencils[first_line][lane] = sweep.axes[first_line].stencil<Taps>(
+        sweep.scheme, sweep.displacement.cells(first_line, item));
+  }
+  __syncthreads();
+  const auto lost_along = [&](int axis, const auto& values) {
+    const Stencil<Taps>& stencil = stencils[axis][lane];
+    return extend(sweep.axes[axis], values).outflow(stencil.offset, Taps, [&](int tap) {
+      return stencil.weight[tap];
+    });
+  };
+  double lost = 0;
+  for (int axis = 0; active && axis < 2; ++axis) {
+    const int stride = sweep.stride(axis);
+    for (int line = first_line; line < sweep.lines(axis); line += edge_threads / warp) {
+      const int first_point = sweep.first_point_of_line(axis, line);
+      if (!sweep.counts_outflow(axis, first_point)) continue;
+      const int column = line % stride;
+      const double stayed =
+          axis == 0 ? 1
+                    : 1 - lost_along(0, [column](int node) { return node == column ? 1.0 : 0.0; });
+      lost += stayed * lost_along(axis, [&](int node) {
+                return from.at(first_point + node * stride)[item];
+              });
+    }
+  }
+  lost = sum_over_warps(lost);
+  if (active && first_line == 0) outflow[item] = lost;
+}
+
+}  // namespace
+
+void kick_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Strip& to,
+                 double* outflow) {
+  with_taps(sweep.scheme, [&]<int Taps>() {
+    const auto kernel = from.tiles == 1 ? kick_columns<Taps, true> : kick_columns<Taps, false>;
+    const int warps = divide_up(sweep.axes[0].points, columns_for<Taps>);
+    KickGrid grid;
+    grid.ahead = getenv("AHEAD") ? atoi(getenv("AHEAD")) : 0;
+    grid.column_blocks =
+        divide_up(warps, std::min(2 * sweep.shape.cuda_threads, most_threads) / warp);
+    grid.lane_blocks = divide_up(from.batch, warp);
+    const int threads = divide_up(warps, grid.column_blocks) * warp;
+    const int blocks = grid.column_blocks * grid.lane_blocks * sweep.axes[2].points;
+    // Each march first loads the rows under its stencil, so they are cut short only to fill the
+    // GPU.
+    const int rows = sweep.axes[1].kept.size();
+    grid.marches = std::max(
+        divide_up(rows, sweep.shape.cuda_march),
+        std::min(divide_up(resident_blocks(kernel, threads, 0), blocks), divide_up(rows, 4)));
+    if (outflow != nullptr) {
+      sum_edges<Taps><<<grid.lane_blocks, edge_threads, 0, device.stream>>>(sweep, from, outflow);
+    }
+    kernel<<<blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to, grid);
+  });
+}
+
+}  // namespace vlasta

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "codelets/common/strip.hpp"
+#include "codelets/displacement/foot.hpp"
+#include "codelets/interpolation/axis.hpp"
+#include "codelets/interpolation/scheme.hpp"
+#include "runtime/devices.hpp"
+
+namespace vlasta {
+
+/// The shapes of the kernels' own loops. They change the speed, and the order of some sums.
+struct KernelShape {
+  int cpu_panel = 32;
+  int cpu_unroll = 2;
+  int cuda_threads = 128;
+  int cuda_march = 64;
+};
+
+/// Shifting every line of a strip along the axes of its group.
+struct Sweep {
+  Interpolation scheme = Interpolation::spline3;
+  int dimensions = 0;
+  SweptAxis axes[max_group_axes];
+  Displacement displacement;
+  KernelShape shape;
+
+  /// What is done, along which axes; an unfused task does one stage along one axis.
+  Range swept;
+  bool prepares = true;
+  bool interpolates = true;
+
+  VLASTA_FORMULA const SweptAxis& slowest() const { return axes[dimensions - 1]; }
+  VLASTA_FORMULA bool solves_splines() const { return prepares && slowest().spline.bands > 0; }
+  VLASTA_FORMULA bool spills() const {
+    return axes[0].spills() || axes[1].spills() || axes[2].spills();
+  }
+  bool is_periodic() const { return axes[0].periodic && axes[1].periodic && axes[2].periodic; }
+  int longest_axis() const { return std::max({axes[0].points, axes[1].points, axes[2].points}); }
+  /// How many points apart neighbours along `axis` are.
+  VLASTA_FORMULA int stride(int axis) const {
+    return (axis > 0 ? axes[0].points : 1) * (axis > 1 ? axes[1].points : 1) *
+           (axis > 2 ? axes[2].points : 1);
+  }
+  VLASTA_FORMULA int points() const { return stride(max_group_axes); }
+  VLASTA_FORMULA int lines(int axis) const { return points() / axes[axis].points; }
+  VLASTA_FORMULA int first_point_of_line(int axis, int line) const {
+    return line % stride(axis) + line / stride(axis) * stride(axis + 1);
+  }
+  /// Outflow along the inner axes of a halo is its owner's to count.
+  VLASTA_FORMULA bool counts_outflow(int axis, int first_point) const {
+    return axes[axis].spills() && (axis == dimensions - 1 ||
+                                   slowest().kept.contains(first_point / stride(dimensions - 1)));
+  }
+  VLASTA_FORMULA bool has_halo() const { return slowest().kept.size() != slowest().points; }
+};
+
+/// Where a sweep leaves its sums; either may be null.
+struct SweepSums {
+  /// For each item, what left through open ends. A sweep that starts past the first axis adds to
+  /// it.
+  double* outflow = nullptr;
+  /// The moments of the result, as `sum_moments` gives them; the displacement's rates are the
+  /// velocities. Only for strips whose points are contiguous.
+  double* moments = nullptr;
+};
+
+/// Lets a GPU kernel write its result beside its input.
+class SpareTiles {
+ public:
+  virtual ~SpareTiles() = default;
+  /// The strip with its own tiles, not its halos, replaced by spares.
+  virtual Strip spares() = 0;
+  /// Makes the spares the strip's tiles.
+  virtual void commit() = 0;
+};
+
+void sweep(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums sums);
+/// With `spare` null it works in place, which is slower for the local schemes.
+void sweep(Cuda& device, const Sweep& sweep, const Strip& strip, SweepSums sums, SpareTiles* spare);
+
+std::size_t cpu_sweep_scratch(const Sweep& sweep, const StripShape& strip);
+std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip);
+/// Whether the CUDA kernels of this scheme use spare tiles.
+inline bool uses_spare_tiles(Interpolation scheme, int dimensions) {
+  return bands_of(scheme) == 0 && dimensions > 1;
+}
+
+}  // namespace vlasta

@@ -1,0 +1,112 @@
+#include "runtime/tiled_array.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace vlasta {
+namespace {
+
+int product(std::span<const int> extents) {
+  return std::accumulate(extents.begin(), extents.end(), 1, std::multiplies<>());
+}
+
+}  // namespace
+
+Partition::Partition(int units, int unit, int blocks, int ranks) {
+  const int owners = std::min(ranks, units);
+  blocks = std::clamp(blocks, owners, units);
+  for (int rank = 0; rank < owners; ++rank) {
+    // Ranks get equal shares of the points, whatever their shares of the blocks.
+    const Range share = even_part(units, owners, rank);
+    const int count = blocks == units
+                          ? share.size()
+                          : std::min(even_part(blocks, owners, rank).size(), share.size());
+    for (int block = 0; block < count; ++block) {
+      edges_.push_back((share.begin + even_part(share.size(), count, block).end) * unit);
+    }
+    first_blocks_.push_back(this->blocks());
+  }
+  first_blocks_.resize(ranks + 1, this->blocks());
+}
+
+Partition Partition::cut(std::span<const int> extents, int blocks, int ranks) {
+  std::size_t uncut = extents.size() - 1;
+  while (uncut > 0 && product(extents.subspan(uncut)) < std::max(blocks, ranks)) --uncut;
+  return {product(extents.subspan(uncut)), product(extents.first(uncut)), blocks, ranks};
+}
+
+Partition Partition::cut_slabs(std::span<const int> extents, int blocks, int ranks) {
+  return {extents.back(), product(extents.first(extents.size() - 1)), blocks, ranks};
+}
+
+int Partition::widest() const {
+  int widest = 0;
+  for (int index = 0; index < blocks(); ++index) widest = std::max(widest, block(index).size());
+  return widest;
+}
+
+int Partition::owner(int block) const {
+  return static_cast<int>(std::ranges::upper_bound(first_blocks_, block) - first_blocks_.begin()) -
+         1;
+}
+
+std::vector<int> Partition::edges_of(Range blocks) const {
+  std::vector<int> edges;
+  for (int index = blocks.begin; index <= blocks.end; ++index) {
+    edges.push_back(edges_[index] - edges_[blocks.begin]);
+  }
+  return edges;
+}
+
+std::int64_t padded_stride(int columns) {
+  const std::int64_t granule = columns < 1024 ? 16 : 32;
+  return (divide_up<std::int64_t>(columns, granule) | 1) * granule;
+}
+
+TiledArray::TiledArray(const Tiling& tiling, int fast_blocks,
+                       const std::function<bool(int, int)>& is_held)
+    : slow_blocks_(tiling.slow.blocks()),
+      tiles_(static_cast<std::size_t>(fast_blocks) * slow_blocks_) {
+  const std::size_t stride = tiling.stride();
+  const std::size_t capacity = tiling.tile_capacity();
+  const auto lay_out = [&](const auto& place) {
+    std::size_t offset = 0;
+    for (int fast = 0; fast < fast_blocks; ++fast) {
+      for (int slow = 0; slow < slow_blocks_; ++slow) {
+        if (!is_held(fast, slow)) continue;
+        const std::size_t size = tiling.slow.block(slow).size() * stride;
+        place(tiles_[fast * slow_blocks_ + slow], offset, size);
+        offset += size;
+      }
+      // Keeps the pieces of one slow index out of each other's cache sets.
+      if (offset / stride % 2 != (fast + 1U) % 2) offset += stride;
+    }
+    return offset;
+  };
+  memory_ = std::make_shared<HostMemory>(lay_out([](auto&, std::size_t, std::size_t) {}));
+  lay_out([&](std::unique_ptr<Buffer>& tile, std::size_t offset, std::size_t size) {
+    tile = std::make_unique<Buffer>(memory_, offset, size, capacity);
+  });
+}
+
+Buffer* TiledArray::tile(int fast_block, int slow_block) const {
+  return tiles_[fast_block * slow_blocks_ + slow_block].get();
+}
+
+Buffers TiledArray::row(int fast_block, Range slow_blocks) const {
+  Buffers tiles;
+  for (int slow = slow_blocks.begin; slow < slow_blocks.end; ++slow) {
+    tiles.push_back(tile(fast_block, slow));
+  }
+  return tiles;
+}
+
+Buffers TiledArray::column(int slow_block) const {
+  Buffers tiles;
+  for (std::size_t at = slow_block; at < tiles_.size(); at += slow_blocks_) {
+    tiles.push_back(tiles_[at].get());
+  }
+  return tiles;
+}
+
+}  // namespace vlasta

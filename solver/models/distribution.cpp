@@ -1,0 +1,247 @@
+#include "solver/models/distribution.hpp"
+
+#include <cmath>
+
+#include "codelets/fill/codelets.hpp"
+#include "solver/models/grids.hpp"
+
+namespace vlasta {
+
+Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& config, int index,
+                           SweepMethod& drift_method)
+    : runtime_(runtime),
+      plan_(plan),
+      config_(config),
+      species_(config.species[index]),
+      tiling_(plan.tilings[index]),
+      rank_(runtime.world().rank()),
+      own_columns_(tiling_.slow.blocks_of(rank_)),
+      own_rows_(plan.blocks_in_row(tiling_, rank_).empty() ? Range{}
+                                                           : plan.kicked_rows(tiling_, rank_)),
+      row_name_(species_.name + " space block"),
+      column_name_(species_.name + " velocity block"),
+      tiles_(tiling_, tiling_.fast.blocks(),
+             [&](int row, int column) {
+               return own_columns_.contains(column) ||
+                      (!plan.uses_halos() && own_rows_.contains(row));
+             }),
+      velocities_(coordinate_arrays(species_.velocity_axes)),
+      sums_{make_sums(), make_sums()} {
+  if (plan.tiles_travel) tiles_.pin();
+  if (plan.has_spare_tiles) {
+    runtime.reserve_spares(
+        tiling_.tile_capacity(),
+        std::max(tiling_.fast.blocks(), plan.blocks_in_row(tiling_, rank_).size()));
+  }
+  for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
+    const StripShape shape{tiling_.fast.edges_of({0, tiling_.fast.blocks()}),
+                           tiling_.slow.block(column).size(), 1, tiling_.stride()};
+    columns_.emplace_back(runtime, drift_method, StripTiles{shape, tiles_.column(column)});
+  }
+  prepare_kicker(1);
+}
+
+Distribution::Sums Distribution::make_sums() {
+  const int points = tiling_.fast.points();
+  return {{runtime_, own_columns_.size(), static_cast<std::size_t>(points + total_count),
+           points + minimum},
+          {runtime_, own_rows_.size(), static_cast<std::size_t>(tiling_.fast.widest())}};
+}
+
+TaskOptions Distribution::row_options(int space_block) const {
+  return {row_name_, space_block, 1, plan_.gpu_share.place(space_block, own_rows_)};
+}
+
+TaskOptions Distribution::column_options(int velocity_block) const {
+  // The blocks at the ends of a slab go first, so that its edges travel while the others drift.
+  const bool is_edge =
+      velocity_block == own_columns_.begin || velocity_block + 1 == own_columns_.end;
+  return {column_name_, velocity_block, plan_.uses_halos() && is_edge ? 2 : 1,
+          plan_.gpu_share.place(velocity_block, own_columns_)};
+}
+
+TileRow Distribution::own_row(int space_block) const {
+  return {space_block, own_columns_, tiles_.row(space_block, own_columns_)};
+}
+
+StripShape Distribution::shape_of(const TileRow& row) const {
+  return {tiling_.slow.edges_of(row.velocity_blocks), tiling_.fast.block(row.space_block).size(),
+          tiling_.stride(), 1};
+}
+
+Rates Distribution::velocity_rates(int velocity_block) const {
+  return {static_cast<int>(config_.space_axes.size()),
+          static_cast<std::size_t>(tiling_.slow.points()),
+          static_cast<std::size_t>(tiling_.slow.block(velocity_block).begin)};
+}
+
+Rates Distribution::field_rates(int space_block, double dt) const {
+  Rates rates{static_cast<int>(config_.space_axes.size()),
+              static_cast<std::size_t>(tiling_.fast.points()),
+              static_cast<std::size_t>(tiling_.fast.block(space_block).begin)};
+  for (int axis = 0; axis < rates.dimensions; ++axis) {
+    rates.scale[axis] =
+        -species_.charge / species_.mass * dt / species_.velocity_axes[axis].spacing();
+  }
+  return rates;
+}
+
+void Distribution::release_from_gpu(int space_block, int velocity_block) {
+  if (plan_.gpu_share.keeps(space_block, own_rows_) &&
+      plan_.gpu_share.keeps(velocity_block, own_columns_)) {
+    return;
+  }
+  tiles_.tile(space_block, velocity_block)->evict_early();
+}
+
+void Distribution::drift(double dt) {
+  for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
+    Rates rates = velocity_rates(column);
+    for (int axis = 0; axis < rates.dimensions; ++axis) {
+      rates.scale[axis] = -dt / config_.space_axes[axis].spacing();
+    }
+    const TaskOptions options = column_options(column);
+    const int own = column - own_columns_.begin;
+    columns_[own].drift(options, rates, velocities_, sums().moments.part(own));
+    for (int row = 0; plan_.gpu_share.evicts(options.place) && row < tiling_.fast.blocks(); ++row) {
+      release_from_gpu(row, column);
+    }
+  }
+  sums().moments.submit({species_.name, -1, 2, plan_.small_tasks});
+}
+
+void Distribution::measure() {
+  for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
+    const int own = column - own_columns_.begin;
+    columns_[own].measure(column_options(column), velocity_rates(column), velocities_,
+                          sums().moments.part(own));
+  }
+  sums().moments.submit({species_.name, -1, 2, plan_.small_tasks});
+}
+
+void Distribution::prepare_kicker(int cells) {
+  // Messages may still be on their way into the old halos.
+  if (kicker_) runtime_.wait();
+  kicker_ = std::make_unique<Kicker>();
+  kicker_->cells = cells;
+  std::vector<SweptAxis> axes = swept_axes(species_.velocity_axes);
+  if (plan_.uses_halos()) {
+    const int plane = tiling_.slow.points() / axes.back().points;
+    kicker_->halos.emplace(runtime_, tiling_, plane,
+                           HaloRoutes(slabs_of(tiling_.slow, plane, plan_.ranks),
+                                      axes.back().periodic, config_.scheme.interpolation, cells));
+    if (!own_rows_.empty()) axes.back() = kicker_->halos->routes().axis_of(rank_);
+  }
+  kicker_->method.emplace(SweepPlan(config_.scheme.interpolation, axes, plan_.kernels), plan_.fuse,
+                          plan_.has_spare_tiles);
+  for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
+    kicker_->rows.emplace_back(
+        runtime_, *kicker_->method,
+        kicked_strip(row, tiles_.row(row, plan_.blocks_in_row(tiling_, rank_))));
+  }
+}
+
+StripTiles Distribution::kicked_strip(int space_block, Buffers tiles) {
+  if (kicker_->halos) return kicker_->halos->between_halos(space_block, std::move(tiles));
+  return {shape_of({space_block, {0, tiling_.slow.blocks()}, {}}), std::move(tiles)};
+}
+
+/// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.
+bool Distribution::widen_for(const Force& force, double dt) {
+  if (!plan_.uses_halos()) return false;
+  const Rates rates = field_rates(0, dt);
+  const int cells =
+      HaloRoutes::cells_for(force.strongest() * std::abs(rates.scale[rates.dimensions - 1]),
+                            species_.velocity_axes.back().points);
+  if (cells == kicker_->cells) return false;
+  prepare_kicker(cells);
+  return true;
+}
+
+void Distribution::send_edges() {
+  for (int row = 0; kicker_->halos && row < tiling_.fast.blocks(); ++row) {
+    TaskOptions options = row_options(row);
+    options.priority = 2;
+    kicker_->halos->submit(options, tiles_, row);
+  }
+}
+
+void Distribution::move_row(int space_block, const TiledArray& on_kicker, int kicker_row,
+                            bool to_kicker) {
+  if (plan_.ranks == 1 || plan_.uses_halos()) return;
+  const int kicker = tiling_.fast.owner(space_block);
+  for (int column = 0; column < tiling_.slow.blocks(); ++column) {
+    const int drifter = tiling_.slow.owner(column);
+    if (drifter == kicker) continue;
+    Buffer* resting = tiles_.tile(space_block, column);
+    Buffer* visiting = on_kicker.tile(kicker_row, column);
+    to_kicker ? runtime_.move(resting, drifter, visiting, kicker)
+              : runtime_.move(visiting, kicker, resting, drifter);
+  }
+}
+
+void Distribution::kick(const Force& force, double dt) {
+  if (widen_for(force, dt)) send_edges();
+  turn_ = 1 - turn_;
+  for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, true);
+  for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
+    const TaskOptions options = row_options(row);
+    const int own = row - own_rows_.begin;
+    kicker_->rows[own].kick(options, field_rates(row, dt), force.field, sums().outflow.part(own));
+    for (int column = own_columns_.begin;
+         plan_.gpu_share.evicts(options.place) && column < own_columns_.end; ++column) {
+      release_from_gpu(row, column);
+    }
+  }
+  for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, false);
+  const auto is_open = [](const Axis& axis) { return axis.boundary == Boundary::open; };
+  if (std::ranges::any_of(species_.velocity_axes, is_open)) {
+    sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
+  }
+}
+
+void Distribution::visit_kicked_copy(const Force& force, double dt,
+                                     const std::function<bool(int)>& wanted,
+                                     const std::function<void(const TileRow&)>& use) {
+  widen_for(force, dt);
+  const int slots = plan_.rows_copied_at_once(tiling_);
+  const Range in_row = plan_.blocks_in_row(tiling_, rank_);
+  if (!copies_)
+    copies_.emplace(tiling_, slots, [&](int, int column) { return in_row.contains(column); });
+  struct Copy {
+    TileRow row;
+    Advection advection;
+    Buffer outflow;
+  };
+  std::deque<std::unique_ptr<Copy>> under_way;
+  const auto use_oldest = [&] {
+    if (under_way.front()) use(under_way.front()->row);
+    under_way.pop_front();
+  };
+  // In each round, every rank kicks one of its rows.
+  const int kickers = plan_.uses_halos() ? 1 : plan_.ranks;
+  for (int round = 0; round < tiling_.fast.blocks(); ++round) {
+    if (std::ssize(under_way) == slots) use_oldest();
+    std::unique_ptr<Copy>& copy = under_way.emplace_back();
+    for (int kicker = 0; kicker < kickers; ++kicker) {
+      const int row = tiling_.fast.blocks_of(kicker).begin + round;
+      if (!tiling_.fast.blocks_of(kicker).contains(row) || !wanted(row)) continue;
+      const TaskOptions options = row_options(row);
+      if (kicker_->halos) kicker_->halos->submit(options, tiles_, row);
+      move_row(row, *copies_, round % slots, true);
+      if (!own_rows_.contains(row)) continue;
+      if (!own_columns_.empty()) {
+        runtime_.submit(options, CopyTiles{shape_of(own_row(row)).bytes() / sizeof(double)},
+                        own_row(row).tiles, copies_->row(round % slots, own_columns_));
+      }
+      const Buffers tiles = copies_->row(round % slots, in_row);
+      copy.reset(new Copy{{row, in_row, tiles},
+                          {runtime_, *kicker_->method, kicked_strip(row, tiles)},
+                          Buffer(tiling_.fast.widest())});
+      if (dt != 0) copy->advection.kick(options, field_rates(row, dt), force.field, copy->outflow);
+    }
+  }
+  while (!under_way.empty()) use_oldest();
+}
+
+}  // namespace vlasta

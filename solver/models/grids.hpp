@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "codelets/fft/green.hpp"
+#include "codelets/interpolation/axis.hpp"
+#include "solver/config/config.hpp"
+#include "solver/output/arrays.hpp"
+
+namespace vlasta {
+
+// The same axes, in the forms that the other layers take.
+
+std::vector<int> extents_of(std::span<const Axis> axes);
+std::int64_t points_of(std::span<const Axis> axes);
+/// Of all species.
+std::int64_t points_of(const Config& config);
+double cell_volume(std::span<const Axis> axes);
+std::vector<SweptAxis> swept_axes(std::span<const Axis> axes);
+PeriodicBox box_of(std::span<const Axis> axes);
+/// Slowest first.
+std::vector<Coordinate> coordinates_of(std::span<const Axis> axes);
+/// For each axis, an array of its coordinate at every point of the grid.
+std::vector<double> coordinate_arrays(std::span<const Axis> axes);
+
+}  // namespace vlasta

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "solver/config/config.hpp"
+#include "solver/output/arrays.hpp"
+
+namespace vlasta {
+
+/// The integrals of f and the field at the end of a step. Under `strang` the velocities are then
+/// half a step behind. Checkpoints store these arrays, so new entries go at their ends.
+struct Measurement {
+  enum Entry {
+    mass,
+    outflow,
+    momentum,
+    kinetic_energy = momentum + 3,
+    f_squared,
+    min_f,
+    density_field_squared,
+    entries
+  };
+
+  std::vector<std::array<double, entries>> species;
+  /// The energy, then the real and imaginary part of each mode.
+  std::vector<double> field;
+
+  explicit Measurement(const Config& config);
+  /// `records` has one of each species, as RecordDiagnostics wrote them after `earlier`.
+  Measurement(const Config& config, std::span<const double> records, const Measurement& earlier);
+
+  bool is_finite() const;
+};
+
+std::size_t record_size(const Config& config);
+
+std::vector<Quantity> row_quantities(const Config& config);
+
+/// Whether the row of `step` also needs the measurement after the next kick.
+bool is_staggered(const Config& config, std::int64_t step);
+Row make_row(const Config& config, std::int64_t step, const Measurement& now,
+             const Measurement& next);
+
+}  // namespace vlasta

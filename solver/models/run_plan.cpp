@@ -1,0 +1,226 @@
+#include "solver/models/run_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "runtime/cost_model.hpp"
+#include "runtime/workers.hpp"
+#include "solver/input_error.hpp"
+#include "solver/models/costs.hpp"
+#include "solver/models/grids.hpp"
+#include "solver/models/tilings.hpp"
+
+namespace vlasta {
+namespace {
+
+constexpr double mebibyte = 1 << 20;
+/// A step on fewer points is over on a few cores before a GPU has launched its kernels.
+constexpr std::int64_t least_points_for_a_gpu = 1 << 18;
+constexpr double bus_bytes_per_second = 40e9;
+
+std::string in_units(double bytes) {
+  return bytes < 1024 * mebibyte ? fmt::format("{:.1f} MiB", bytes / mebibyte)
+                                 : fmt::format("{:.1f} GiB", bytes / 1024 / mebibyte);
+}
+
+[[noreturn]] void refuse(const Config& config, std::string_view key, const std::string& reason) {
+  throw InputError(fmt::format("{}: {}: {}", config.file, key, reason));
+}
+
+/// Only a policy that predicts times keeps long sweeps away from CPUs that would hold a GPU up.
+bool predicts_times(const std::string& policy) {
+  return policy.find("dm") != std::string::npos || policy.find("heft") != std::string::npos;
+}
+
+KernelShape choose_kernels(const Config& config) {
+  const KernelShape usual;
+  const KernelsConfig& asked = config.kernels;
+  return {asked.cpu_panel.value_or(usual.cpu_panel), asked.cpu_unroll.value_or(usual.cpu_unroll),
+          asked.cuda_threads.value_or(usual.cuda_threads),
+          asked.cuda_march.value_or(usual.cuda_march)};
+}
+
+class Planner {
+ public:
+  Planner(const Config& config, const Resources& resources)
+      : config_(config), resources_(resources), asked_(config.runtime) {
+    plan_.ranks = resources.ranks;
+    plan_.fuse = config.granularity.fuse;
+    plan_.kernels = choose_kernels(config);
+  }
+
+  RunPlan plan() {
+    count_workers();
+    choose_exchange();
+    if (plan_.gpu_workers == 0 || !(fit_on_gpus() || stream_through_gpus())) use_cpus_alone();
+    plan_.tiles_travel =
+        plan_.gpu_workers > 0 && (plan_.tiles_travel || (plan_.ranks > 1 && !plan_.uses_halos()) ||
+                                  (plan_.cpu_workers > 0 && !plan_.gpu_share.is_fixed));
+    require_host_memory(costs_of(config_, plan_).host_bytes());
+    return plan_;
+  }
+
+ private:
+  void count_workers() {
+    plan_.gpu_workers = asked_.gpus.value_or(resources_.gpus);
+    if (plan_.gpu_workers > resources_.gpus) {
+      refuse(
+          config_, "runtime.gpus",
+          fmt::format("{} asked for, but {}; lower it, or set it to \"auto\"", plan_.gpu_workers,
+                      !built_with_cuda       ? "this build has no CUDA, so there is no GPU"
+                      : resources_.gpus == 0 ? "no GPU was found"
+                                             : fmt::format("a rank has only {}", resources_.gpus)));
+    }
+    if (asked_.cpus == 0 && plan_.gpu_workers == 0) {
+      refuse(config_, "runtime.cpus",
+             "with no CPU worker and no GPU nothing can run; set it to \"auto\"");
+    }
+    // A GPU's driver thread keeps a core busy.
+    plan_.cpu_workers =
+        std::min(asked_.cpus.value_or(resources_.cpus - plan_.gpu_workers), max_cpu_workers);
+    plan_.cpu_workers = std::max(plan_.cpu_workers, 0);
+    plan_.gpu_memory_bytes = std::min(
+        resources_.gpu_memory_bytes,
+        asked_.gpu_memory_mib ? static_cast<double>(*asked_.gpu_memory_mib) * mebibyte : INFINITY);
+    require_host_memory(8 * static_cast<double>(points_of(config_)) / plan_.ranks);
+  }
+
+  void require_host_memory(double bytes) const {
+    if (bytes <= resources_.memory_bytes) return;
+    refuse(config_, "grid",
+           fmt::format(
+               "not enough memory: a rank needs {} and has {}; use fewer points, or more hosts",
+               in_units(bytes), in_units(resources_.memory_bytes)));
+  }
+
+  void choose_exchange() {
+    if (plan_.ranks == 1) return;
+    if (asked_.exchange == Exchange::transpose && plan_.ranks > max_blocks) {
+      refuse(config_, "runtime.exchange",
+             fmt::format("\"transpose\" takes up to {} ranks; use \"halo\"", max_blocks));
+    }
+    const auto bytes_sent = [&](Exchange exchange) {
+      plan_.exchange = exchange;
+      plan_.tilings = choose_tilings(config_, plan_, 1);
+      return costs_of(config_, plan_).sent_bytes;
+    };
+    const bool every_rank_gets_a_slab = std::ranges::all_of(
+        config_.species,
+        [&](const auto& species) { return species.velocity_axes.back().points >= plan_.ranks; });
+    const bool halo_wins =
+        plan_.ranks > max_blocks ||
+        (every_rank_gets_a_slab && bytes_sent(Exchange::halo) <= bytes_sent(Exchange::transpose));
+    plan_.exchange = asked_.exchange.value_or(halo_wins ? Exchange::halo : Exchange::transpose);
+  }
+
+  void use_cpus_alone() {
+    plan_.gpu_workers = 0;
+    plan_.has_spare_tiles = false;
+    plan_.cpu_workers = std::min(asked_.cpus.value_or(resources_.cpus), max_cpu_workers);
+    plan_.policy = asked_.scheduler.value_or("lws");
+    plan_.tilings = choose_tilings(config_, plan_, 0);
+  }
+
+  Costs cut_into(int blocks) {
+    plan_.tilings = choose_tilings(config_, plan_, blocks);
+    return costs_of(config_, plan_);
+  }
+
+  /// The coarsest tiles that leave room for the spares.
+  bool fit_on_gpus() {
+    const int gpus = plan_.gpu_workers;
+    plan_.has_spare_tiles =
+        plan_.fuse &&
+        uses_spare_tiles(config_.scheme.interpolation, static_cast<int>(config_.space_axes.size()));
+    const int fewest = gpus > 1 || plan_.ranks > 1 ? 4 * gpus : 1;
+    for (int blocks = fewest; blocks <= 16 * gpus; blocks *= 2) {
+      const Costs costs = cut_into(blocks);
+      // With several GPUs, a tile is on two of them while it travels.
+      const double held = costs.tile_bytes * (gpus > 1 ? 2.0 / gpus : 1) + costs.snapshot_bytes;
+      if (held + costs.gpu_overhead_bytes() > 0.97 * plan_.gpu_memory_bytes) continue;
+      if (!asked_.cpus && !(asked_.scheduler && predicts_times(*asked_.scheduler)))
+        plan_.cpu_workers = 0;
+      plan_.gpu_share.is_fixed = !asked_.scheduler;
+      if (plan_.gpu_share.is_fixed) plan_.small_tasks = Place::gpu;
+      plan_.policy =
+          asked_.scheduler.value_or(gpus == 1 && plan_.cpu_workers == 0 ? "prio" : "dmdas");
+      return true;
+    }
+    return false;
+  }
+
+  /// Tiles fine enough that those passing through leave most of the memory to those that stay.
+  bool stream_through_gpus() {
+    constexpr double tasks_in_flight = 4;
+    plan_.has_spare_tiles = false;
+    const auto room = [&](const Costs& costs) {
+      return 0.97 * plan_.gpu_memory_bytes - costs.gpu_overhead_bytes();
+    };
+    int blocks = plan_.cpu_workers > 8 ? 64 : 32;
+    Costs costs = cut_into(blocks);
+    while (tasks_in_flight * costs.largest_task_bytes > room(costs) && blocks < max_blocks) {
+      costs = cut_into(blocks *= 2);
+    }
+    if (2 * costs.largest_task_bytes > room(costs)) {
+      if (!asked_.gpus && !asked_.gpu_memory_mib && asked_.cpus != 0) return false;
+      refuse(
+          config_, "runtime.gpu_memory_mib",
+          fmt::format("not enough memory on the GPU: two tasks need {} and it has {}; raise the "
+                      "cap, or the block counts under [granularity], or set runtime.gpus = 0",
+                      in_units((2 * costs.largest_task_bytes + costs.gpu_overhead_bytes()) / 0.97),
+                      in_units(plan_.gpu_memory_bytes)));
+    }
+    const double resident =
+        std::clamp(plan_.gpu_workers * (room(costs) - tasks_in_flight * costs.largest_task_bytes) /
+                       costs.tile_bytes,
+                   0.0, 1.0);
+    plan_.gpu_share = balance(resident, blocks);
+    plan_.gpu_share.is_fixed = !asked_.scheduler;
+    plan_.tiles_travel = true;
+    plan_.policy = asked_.scheduler.value_or("dmdas");
+    return true;
+  }
+
+  /// The GPU's time is that of the tiles it fetches, and the CPUs' that of their rounds of sweeps.
+  GpuShare balance(double resident, int blocks) const {
+    const auto seconds_a_byte = [&](int gpu_blocks) {
+      const double share = 1.0 * gpu_blocks / blocks;
+      const double fetching =
+          (share - std::min(share * share, resident)) / (bus_bytes_per_second * plan_.gpu_workers);
+      const int rounds =
+          gpu_blocks == blocks ? 0 : divide_up(blocks - gpu_blocks, plan_.cpu_workers);
+      return std::max(fetching, 2.0 * rounds / blocks / CostModel::nominal_cpu_bytes_per_second);
+    };
+    int best = blocks;
+    for (int gpu_blocks = blocks - 1; plan_.cpu_workers > 0 && gpu_blocks > 0; --gpu_blocks) {
+      if (seconds_a_byte(gpu_blocks) < seconds_a_byte(best)) best = gpu_blocks;
+    }
+    GpuShare share;
+    share.of_blocks = 1.0 * best / blocks;
+    share.of_blocks_resident =
+        std::min(share.of_blocks, std::floor(std::sqrt(resident) * blocks) / blocks);
+    return share;
+  }
+
+  const Config& config_;
+  const Resources& resources_;
+  const RuntimeConfig& asked_;
+  RunPlan plan_;
+};
+
+}  // namespace
+
+bool may_use_gpus(const Config& config) {
+  const RuntimeConfig& asked = config.runtime;
+  if (asked.gpus) return *asked.gpus > 0;
+  return asked.cpus == 0 || asked.gpu_memory_mib || points_of(config) >= least_points_for_a_gpu;
+}
+
+RunPlan plan_run(const Config& config, const Resources& resources) {
+  return Planner(config, resources).plan();
+}
+
+}  // namespace vlasta

@@ -1,0 +1,100 @@
+#include "solver/models/tilings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/models/grids.hpp"
+
+namespace vlasta {
+namespace {
+
+/// A task on fewer points costs the scheduler more than a core gains.
+constexpr double least_points_a_task = 1 << 15;
+/// Narrower space blocks waste lanes and padding, and narrower velocity blocks add much to the
+/// sums.
+constexpr int least_space_points = 64;
+constexpr int least_velocity_points = 16;
+
+/// Enough blocks for the workers to finish together, in a number that shares `units` out evenly.
+int blocks_for_cpus(int workers, double points, int units, int most) {
+  const double wanted = std::min(
+      {points / least_points_a_task, 1.0 * std::max(8, 4 * workers), 1.0 * most, 1.0 * max_blocks});
+  const auto penalty = [&](int blocks) {
+    const int rounds = divide_up(blocks, workers);
+    const double uneven =
+        1.0 * rounds * divide_up(units, blocks) / units * std::min<double>(workers, wanted);
+    return uneven + 0.1 * std::abs(std::log(blocks / wanted));
+  };
+  int best = 1;
+  for (int blocks = 2; blocks <= std::min<double>({1.5 * wanted, 1.0 * units, 1.0 * most});
+       ++blocks) {
+    if (penalty(blocks) < penalty(best)) best = blocks;
+  }
+  return best;
+}
+
+/// The slices of the slowest axes that blocks are made of, if there are to be `blocks` of them.
+int units_of(std::span<const Axis> axes, int blocks) {
+  int units = 1;
+  for (auto axis = axes.rbegin(); axis != axes.rend() && units < blocks; ++axis)
+    units *= axis->points;
+  return units;
+}
+
+Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesConfig& species,
+                     int blocks) {
+  const int space_ranks = plan.uses_halos() ? 1 : plan.ranks;
+  const double points = static_cast<double>(points_of(config.space_axes)) *
+                        static_cast<double>(points_of(species.velocity_axes)) / plan.ranks;
+  const auto automatic = [&](std::span<const Axis> axes, int ranks, int least_points) {
+    if (blocks > 0) return blocks * ranks;
+    const int workers = std::max(plan.cpu_workers, 1);
+    const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), ranks));
+    const int most = std::max({own / least_points, std::min(workers, 4 * own / least_points), 1});
+    return ranks * blocks_for_cpus(workers, points,
+                                   divide_up(units_of(axes, 2 * workers * ranks), ranks), most);
+  };
+  int space_blocks = config.granularity.space_blocks.value_or(
+      automatic(config.space_axes, space_ranks, least_space_points));
+  int velocity_blocks = config.granularity.velocity_blocks.value_or(
+      automatic(species.velocity_axes, plan.ranks, least_velocity_points));
+
+  const std::vector<int> velocities = extents_of(species.velocity_axes);
+  const auto cut = [&] {
+    return Tiling{
+        Partition::cut(extents_of(config.space_axes), std::min(space_blocks, max_blocks),
+                       space_ranks),
+        plan.uses_halos()
+            ? Partition::cut_slabs(velocities, std::min(velocity_blocks, max_blocks * plan.ranks),
+                                   plan.ranks)
+            : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks)};
+  };
+  // StarPU counts a tile's values in 32 bits, and MPI a message's bytes in 31. A halo may be as
+  // large as a whole row.
+  const auto is_too_large = [&](const Tiling& tiling) {
+    const double lines =
+        plan.uses_halos() ? 2.0 * tiling.slow.points() / plan.ranks : tiling.slow.widest();
+    return lines * static_cast<double>(tiling.stride()) >= (plan.ranks > 1 ? 0x1p28 : 0x1p31);
+  };
+  Tiling tiling = cut();
+  while (is_too_large(tiling) && std::min(space_blocks, velocity_blocks) < max_blocks) {
+    const bool cuts_space =
+        space_blocks < max_blocks && (plan.uses_halos() || space_blocks <= velocity_blocks);
+    (cuts_space ? space_blocks : velocity_blocks) *= 2;
+    tiling = cut();
+  }
+  return tiling;
+}
+
+}  // namespace
+
+std::vector<Tiling> choose_tilings(const Config& config, const RunPlan& plan, int blocks) {
+  std::vector<Tiling> tilings;
+  tilings.reserve(config.species.size());
+  for (const SpeciesConfig& species : config.species) {
+    tilings.push_back(choose_tiling(config, plan, species, blocks));
+  }
+  return tilings;
+}
+
+}  // namespace vlasta

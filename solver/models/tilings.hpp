@@ -1,0 +1,11 @@
+#pragma once
+
+#include "solver/models/run_plan.hpp"
+
+namespace vlasta {
+
+/// Cuts each species' f for the workers and the exchange of `plan`. Where the config says "auto",
+/// a rank gets `blocks` of each kind, or with 0 a number that suits its CPU workers.
+std::vector<Tiling> choose_tilings(const Config& config, const RunPlan& plan, int blocks);
+
+}  // namespace vlasta
