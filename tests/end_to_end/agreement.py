@@ -1,0 +1,46 @@
+"""Compares results to rounding."""
+
+from pathlib import Path
+
+import numpy as np
+from program import Result, read_arrays
+
+TOLERANCE = 1e-12
+Arrays = dict[str, np.ndarray]
+
+
+def scale(name: str, arrays: Arrays) -> float:
+    """An array's own size, unless it is a small part of something larger."""
+    group, slash, quantity = name.rpartition("/")
+    if quantity == "outflow" or quantity.startswith("momentum"):
+        return np.abs(arrays[f"{group}{slash}mass"]).max()
+    if quantity in ("mode_real", "mode_imag"):
+        return np.hypot(arrays["mode_real"], arrays["mode_imag"]).max(initial=0)
+    if quantity == "min_f":
+        return max(0.1, np.abs(arrays[name]).max())  # The cases' f reaches at least 0.1.
+    return np.abs(arrays[name]).max(initial=0)
+
+
+def assert_close(actual: Arrays, expected: Arrays, where: object = "") -> None:
+    """In each of the expected arrays."""
+    assert expected, where
+    errors = {}
+    for name, values in expected.items():
+        assert actual[name].shape == values.shape, (where, name)
+        error, size = np.abs(actual[name] - values).max(initial=0), scale(name, expected)
+        if not error <= TOLERANCE * size:
+            errors[name] = f"{error:.1e} of {size:.1e}"
+    assert not errors, f"{where}: {errors}"
+
+
+def result_files(result: Result) -> list[Path]:
+    files = [result.folder / "diagnostics.h5", *result.folder.glob("*/step_*.h5")]
+    return sorted(file.relative_to(result.folder) for file in files)
+
+
+def assert_runs_agree(actual: Result, expected: Result) -> None:
+    """In the diagnostics, and in every snapshot, moment and slice."""
+    assert result_files(actual) == result_files(expected)
+    for file in result_files(expected):
+        arrays = (read_arrays(result.folder / file) for result in (actual, expected))
+        assert_close(*arrays, where=actual.folder / file)
