@@ -10,8 +10,6 @@
 namespace vlasta {
 namespace {
 
-/// A loss below this share of the workers' time is not worth a change.
-constexpr double notable_share = 0.1;
 /// StarPU spends some microseconds on a task, which shows beside tasks shorter than this.
 constexpr double short_task_microseconds = 200;
 

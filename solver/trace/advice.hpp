@@ -8,6 +8,9 @@
 
 namespace vlasta {
 
+/// A loss below this share of the workers' time is not worth a change.
+inline constexpr double notable_share = 0.1;
+
 struct Advice {
   std::string setting;  ///< KEY=VALUE, as `--set` takes it.
   std::string reason;   ///< The measurement behind it.

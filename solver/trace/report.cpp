@@ -123,11 +123,14 @@ Section what_to_change(const AnalysedRun& analysed) {
   for (const Advice& advice : advise(analysis, analysed.run.summary)) {
     section.notes.push_back(fmt::format("--set {}: {}", advice.setting, advice.reason));
   }
-  if (section.notes.empty()) {
-    section.notes.push_back(fmt::format(
-        "No key stands out. Workers are busy {} of the time, and the mean task takes {}. "
-        "`vlasta tune` also tries the shapes of the kernels, which a trace cannot judge.",
-        percent_text(1 - analysis.idle_share()), duration_text(analysis.work.mean_time())));
+  if (!section.notes.empty()) return section;
+  section.notes = {fmt::format(
+      "No key stands out. Workers are busy {} of the time, and the mean task takes {}.",
+      percent_text(1 - analysis.idle_share()), duration_text(analysis.work.mean_time()))};
+  if (analysis.worker_share(analysis.idleness.scheduling) >= notable_share) {
+    section.notes.emplace_back(
+        "Due tasks do start late. Either the case is too small to keep these workers busy, or they "
+        "share their cores with other programs, or they wait while output is written.");
   }
   return section;
 }

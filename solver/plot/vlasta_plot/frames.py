@@ -13,6 +13,7 @@ from .files import Reals, open_results, species_groups
 @dataclass(frozen=True)
 class Frame:
     time: float
+    description: str
     values: Reals
     axes: dict[str, Reals]
     """The nodes of each axis of `values`, slowest first."""
@@ -39,7 +40,7 @@ def species_arrays(path: Path) -> dict[tuple[str, str], list[str]]:
             (species, name): list(axes_of(array))
             for species, group in species_groups(file).items()
             for name, array in group.items()
-            if not array.is_scale
+            if not h5py.h5ds.is_scale(array.id)
         }
 
 
@@ -50,6 +51,7 @@ def read_frame(path: Path, name: str, along: Collection[str]) -> Frame:
         cuts = {axis: int(np.abs(axes[axis]).argmin()) for axis in axes if axis not in along}
         return Frame(
             time=float(file.attrs["time"]),
+            description=file[name].attrs["long_name"].decode(),
             values=file[name][tuple(cuts.get(axis, slice(None)) for axis in axes)],
             axes={axis: nodes for axis, nodes in axes.items() if axis in along},
             cut_at={axis: float(axes[axis][cuts[axis]]) for axis in reversed(cuts)},

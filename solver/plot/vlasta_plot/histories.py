@@ -10,7 +10,7 @@ from .files import Reals
 from .picture import Picture, panels, plain, render
 from .wave_fit import Wave, fit_wave
 
-PANEL = (4.6, 3.4)
+PANEL = (4.6, 3.7)
 MOST_MODES = 8
 ROUNDING = 1e-13
 
@@ -48,7 +48,7 @@ def finish(axes: Axes, title: str, quantity: str) -> None:
     axes.margins(x=0)
     axes.grid()
     if axes.get_legend_handles_labels()[0]:
-        axes.legend()
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=3, frameon=False)
 
 
 def plot_sizes(axes: Axes, time: Reals, sizes: Reals, label: str | None = None) -> None:
@@ -58,12 +58,12 @@ def plot_sizes(axes: Axes, time: Reals, sizes: Reals, label: str | None = None) 
         axes.set_yscale("log", nonpositive="mask")
 
 
-def plot_envelope(axes: Axes, time: Reals, sizes: Reals, fit: ModeFit, power: int) -> None:
+def plot_envelope(
+    axes: Axes, time: Reals, sizes: Reals, wave: Wave, power: int, label: str
+) -> None:
     """`sizes` go as the amplitude to that power."""
-    wave = fit.wave
     window = (time >= wave.start) & (time <= wave.end)
     shape = np.exp(power * wave.rate * (time[window] - wave.start))
-    label = f"mode {fit.mode}: $\\gamma$ = {wave.rate:.5g}, $\\omega$ = {wave.frequency:.5g}"
     axes.plot(time[window], shape * (sizes[window] / shape).max(), "k--", label=label)
     axes.axvspan(wave.start, wave.end, color="0.5", alpha=0.1, linewidth=0)
 
@@ -73,7 +73,9 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     totals = diagnostics.totals
     plot_sizes(field, diagnostics.field_time, totals["field_energy"])
     if fit:
-        plot_envelope(field, diagnostics.field_time, totals["field_energy"], fit, power=2)
+        wave = fit.wave
+        label = rf"mode {fit.mode}: $\gamma$ = {wave.rate:.5g}, $\omega$ = {wave.frequency:.5g}"
+        plot_envelope(field, diagnostics.field_time, totals["field_energy"], wave, 2, label)
     finish(field, "Field energy", r"$\frac{1}{2}\int |E|^2\,dx$")
 
     def plot_change(time: Reals, energy: Reals, label: str, style: str = "") -> None:
@@ -88,7 +90,7 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
 
 
 def conservation(diagnostics: Diagnostics) -> Picture:
-    figure, (errors, momentum, minimum) = panels(1, 3, (3.9, PANEL[1]))
+    figure, (errors, momentum, minimum) = panels(1, 3, (4.2, PANEL[1]))
     time, totals = diagnostics.time, diagnostics.totals
     invariants = {
         "mass + outflow": totals["mass"] + totals["outflow"],
@@ -122,7 +124,7 @@ def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
         if size.max() >= ROUNDING * np.abs(strongest).max():
             plot_sizes(sizes, time, size, name)
     if fit:
-        plot_envelope(sizes, time, np.abs(strongest), fit, power=1)
+        plot_envelope(sizes, time, np.abs(strongest), fit.wave, 1, "fit")
     finish(sizes, "Strongest modes of the potential", r"$|\hat\phi|$")
 
     parts.plot(time, strongest.real, label="real part")

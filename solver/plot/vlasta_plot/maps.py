@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 
 from .files import Reals
@@ -15,6 +16,7 @@ from .picture import Picture, panels, plain, render
 
 MOST_FRAMES = 4
 MOST_HISTORY_FRAMES = 400
+SMALL_RIPPLE = 0.01
 SPACE_PLANE = ("x", "y")
 
 Rows = dict[str, list[Frame]]
@@ -39,11 +41,12 @@ def with_cuts(title: str, frame: Frame) -> str:
 def draw_plane(figure: Figure, axes: Axes, values: Reals, nodes: dict[str, Reals], of: str) -> None:
     """Each plane has its own colour scale, as a mode changes by orders of magnitude."""
     (up, up_nodes), (across, across_nodes) = nodes.items()
-    finite = values[np.isfinite(values)]
-    low, high = finite.min(initial=0), finite.max(initial=0)
+    if np.ptp(values) < SMALL_RIPPLE * abs(mean := values.mean()):
+        values, of = values - mean, f"{of} less its mean, {mean:.3g}"
+    low, high = values.min(), values.max()
     mesh = axes.pcolormesh(across_nodes, up_nodes, values, shading="nearest")
-    if min(-low, high) > 0.2 * max(-low, high):
-        mesh.set(cmap="RdBu_r", clim=(min(low, -high), max(-low, high)))
+    if min(-low, high) >= 0.2 * max(-low, high):
+        mesh.set(cmap="RdBu_r", norm=CenteredNorm(halfrange=max(-low, high) or 1))
     figure.colorbar(mesh, ax=axes, label=of, pad=0.02)
     axes.set(xlabel=axis_label(across), ylabel=axis_label(up))
 
@@ -99,7 +102,7 @@ def moments(files: list[Path]) -> Iterator[Picture]:
         yield render(titled_figure(f"Moments of {plain(species)}", rows), "moments", species)
 
 
-def distribution_figure(species: str, frames: list[Frame]) -> Figure:
+def distribution_figure(title: str, frames: list[Frame]) -> Figure:
     """Also shows f less its mean across space, without which a small wave is invisible."""
     rows = {"f": frames}
     across = list(frames[0].axes)[-1]
@@ -108,21 +111,22 @@ def distribution_figure(species: str, frames: list[Frame]) -> Figure:
             replace(frame, values=frame.values - frame.values.mean(axis=-1, keepdims=True))
             for frame in frames
         ]
-    return titled_figure(f"Distribution of {plain(species)}", rows)
+    return titled_figure(title, rows)
 
 
 def phase_space(files: list[Path]) -> Iterator[Picture]:
     for (species, name), axes in species_arrays(files[0]).items():
         for axis in sorted(axis for axis in axes if f"v{axis}" in axes):
             frames = read_frames(files, f"{species}/{name}", (axis, f"v{axis}"))
-            figure = distribution_figure(species, frames)
+            figure = distribution_figure(f"{plain(species)}: f", frames)
             yield render(figure, "phase_space", species, f"{axis}_v{axis}")
 
 
 def slices(files: list[Path]) -> Iterator[Picture]:
     for (species, name), axes in species_arrays(files[0]).items():
         frames = read_frames(files, f"{species}/{name}", axes)
-        yield render(distribution_figure(species, frames), "slice", species, name)
+        figure = distribution_figure(f"{plain(species)}: {frames[0].description}", frames)
+        yield render(figure, "slice", species, name.removeprefix("f_"))
 
 
 def pictures(folder: Path) -> Iterator[Picture]:
