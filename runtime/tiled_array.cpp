@@ -63,30 +63,35 @@ std::int64_t padded_stride(int columns) {
   return (divide_up<std::int64_t>(columns, granule) | 1) * granule;
 }
 
+TileOffsets lay_out(const Tiling& tiling, int fast_blocks,
+                    const std::function<bool(int, int)>& is_held) {
+  const std::size_t stride = tiling.stride();
+  TileOffsets offsets;
+  for (int fast = 0; fast < fast_blocks; ++fast) {
+    // Rows start an odd number of strides apart, which keeps a column's pieces in different sets.
+    if (offsets.size / stride % 2 != fast % 2U) offsets.size += stride;
+    for (int slow = 0; slow < tiling.slow.blocks(); ++slow) {
+      offsets.of_tiles.push_back(offsets.size);
+      if (is_held(fast, slow)) offsets.size += tiling.slow.block(slow).size() * stride;
+    }
+  }
+  return offsets;
+}
+
 TiledArray::TiledArray(const Tiling& tiling, int fast_blocks,
                        const std::function<bool(int, int)>& is_held)
-    : slow_blocks_(tiling.slow.blocks()),
-      tiles_(static_cast<std::size_t>(fast_blocks) * slow_blocks_) {
+    : slow_blocks_(tiling.slow.blocks()) {
+  const TileOffsets offsets = lay_out(tiling, fast_blocks, is_held);
   const std::size_t stride = tiling.stride();
   const std::size_t capacity = tiling.tile_capacity();
-  const auto lay_out = [&](const auto& place) {
-    std::size_t offset = 0;
-    for (int fast = 0; fast < fast_blocks; ++fast) {
-      for (int slow = 0; slow < slow_blocks_; ++slow) {
-        if (!is_held(fast, slow)) continue;
-        const std::size_t size = tiling.slow.block(slow).size() * stride;
-        place(tiles_[fast * slow_blocks_ + slow], offset, size);
-        offset += size;
-      }
-      // Keeps the pieces of one slow index out of each other's cache sets.
-      if (offset / stride % 2 != (fast + 1U) % 2) offset += stride;
-    }
-    return offset;
-  };
-  memory_ = std::make_shared<HostMemory>(lay_out([](auto&, std::size_t, std::size_t) {}));
-  lay_out([&](std::unique_ptr<Buffer>& tile, std::size_t offset, std::size_t size) {
-    tile = std::make_unique<Buffer>(memory_, offset, size, capacity);
-  });
+  memory_ = std::make_shared<HostMemory>(offsets.size);
+  tiles_.resize(offsets.of_tiles.size());
+  for (int tile = 0; tile < std::ssize(tiles_); ++tile) {
+    const int slow = tile % slow_blocks_;
+    if (!is_held(tile / slow_blocks_, slow)) continue;
+    tiles_[tile] = std::make_unique<Buffer>(memory_, offsets.of_tiles[tile],
+                                            tiling.slow.block(slow).size() * stride, capacity);
+  }
 }
 
 Buffer* TiledArray::tile(int fast_block, int slow_block) const {

@@ -53,10 +53,18 @@ struct Tiling {
   std::size_t tile_capacity() const { return slow.widest() * stride(); }
 };
 
+struct TileOffsets {
+  std::vector<std::size_t> of_tiles;  ///< Row by row; meaningless for tiles that are not held.
+  std::size_t size = 0;
+};
+
+/// Places the tiles for which `is_held(fast_block, slow_block)` in one piece of memory.
+TileOffsets lay_out(const Tiling& tiling, int fast_blocks,
+                    const std::function<bool(int, int)>& is_held);
+
 /// The tiles of a matrix that this rank holds, in one piece of host memory.
 class TiledArray {
  public:
-  /// Holds the tiles for which `is_held(fast_block, slow_block)`.
   TiledArray(const Tiling& tiling, int fast_blocks, const std::function<bool(int, int)>& is_held);
 
   /// Null where it is not held.

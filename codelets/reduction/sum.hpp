@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <vector>
 
 #include "codelets/common/for_each.hpp"
 #include "codelets/reduction/moments.hpp"
@@ -31,17 +32,25 @@ struct AddTerms {
 /// Adds the start of each of `terms` in order, so that the bits depend on no schedule. `weights`
 /// may be empty.
 template <class Device>
-void add_in_order(Device& device, const Many<In>& terms, std::span<const double> weights,
-                  std::span<double> sum, std::int64_t minimum_at = -1) {
-  for (int first = 0; first < terms.size(); first += AddTerms::most) {
-    AddTerms some{{},        {},         std::min(AddTerms::most, terms.size() - first),
+void add_in_order(Device& device, const std::vector<const double*>& terms,
+                  std::span<const double> weights, std::span<double> sum,
+                  std::int64_t minimum_at = -1) {
+  const int count = static_cast<int>(terms.size());
+  for (int first = 0; first < count; first += AddTerms::most) {
+    AddTerms some{{},        {},         std::min(AddTerms::most, count - first),
                   first > 0, minimum_at, sum.data()};
     for (int term = 0; term < some.count; ++term) {
-      some.terms[term] = terms[first + term].data();
+      some.terms[term] = terms[first + term];
       some.weights[term] = weights.empty() ? 1 : weights[first + term];
     }
     for_each(device, 1, std::ssize(sum), some);
   }
+}
+
+inline std::vector<const double*> addresses_of(const Many<In>& buffers) {
+  std::vector<const double*> addresses(buffers.size());
+  for (int index = 0; index < buffers.size(); ++index) addresses[index] = buffers[index].data();
+  return addresses;
 }
 
 struct SumParts {
@@ -53,7 +62,7 @@ struct SumParts {
 
   template <class Device>
   void run(Device& device, Many<In> parts, Out sum) const {
-    add_in_order(device, parts, {}, sum, minimum_at);
+    add_in_order(device, addresses_of(parts), {}, sum, minimum_at);
   }
 };
 

@@ -31,7 +31,7 @@ class Ledger {
         dimensions_(static_cast<int>(config.space_axes.size())),
         space_points_(static_cast<double>(points_of(config.space_axes))),
         drifts_(config.scheme.splitting == Splitting::strang ? 1 : 2) {
-    const auto field_scratch = PoissonSolver::scratch_size(box_of(config.space_axes));
+    const auto field_scratch = PoissonKernel::scratch_size(box_of(config.space_axes));
     reserve_scratch(field_scratch, field_scratch);
     costs_.small_bytes = 2 * value_bytes * (dimensions_ + 1) * space_points_;
     costs_.tasks = 1;

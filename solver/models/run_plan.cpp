@@ -213,6 +213,18 @@ class Planner {
 
 }  // namespace
 
+Resources resources_of(const Machine& machine, int ranks) {
+  Resources resources{ranks, machine.cpu_quota, static_cast<int>(machine.gpus.size()),
+                      machine.memory_bytes};
+  for (const Gpu& gpu : machine.gpus) {
+    // The rest is for the context, the kernels' code and cuFFT.
+    const double usable = 0.95 * gpu.free_bytes;
+    resources.gpu_memory_bytes =
+        &gpu == machine.gpus.data() ? usable : std::min(usable, resources.gpu_memory_bytes);
+  }
+  return resources;
+}
+
 bool may_use_gpus(const Config& config) {
   const RuntimeConfig& asked = config.runtime;
   if (asked.gpus) return *asked.gpus > 0;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "codelets/sweep/sweep.hpp"
+#include "runtime/machine.hpp"
 #include "runtime/task.hpp"
 #include "runtime/tiled_array.hpp"
 #include "solver/config/config.hpp"
@@ -18,6 +19,8 @@ struct Resources {
   double memory_bytes = 0;
   double gpu_memory_bytes = 0;  ///< Of each GPU.
 };
+
+Resources resources_of(const Machine& machine, int ranks);
 
 /// Which sweeps the GPU takes: the first rows and the first columns of tiles. Where they cross,
 /// tiles need never leave it.

@@ -15,18 +15,6 @@ namespace {
 /// A trace with no last step stops after about this many tasks.
 constexpr std::int64_t most_traced_tasks = 500'000;
 
-Resources resources_of(const Machine& machine, int ranks) {
-  Resources resources{ranks, machine.cpu_quota, static_cast<int>(machine.gpus.size()),
-                      machine.memory_bytes};
-  for (const Gpu& gpu : machine.gpus) {
-    // The rest is for the context, the kernels' code and cuFFT.
-    const double usable = 0.95 * gpu.free_bytes;
-    resources.gpu_memory_bytes =
-        &gpu == machine.gpus.data() ? usable : std::min(usable, resources.gpu_memory_bytes);
-  }
-  return resources;
-}
-
 /// All ranks must cut f alike, so they plan for the least that any has.
 Resources agree(const World& world, Resources resources) {
   const auto least = [&]<class Number>(Number& value) {

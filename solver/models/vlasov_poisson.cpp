@@ -27,14 +27,17 @@ VlasovPoisson::VlasovPoisson(Runtime& runtime, const RunPlan& plan, const Config
       config_(config),
       host_threads_(host_threads),
       traced_steps_(traced_steps),
-      poisson_(runtime, box_of(config.space_axes), config.output.modes),
+      poisson_(box_of(config.space_axes), config.output.modes),
+      mode_table_(poisson_.mode_table()),
       drift_method_({config.scheme.interpolation, swept_axes(config.space_axes), plan.kernels},
                     plan.fuse, plan.has_spare_tiles),
       field_(poisson_.field_size()),
       log_(config.species.size() * record_size(config), steps_a_page(config),
            [this](std::span<const double> records) { read_records(records); }),
       measured_(config) {
-  runtime.reserve_scratch(0, cuda_record_scratch);
+  const std::size_t scratch = PoissonKernel::scratch_size(poisson_.box());
+  runtime.reserve_scratch(scratch, std::max(scratch, cuda_record_scratch));
+  if constexpr (built_with_cuda) runtime.on_each_gpu([&](Cuda& device) { poisson_.plan(device); });
   for (int index = 0; index < std::ssize(config.species); ++index) {
     species_.emplace_back(runtime, plan, config, index, drift_method_);
   }
@@ -121,7 +124,8 @@ void VlasovPoisson::solve_field(Buffer& field) {
     densities.push_back(&f.moments());
     weights.push_back(f.species().charge * cell_volume(f.species().velocity_axes));
   }
-  poisson_.submit({"field", -1, 2, plan_.small_tasks}, densities, weights, field);
+  runtime_.submit({"field", -1, 2, plan_.small_tasks}, SolvePoisson{poisson_, weights}, densities,
+                  mode_table_, field);
   strongest_field_.reset();
 }
 

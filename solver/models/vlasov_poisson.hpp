@@ -55,7 +55,8 @@ class VlasovPoisson final : public Model {
   std::int64_t first_traced_step_ = 0;
   std::int64_t step_ = 0;
 
-  PoissonSolver poisson_;
+  PoissonKernel poisson_;
+  Buffer mode_table_;  // After the kernel, since its destructor waits for the tasks that use both.
   SweepMethod drift_method_;
   std::deque<Distribution> species_;
   Buffer field_;

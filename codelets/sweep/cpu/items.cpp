@@ -10,11 +10,12 @@
 namespace vlasta {
 namespace {
 
-/// Enough items to fill the lanes with rows.
+int items_to_fill_lanes(const Sweep& sweep) {
+  return sweep.lines(0) >= lane_block ? 1 : lane_block / std::gcd(lane_block, sweep.lines(0));
+}
+
 int items_at_once(const Sweep& sweep) {
-  return LocalDrift::suits(sweep) || sweep.lines(0) >= lane_block
-             ? 1
-             : lane_block / std::gcd(lane_block, sweep.lines(0));
+  return LocalDrift::suits(sweep) ? 1 : items_to_fill_lanes(sweep);
 }
 
 /// Takes a few items through all the axes and the moments while they are in the cache.
@@ -163,9 +164,10 @@ void sweep_items(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums 
 }
 
 std::size_t items_scratch(const Sweep& sweep) {
-  return items_at_once(sweep) * staged_item_step(sweep) + PointTable::scratch_size(sweep.points()) +
-         LineBlock::scratch_size(sweep) + LocalDrift::scratch_size(sweep) +
-         sizeof(LaneStencils) / sizeof(double) + 2 * Scratch::slack;
+  return items_to_fill_lanes(sweep) * staged_item_step(sweep) +
+         PointTable::scratch_size(sweep.points()) + LineBlock::scratch_size(sweep) +
+         LocalDrift::scratch_size(sweep) + sizeof(LaneStencils) / sizeof(double) +
+         2 * Scratch::slack;
 }
 
 }  // namespace vlasta

@@ -1,0 +1,142 @@
+#include <numbers>
+
+#include "codelets/common/simd.hpp"
+#include "codelets/halo/routes.hpp"
+#include "tests/codelets/sweep_case.hpp"
+
+namespace vlasta {
+namespace {
+
+SweepCase draw(Random& random, const std::array<int, 3>& longest, int largest_batch) {
+  std::vector<int> extents(random.between(1, 3));
+  for (int& points : extents) {
+    points = random.between(1, random.between(0, 3) == 0 ? 5 : longest[extents.size() - 1]);
+  }
+  return {random, extents, random.between(1, largest_batch)};
+}
+
+/// One line of `points` nodes, with whatever else was drawn.
+SweepCase one_line(Interpolation scheme, int points, bool periodic, double cells) {
+  Random random(1);
+  SweepCase drawn(random, {points}, 1);
+  drawn.scheme = scheme;
+  drawn.axes = {whole_axis(points, periodic)};
+  drawn.cells = {cells};
+  return drawn;
+}
+
+TEST(Sweep, FollowsTheReferenceAtEverySimdLevel) {
+  const SimdLevel best = simd_level();
+  for (unsigned seed = 0; seed < 400 && !HasFailure(); ++seed) {
+    Random random(seed);
+    const SweepCase drawn = draw(random, {170, 27, 9}, seed % 4 == 0 ? 40 : 4);
+    const SweepResult expected = expected_of(drawn);
+    for (int level = 0; level <= static_cast<int>(best); ++level) {
+      simd_level() = static_cast<SimdLevel>(level);
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << name_of(simd_level()));
+      expect_same(drawn, run_on<Cpu>(drawn), expected);
+    }
+  }
+}
+
+TEST(Sweep, EachInterpolationConvergesAtItsOrder) {
+  constexpr std::array orders{4, 6, 4, 6, 8, 10, 5};
+  for (std::size_t scheme = 0; scheme < orders.size(); ++scheme) {
+    const auto error = [&](int points) {
+      SweepCase drawn = one_line(static_cast<Interpolation>(scheme), points, true, 0.3);
+      const auto wave = [&](double node) { return std::sin(4 * std::numbers::pi * node / points); };
+      for (int node = 0; node < points; ++node) drawn.values[node] = wave(node);
+      const std::vector<double> shifted = run_on<Cpu>(drawn).values;
+      double squares = 0;
+      for (int node = 0; node < points; ++node)
+        squares += std::pow(shifted[node] - wave(node + 0.3), 2);
+      return std::sqrt(squares / points);
+    };
+    EXPECT_NEAR(std::log2(error(48) / error(96)), orders[scheme], 0.1)
+        << interpolation_names[scheme];
+  }
+}
+
+template <class Device>
+class SweepOn : public OnDevice<Device> {};
+TYPED_TEST_SUITE(SweepOn, Devices);
+
+TYPED_TEST(SweepOn, ShiftsThatAreNotFiniteStayInBounds) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    SweepCase drawn = draw(random, {40, 12, 6}, 3);
+    std::ranges::fill(drawn.cells, random.one_of<double>({poison, INFINITY, -INFINITY}));
+    const SweepResult result = run_on<TypeParam>(drawn);
+    EXPECT_TRUE(std::isnan(result.values[0]) || std::isnan(result.outflow[0])) << drawn;
+  }
+}
+
+/// Builds each rank's slab and halos as the routes say, and shifts that.
+TYPED_TEST(SweepOn, SlabsBetweenHalosGiveTheWholeLine) {
+  for (unsigned seed = 0; seed < 150 && !this->HasFailure(); ++seed) {
+    Random random(seed);
+    const int points = random.between(2, 120);
+    const int ranks = std::min(random.between(2, 6), points);
+    const bool periodic = random.between(0, 1) == 0;
+    const double cells = random.around_zero(random.one_of({1.0, 5.0, 3.0 * points}));
+    const SweepCase whole = one_line(static_cast<Interpolation>(seed % 7), points, periodic, cells);
+    std::vector<Range> slabs(ranks);
+    for (int rank = 0; rank < ranks; ++rank) slabs[rank] = even_part(points, ranks, rank);
+    const HaloRoutes halos(slabs, periodic, whole.scheme,
+                           HaloRoutes::cells_for(std::abs(cells), points));
+
+    SweepResult joined{{}, {0}, {}};
+    for (int rank = 0; rank < ranks; ++rank) {
+      const SweptAxis axis = halos.axis_of(rank);
+      SweepCase slab = one_line(whole.scheme, axis.points, false, cells);
+      slab.axes = {axis};
+      std::ranges::fill(slab.values, 0);
+      std::copy_n(&whole.values[slabs[rank].begin], slabs[rank].size(),
+                  &slab.values[axis.kept.begin]);
+      for (const HaloRoute& route : halos.routes()) {
+        for (int row = 0; route.to == rank && row < route.rows.size(); ++row) {
+          for (const RowMix::Term& term : route.terms[row]) {
+            slab.values[(route.upper ? axis.kept.end : 0) + route.rows.begin + row] +=
+                term.weight * whole.values[slabs[route.from].begin + term.row];
+          }
+        }
+      }
+      const SweepResult part = run_on<TypeParam>(slab);
+      joined.values.insert(joined.values.end(), part.values.begin() + axis.kept.begin,
+                           part.values.begin() + axis.kept.end);
+      joined.outflow[0] += part.outflow[0];
+    }
+    SweepResult expected = expected_of(whole);
+    expected.moments.clear();
+    SCOPED_TRACE(testing::Message()
+                 << "seed " << seed << ", " << ranks << " ranks, shift " << cells);
+    expect_same(whole, joined, expected);
+  }
+}
+
+#if VLASTA_CUDA
+using CudaSweep = OnDevice<Cuda>;
+
+TEST_F(CudaSweep, FollowsTheCpu) {
+  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+    Random random(seed);
+    const SweepCase drawn = draw(random, {700, 70, 20}, 70);
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
+  }
+}
+
+TEST_F(CudaSweep, FollowsTheCpuOnLongLinesAndLargePlanes) {
+  const std::vector<std::vector<int>> grids{{3001},    {9000},    {40'000},   {128, 128}, {513, 9},
+                                            {1500, 3}, {3, 1500}, {160, 150}, {300, 5, 4}};
+  for (unsigned seed = 0; seed < 25 * grids.size() && !HasFailure(); ++seed) {
+    Random random(seed);
+    const SweepCase drawn(random, grids[seed % grids.size()], random.between(1, 9));
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
+  }
+}
+#endif
+
+}  // namespace
+}  // namespace vlasta
