@@ -1,8 +1,5 @@
-if(TARGET vlasta_models)
-  add_executable(vlasta check.cpp command_line.cpp info.cpp main.cpp run.cpp)
-  target_compile_definitions(vlasta PRIVATE VLASTA_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(vlasta
-    PRIVATE vlasta_run vlasta_models vlasta_plot vlasta_trace CLI11::CLI11)
-  # Optimising the parser takes longer than all the parsing it will ever do.
-  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-endif()
+add_executable(vlasta check.cpp command_line.cpp info.cpp main.cpp run.cpp)
+target_compile_definitions(vlasta PRIVATE VLASTA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(vlasta PRIVATE vlasta_run vlasta_models vlasta_plot vlasta_trace CLI11::CLI11)
+# Optimising the parser takes longer than all the parsing it will ever do.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

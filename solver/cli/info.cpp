@@ -10,7 +10,7 @@ namespace vlasta {
 
 void info_command() {
   std::cout << "Vlasta " VLASTA_VERSION "\n"
-            << describe_machine() << fmt::format("policies: {}\n", fmt::join(policy_names(), ", "));
+            << describe_machine() << fmt::format("Policies: {}\n", fmt::join(policy_names(), ", "));
 }
 
 }  // namespace vlasta

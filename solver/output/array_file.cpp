@@ -8,6 +8,7 @@ namespace vlasta {
 namespace {
 
 constexpr std::int64_t room_for_headers = 16 << 10;
+constexpr std::size_t values_between_write_backs = 1 << 23;
 
 }  // namespace
 
@@ -95,24 +96,28 @@ void ArrayFile::write(const std::string& path, const Patch<const double>& patch)
       }
       if (checksum_ != nullptr) checksum_->add(path, dataset.shape, piece, packed_.data());
       hdf5::write_box(dataset.handle, piece.start, piece.count, packed_.data());
+      if (is_durable() && (values_in_cache_ += piece.size()) >= values_between_write_backs) {
+        start_writing_back(PartialFile::path_for(path_));
+        values_in_cache_ = 0;
+      }
     });
   });
 }
 
-void ArrayFile::commit(bool durable) {
+void ArrayFile::commit() {
   agree();
   attempt([&] {
     for (auto& [path, dataset] : datasets_) dataset.handle.close();
     // Through MPI-IO this makes every host sync what it has written.
-    if (durable) hdf5::check(H5Fflush(file_, H5F_SCOPE_LOCAL));
+    if (is_durable()) hdf5::check(H5Fflush(file_, H5F_SCOPE_LOCAL));
     file_.close();
   });
   agree();
   attempt([&] {
     if (!partial_) return;
-    if (durable) sync_to_disk(partial_->path());
+    if (is_durable()) sync_to_disk(partial_->path());
     partial_->publish();
-    if (durable) sync_to_disk(std::filesystem::absolute(path_).parent_path());
+    if (is_durable()) sync_to_disk(std::filesystem::absolute(path_).parent_path());
   });
   agree();
 }

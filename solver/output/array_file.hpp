@@ -21,8 +21,8 @@ inline constexpr std::int64_t format_version = 1;
 /// All calls but `write` are collective, and fail on every rank or on none.
 class ArrayFile final : public ArrayWriter {
  public:
-  /// A file that the ranks write together. `checksum`, if given, takes in all that this rank
-  /// writes.
+  /// A file that the ranks write together. A `checksum` marks one that a run will depend on: it
+  /// takes in all that this rank writes, and the file is on the disk before it replaces another.
   ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum = nullptr);
   /// A file that this rank writes alone.
   explicit ArrayFile(const std::filesystem::path& path);
@@ -39,8 +39,7 @@ class ArrayFile final : public ArrayWriter {
     attempt([&] { hdf5::write_attribute(file_, name, value); });
   }
 
-  /// With `durable`, the file is on the disk before it replaces an older one.
-  void commit(bool durable = false);
+  void commit();
 
  private:
   struct Dataset {
@@ -54,6 +53,7 @@ class ArrayFile final : public ArrayWriter {
   hid_t scale(const std::string& path, const Coordinate& axis);
   void attempt(const std::function<void()>& action);
   void agree() const;
+  bool is_durable() const { return checksum_ != nullptr; }
   bool is_shared() const { return world_ != nullptr && world_->size() > 1; }
 
   std::filesystem::path path_;
@@ -64,6 +64,7 @@ class ArrayFile final : public ArrayWriter {
   hdf5::Handle file_;
   std::map<std::string, Dataset> datasets_;
   std::int64_t reserved_bytes_ = 0;
+  std::size_t values_in_cache_ = 0;
   std::vector<double> packed_;
 };
 

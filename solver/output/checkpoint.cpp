@@ -31,7 +31,7 @@ void write_checkpoint(const World& world, const std::filesystem::path& path, con
   diagnostics.save(file, static_cast<int>(step));
   save_state(file);
   file.set_attribute("checksum", checksum.total(world));
-  file.commit(/*durable=*/true);
+  file.commit();
 }
 
 Checkpoint::Checkpoint(const World& world, std::filesystem::path path, const Config& config)

@@ -49,6 +49,11 @@ void PartialFile::publish() const {
   if (rename(path_.c_str(), target_.c_str()) != 0) throw_file_error("replace", target_);
 }
 
+void start_writing_back(const fs::path& path) {
+  // Only a hint: the sync that follows reports any error.
+  sync_file_range(Descriptor(path, O_RDONLY).get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 void sync_to_disk(const fs::path& path) {
   const Descriptor file(path, O_RDONLY);
   if (fsync(file.get()) != 0) throw_file_error("write", path);

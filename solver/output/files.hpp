@@ -46,6 +46,9 @@ class PartialFile {
   std::filesystem::path path_;
 };
 
+/// Has the disk begin on what this host has written to a file, so that a later sync waits less.
+void start_writing_back(const std::filesystem::path& path);
+
 /// Waits until a file, or the names in a folder, would survive a power cut.
 void sync_to_disk(const std::filesystem::path& path);
 

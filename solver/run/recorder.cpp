@@ -43,7 +43,7 @@ void Recorder::take_rows() {
     const auto bad = std::ranges::find_if(row, [](double value) { return !std::isfinite(value); });
     if (bad != row.end()) {
       throw std::runtime_error(fmt::format(
-          "the solution is not finite at step {}: {} is {}. The results before that step are in {}",
+          "at step {}: {} is not finite ({}). The results before that step are in {}",
           diagnostics_.rows(), diagnostics_.name_of(static_cast<int>(bad - row.begin())), *bad,
           folder_.string()));
     }

@@ -40,7 +40,7 @@ Ending run_case(const World& world, const Config& config, const RunRequest& requ
   } else {
     model.start();
   }
-  on_every_rank(world, [&] { model.drain(); });
+  wait_for_model(model, &Model::drain, recorder ? recorder->first_step() : 0).share(world);
   const double startup_seconds = process_seconds();
 
   // Only now has all the input proved good.

@@ -95,16 +95,11 @@ class TimeLoop {
   }
 
   void wait_for(void (Model::*complete)()) {
-    DeferredFailure of_state;
-    of_state.attempt([&] { (model_.*complete)(); });
+    const DeferredFailure of_state = wait_for_model(model_, complete, step_);
     // A row that is not finite comes first, as it names the earliest step.
     failure_.attempt([&] { recorder_.take_rows(); });
     failure_.share(world_);
-    try {
-      of_state.share(world_);
-    } catch (const SharedFailure& failure) {
-      throw SharedFailure(fmt::format("at step {}: {}", step_, failure.what()));
-    }
+    of_state.share(world_);
   }
 
   /// After a failure, a second one would only hide the first.
@@ -130,6 +125,18 @@ class TimeLoop {
 };
 
 }  // namespace
+
+DeferredFailure wait_for_model(Model& model, void (Model::*complete)(), std::int64_t step) {
+  DeferredFailure failure;
+  failure.attempt([&] {
+    try {
+      (model.*complete)();
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(fmt::format("at step {}: {}", step, error.what()));
+    }
+  });
+  return failure;
+}
 
 Outcome run_time_loop(const World& world, const TimeConfig& time, Model& model, Recorder& recorder,
                       Console console) {
