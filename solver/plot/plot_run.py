@@ -1,5 +1,6 @@
 """What `vlasta plot DIR` runs."""
 
+import signal
 import sys
 from pathlib import Path
 
@@ -11,4 +12,6 @@ except ModuleNotFoundError as error:
         "Install python3-matplotlib and python3-h5py."
     )
 
+# Like any other command, end quietly in a closed pipe.
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 sys.exit(main(Path(sys.argv[1])))

@@ -18,6 +18,7 @@ struct Pass {
   std::string_view codelet;
   std::string_view key;
   int blocks;
+  int workers;  ///< That share those blocks.
 };
 
 class Adviser {
@@ -25,10 +26,13 @@ class Adviser {
   Adviser(const Analysis& analysis, const RunSummary& summary)
       : analysis_(analysis),
         summary_(summary),
-        passes_{{{"sweep_kick", "granularity.space_blocks", summary.space_blocks},
-                 {"sweep_drift", "granularity.velocity_blocks", summary.velocity_blocks}}},
         workers_(static_cast<int>(analysis.workers.size())),
-        ranks_(analysis.workers.back().rank + 1) {}
+        ranks_(analysis.workers.back().rank + 1) {
+    // With halos, every rank kicks its own slab of every space block.
+    const int kickers = summary.exchange == "halo" ? std::max(1, workers_ / ranks_) : workers_;
+    passes_ = {{{"sweep_kick", "granularity.space_blocks", summary.space_blocks, kickers},
+                {"sweep_drift", "granularity.velocity_blocks", summary.velocity_blocks, workers_}}};
+  }
 
   std::vector<Advice> all() {
     if (work_of("sweep").tasks == 0) {
@@ -64,10 +68,6 @@ class Adviser {
       if (earlier.setting.starts_with(assignment)) return;
     }
     advice_.push_back({fmt::format("{}{}", assignment, value), std::move(reason)});
-  }
-
-  int multiple_of_workers(int at_least) const {
-    return (at_least + workers_ - 1) / workers_ * workers_;
   }
 
   void unfused() {
@@ -136,13 +136,13 @@ class Adviser {
   void too_few_tasks(const Pass& pass) {
     const double starved = analysis_.worker_share(analysis_.idleness.dependencies);
     const Work work = work_of(pass.codelet);
-    const bool fills_workers = pass.blocks % workers_ == 0 || pass.blocks >= 4 * workers_;
+    const bool fills_workers = pass.blocks % pass.workers == 0 || pass.blocks >= 4 * pass.workers;
     const bool worth_cutting = work.mean_time() >= 2 * short_task_microseconds;
     if (starved < notable_share || fills_workers || !worth_cutting) return;
-    add(pass.key, multiple_of_workers(pass.blocks),
+    add(pass.key, (pass.blocks / pass.workers + 1) * pass.workers,
         fmt::format("Workers have no task to take {} of the time. {} is cut into {}, which {} "
                     "workers cannot share evenly.",
-                    percent_text(starved), pass.codelet, pass.blocks, workers_));
+                    percent_text(starved), pass.codelet, pass.blocks, pass.workers));
   }
 
   void scheduling_delay() {
@@ -155,10 +155,10 @@ class Adviser {
       const Work work = work_of(pass.codelet);
       if (work.tasks == 0 || work.mean_time() >= short_task_microseconds) continue;
       tasks_are_short = true;
-      if (pass.blocks <= workers_) continue;
+      if (pass.blocks <= pass.workers) continue;
       const int long_enough =
           static_cast<int>(pass.blocks * work.mean_time() / short_task_microseconds);
-      add(pass.key, std::max(workers_, long_enough / workers_ * workers_),
+      add(pass.key, std::max(1, long_enough / pass.workers) * pass.workers,
           fmt::format("{} A {} task takes only {}, so the cost of each task shows.", fact,
                       pass.codelet, duration_text(work.mean_time())));
     }
@@ -169,7 +169,7 @@ class Adviser {
 
   const Analysis& analysis_;
   const RunSummary& summary_;
-  std::array<Pass, 2> passes_;
+  std::array<Pass, 2> passes_{};
   int workers_;
   int ranks_;
   std::vector<Advice> advice_;

@@ -127,10 +127,11 @@ Section what_to_change(const AnalysedRun& analysed) {
   section.notes = {fmt::format(
       "No key stands out. Workers are busy {} of the time, and the mean task takes {}.",
       percent_text(1 - analysis.idle_share()), duration_text(analysis.work.mean_time()))};
-  if (analysis.worker_share(analysis.idleness.scheduling) >= notable_share) {
+  const double late = analysis.idleness.scheduling + analysis.idleness.transfers;
+  if (analysis.worker_share(late) >= notable_share) {
     section.notes.emplace_back(
         "Due tasks do start late. Either the case is too small to keep these workers busy, or they "
-        "share their cores with other programs, or they wait while output is written.");
+        "share their cores with MPI or other programs, or they wait while output is written.");
   }
   return section;
 }

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from . import histories, maps
-from .diagnostics import read_diagnostics
+from .diagnostics import Diagnostics, read_diagnostics
 from .files import BadResults
+from .histories import ModeFit
 from .picture import Picture, use_style
 
 
-def draw(folder: Path) -> Iterator[Picture]:
-    diagnostics = read_diagnostics(folder)
-    fit = histories.fit_strongest_mode(diagnostics)
-    print(fit or "No rate is fitted: no mode follows one exponential for long enough.")
+def draw(folder: Path, diagnostics: Diagnostics, fit: ModeFit | None) -> Iterator[Picture]:
     yield histories.energies(diagnostics, fit)
     yield histories.conservation(diagnostics)
     if diagnostics.modes:
@@ -24,8 +22,10 @@ def draw(folder: Path) -> Iterator[Picture]:
 def main(folder: Path) -> int:
     use_style()
     try:
+        diagnostics = read_diagnostics(folder)
+        fit = histories.fit_strongest_mode(diagnostics)
         # All are drawn before any is written, so that bad results leave nothing behind.
-        pictures = list(draw(folder))
+        pictures = list(draw(folder, diagnostics, fit))
     except BadResults as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -34,8 +34,9 @@ def main(folder: Path) -> int:
         plots.mkdir(exist_ok=True)
         for picture in pictures:
             (plots / picture.file_name).write_bytes(picture.png)
-            print(plots / picture.file_name)
     except OSError as error:
         print(f"error: cannot write into {plots}: {error.strerror}", file=sys.stderr)
         return 1
+    print(fit or "No rate is fitted: no mode follows one exponential for long enough.")
+    print(*(plots / picture.file_name for picture in pictures), *maps.hints(folder), sep="\n")
     return 0

@@ -31,7 +31,9 @@ class ModeFit:
 
 
 def strongest_first(diagnostics: Diagnostics) -> list[str]:
-    return sorted(diagnostics.modes, key=lambda name: -np.abs(diagnostics.modes[name]).max())
+    """Modes that differ by rounding alone keep the order of the config."""
+    peaks = {name: float(f"{np.abs(mode).max():.6g}") for name, mode in diagnostics.modes.items()}
+    return sorted(peaks, key=lambda name: -peaks[name])
 
 
 def fit_strongest_mode(diagnostics: Diagnostics) -> ModeFit | None:

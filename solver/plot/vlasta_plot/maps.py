@@ -137,11 +137,14 @@ def pictures(folder: Path) -> Iterator[Picture]:
         yield from potential(max(snapshot_files, moment_files, key=len))
     if moment_files:
         yield from moments(moment_files)
-    else:
-        print("To draw fields and moments, run with output.moments_every.")
     if snapshot_files:
         yield from phase_space(snapshot_files)
     if slice_files:
         yield from slices(slice_files)
-    if not snapshot_files and not slice_files:
-        print("To draw phase space, run with output.slices_every or output.snapshot_every.")
+
+
+def hints(folder: Path) -> Iterator[str]:
+    if not step_files(folder / "moments"):
+        yield "To draw fields and moments, run with output.moments_every."
+    if not step_files(folder / "snapshots") and not step_files(folder / "slices"):
+        yield "To draw phase space, run with output.slices_every or output.snapshot_every."

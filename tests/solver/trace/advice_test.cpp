@@ -68,6 +68,14 @@ TEST(TraceAdvice, TradesAnExposedTransposeForHalos) {
   EXPECT_THAT(settings(trace, {"lws", "halo", 2, 2}), IsEmpty());
 }
 
+TEST(TraceAdvice, KnowsThatWithHalosEveryRankKicksEveryBlock) {
+  Schedule trace({two_cpus, two_cpus});
+  trace.task("sweep_kick", {}, 0, 1000);
+  EXPECT_THAT(settings(trace, {"lws", "halo", 1, 4}), ElementsAre("granularity.space_blocks=2"));
+  EXPECT_THAT(settings(trace, {"lws", "transpose", 1, 4}),
+              ElementsAre("granularity.space_blocks=4"));
+}
+
 TEST(TraceAdvice, GivesUnequalDevicesACostModel) {
   Schedule trace({cpu_and_gpu});
   trace.task("sweep_kick", {0}, 0, 1000);
