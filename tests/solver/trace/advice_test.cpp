@@ -24,7 +24,8 @@ Trace one_step(int drifts, int kicks, double duration, double gap) {
     const double opened = trace.tasks[barrier].end;
     std::vector<int> pass;
     for (int i = 0; i < count; ++i) {
-      const double start = opened + i / 2 * (duration + gap) + gap;
+      const int round = i / 2;
+      const double start = opened + round * (duration + gap) + gap;
       pass.push_back(trace.task(codelet, {i % 2}, start, start + duration, {barrier}));
     }
     barrier = trace.task("fft", {}, trace.tasks.back().end, trace.tasks.back().end, pass);

@@ -35,7 +35,7 @@ class TraceFiles : public testing::Test {
     put("summary.json", R"({"scheduler": "lws", "exchange": "halo", "space_blocks": 2,
                             "velocity_blocks": 3, "seconds_per_step": 0.5})");
   }
-  ~TraceFiles() override { fs::remove_all(folder); }
+  void TearDown() override { fs::remove_all(folder); }
 
   std::string get(const char* name) const {
     return (std::ostringstream() << std::ifstream(folder / name).rdbuf()).str();
