@@ -96,7 +96,8 @@ void ArrayFile::write(const std::string& path, const Patch<const double>& patch)
       }
       if (checksum_ != nullptr) checksum_->add(path, dataset.shape, piece, packed_.data());
       hdf5::write_box(dataset.handle, piece.start, piece.count, packed_.data());
-      if (is_durable() && (values_in_cache_ += piece.size()) >= values_between_write_backs) {
+      values_in_cache_ += piece.size();
+      if (is_durable() && values_in_cache_ >= values_between_write_backs) {
         start_writing_back(PartialFile::path_for(path_));
         values_in_cache_ = 0;
       }
