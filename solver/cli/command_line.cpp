@@ -79,6 +79,24 @@ void add_check(CLI::App& program, Command& chosen) {
       [options, &chosen] { chosen = on_root_only([options] { check_command(*options); }); });
 }
 
+void add_tune(CLI::App& program, Command& chosen) {
+  CLI::App& app = *program.add_subcommand(
+      "tune", "Search tiles, workers, policy and kernel shapes, alone or under mpirun");
+  const auto options = std::make_shared<TuneOptions>();
+  add_case_options(app, options->input);
+  not_empty(app.add_option("--write", options->file,
+                           "Where to write the whole config, with the best settings found"))
+      ->type_name("FILE")
+      ->required();
+  not_empty(app.add_option("--budget", options->budget_seconds,
+                           "The most wall time to spend; by default 60"))
+      ->type_name("SECONDS");
+  app.footer("The search starts from both the defaults and the settings of CONFIG and --set.");
+  app.callback([options, &chosen] {
+    chosen = {[options](const World& world) { return tune_command(world, *options); }};
+  });
+}
+
 void add_trace(CLI::App& program, Command& chosen) {
   CLI::App& app = *program.add_subcommand(
       "trace", "Explain where a traced run's time went, and write DIR/trace.html");
@@ -130,7 +148,9 @@ Command parse_command_line(int argc, const char* const* argv) {
       "Exit status: 0 done; 1 failed; 2 bad input, with nothing written; 3 stopped early, with a "
       "checkpoint.");
   Command chosen;
-  for (const auto add : {add_run, add_check, add_trace, add_plot, add_info}) add(program, chosen);
+  for (const auto add : {add_run, add_check, add_tune, add_trace, add_plot, add_info}) {
+    add(program, chosen);
+  }
   try {
     program.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {

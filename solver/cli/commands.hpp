@@ -34,8 +34,15 @@ struct CheckOptions {
   int ranks = 1;
 };
 
+struct TuneOptions {
+  CaseOptions input;
+  std::string file;
+  double budget_seconds = 60;
+};
+
 /// Collective. Returns the exit status.
 int run_command(const World& world, const RunOptions& options);
+int tune_command(const World& world, const TuneOptions& options);
 void check_command(const CheckOptions& options);
 void info_command();
 
