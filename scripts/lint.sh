@@ -8,7 +8,7 @@ if [ $# -gt 0 ]; then
   cd "$root"
 else
   cd "$root"
-  mapfile -t files < <(find quickstart.sh .ci scripts runtime codelets solver tests perf -type f | sort)
+  mapfile -t files < <(find quickstart.sh .ci scripts runtime codelets solver tests perf examples -type f | sort)
 fi
 
 # Debian has no ruff, and an old mypy. The system's packages give mypy NumPy's types.

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# install_and_use.sh CMAKE BUILD OPTION...: installs BUILD, moves the result, and uses it from
+# there. The options configure the example.
+set -euxo pipefail
+
+cmake=$1
+scratch=$(realpath "$(mktemp -d)")
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+"$cmake" --install "$2" --prefix "$scratch/staged" >/dev/null
+prefix="$scratch/moved prefix"
+mv staged "$prefix"
+
+"$cmake" -S "$prefix/share/vlasta/examples/own_codelet" -B example \
+  -DCMAKE_PREFIX_PATH="$prefix" "${@:3}"
+"$cmake" --build example
+[ "$(example/own_codelet)" = "11 42 73 24 55 86 37 68 99 " ]
+
+if [ -d "$prefix/lib/vlasta" ]; then
+  [ -s "$prefix/share/doc/vlasta/StarPU-notice.txt" ]
+  for program in "$prefix/bin/vlasta" example/own_codelet; do
+    [ "$(LD_LIBRARY_PATH='' ldd "$program" | grep -c "libstarpu.* => $prefix/")" = 2 ]
+  done
+fi
+
+"$prefix/bin/vlasta" run "$prefix/share/vlasta/configs/landau_k05.toml" --set time.steps=50 \
+  --trace --output out
+"$prefix/bin/vlasta" trace out
+"$prefix/bin/vlasta" plot out
+ls out/trace.html out/plots/*.png "$prefix/share/doc/vlasta/docs/install.md"
