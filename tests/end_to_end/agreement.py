@@ -1,4 +1,4 @@
-"""Compares results to rounding."""
+"""Compares results, to rounding."""
 
 from pathlib import Path
 

@@ -21,6 +21,7 @@ INTERPOLATIONS = [
     "lagrange9",
     "hermite5",
 ]
+SPLITTINGS = ["strang", "strang-xvx"]
 SPACE_NAMES = ["x", "y", "z"]
 VELOCITY_NAMES = ["vx", "vy", "vz"]
 # Space points and velocity points, x first.
@@ -155,3 +156,31 @@ def rough_case(
 
     everyone = [one_species(index) for index in range(species)]
     return Case(space, everyone, dt, steps, interpolation, splitting)
+
+
+def random_case(seed: int) -> tuple[Case, Settings]:
+    """Any sizes, shifts and tiling. Successive seeds go through the schemes and dimensions."""
+    rng = np.random.default_rng(seed)
+    dimensions = 1 + seed % 3
+    most_points = [150, 22, 7][dimensions - 1]
+
+    def sizes(fewest: int) -> list[int]:
+        drawn = rng.integers(fewest, most_points + 1, dimensions)
+        return np.where(rng.random(dimensions) < 0.15, fewest, drawn).tolist()
+
+    def blocks() -> int:
+        return int(rng.integers(1, rng.choice([5, 30])))
+
+    case = rough_case(
+        sizes(1),
+        sizes(2),
+        INTERPOLATIONS[seed % len(INTERPOLATIONS)],
+        splitting=SPLITTINGS[seed % 2],
+        edges=rng.choice(["open", "periodic"], dimensions).tolist(),
+        species=int(rng.integers(1, 4 if dimensions < 3 else 3)),
+        kick=rng.choice([0.02, 0.3, 1.5]),
+        drift=rng.choice([0.02, 0.3, 3.0]),
+        steps=2,
+        seed=int(rng.integers(1000)),
+    )
+    return case, tiles(blocks(), blocks(), fuse=bool(rng.random() < 0.7))
