@@ -27,6 +27,8 @@ class Search {
         window_(std::clamp(budget / 250, 0.01, 2.0)) {}
 
   Tuning run(const Settings& asked) {
+    // GPUs must be looked for before any workers start.
+    const Capacity capacity = bench_.capacity();
     // Unlike `candidate_for`, `foresee` and `time` let out the reason why `asked` cannot run.
     bench_.foresee(asked);
     baseline_ = candidate_for(Settings());
@@ -38,7 +40,6 @@ class Search {
     if (Candidate* users = known(asked)) challenge(*users);
 
     // A second fruitless pass gives each near miss another trial.
-    const Capacity capacity = bench_.capacity();
     bool tried_all = false;
     for (int fruitless = 0; fruitless < 2 && can_descend();) {
       const Candidate* before = leader_;
