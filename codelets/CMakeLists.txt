@@ -34,8 +34,10 @@ if(VLASTA_CUDA)
     reduction/fluid.cu
     reduction/moments.cu
     sweep/cuda/drift.cu
+    sweep/cuda/edges.cu
     sweep/cuda/kick.cu
     sweep/cuda/lines.cu
+    sweep/cuda/rows.cu
     sweep/cuda/spline_drift.cu
     sweep/cuda/sweep.cu
     sweep/cuda/swept_strip.cpp

@@ -84,6 +84,8 @@ Buffer::Buffer(std::size_t size) : Buffer(std::make_shared<HostMemory>(size), 0,
 
 Buffer::Buffer(std::span<const double> values) : Buffer(values.size()) {
   std::ranges::copy(values, values_.begin());
+  // StarPU would remember every reader until the next writer, which never comes.
+  starpu_data_set_sequential_consistency_flag(handle_, 0);
 }
 
 Buffer::Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,

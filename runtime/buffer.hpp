@@ -48,6 +48,7 @@ class HostView : public std::span<Value> {
 class Buffer {
  public:
   explicit Buffer(std::size_t size);
+  /// A constant, which tasks only read.
   explicit Buffer(std::span<const double> values);
   /// A part of `memory`. On a GPU it gets room for `capacity` values.
   Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,

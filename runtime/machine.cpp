@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool found_gpus = false;
+
 /// Left to itself, mpirun ties each of a few ranks to one core, which would idle all the others.
 bool bound_by_launcher_default() {
   constexpr std::array choices{"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
@@ -85,6 +87,7 @@ std::vector<Gpu> visible_gpus() {
 #if VLASTA_CUDA
   int count = 0;
   if (cudaGetDeviceCount(&count) != cudaSuccess) return gpus;
+  found_gpus = count > 0;
   for (int id = 0; id < count; ++id) {
     cudaDeviceProp device{};
     check(cudaGetDeviceProperties(&device, id));
@@ -155,6 +158,8 @@ Machine Machine::share(int rank, int ranks) const {
   part.cpu_quota = quota_for(part.cpus, even_part(cpu_quota, ranks, rank).size());
   return part;
 }
+
+bool gpus_were_found() { return found_gpus; }
 
 Machine detect_machine(bool look_for_gpus) {
   const ControlGroupLimits limits = own_limits();

@@ -30,6 +30,9 @@ struct Machine {
 /// What this process may use. Looking for GPUs takes a good part of a second.
 Machine detect_machine(bool look_for_gpus);
 
+/// Whether any call so far has found one. If none has when workers start, none ever will.
+bool gpus_were_found();
+
 /// This rank's share of its host. Collective.
 Machine detect_machine(const World& world, bool look_for_gpus);
 

@@ -1,5 +1,6 @@
 #include "runtime/workers.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sched.h>
 #include <starpu.h>
@@ -123,6 +124,22 @@ starpu_conf configuration(const WorkerOptions& options) {
   return conf;
 }
 
+class MutedErrors {
+ public:
+  MutedErrors() {
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
+  ~MutedErrors() {
+    dup2(saved_, STDERR_FILENO);
+    close(saved_);
+  }
+
+ private:
+  int saved_ = dup(STDERR_FILENO);
+};
+
 std::string contents_of(const fs::path& file) {
   std::ostringstream contents;
   contents << std::ifstream(file, std::ios::binary).rdbuf();
@@ -135,7 +152,9 @@ Workers::Workers(const World& world, const WorkerOptions& options)
     : world_(world), folder_(make_private_folder(fs::temp_directory_path(), "vlasta")) {
   if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
   configure_environment(options, folder_);
-  BusFigures bus(folder_ / "bus", !options.gpus.empty());
+  BusFigures bus(folder_ / "bus", gpus_were_found());
+  // Even with no GPU workers, StarPU would wake every GPU and time its bus.
+  if (!gpus_were_found()) set_variable("CUDA_VISIBLE_DEVICES", "");
   confine_this_thread(options.cpus);
 
   starpu_conf conf = configuration(options);
@@ -191,7 +210,10 @@ void Workers::stop_and_write_paje(const fs::path& file) {
   }
   std::string output_folder = folder_;
   options.dir = output_folder.data();
-  starpu_fxt_generate_trace(&options);
+  {
+    const MutedErrors muted;  // It remarks on every message whose ends it cannot put in order.
+    starpu_fxt_generate_trace(&options);
+  }
   starpu_fxt_options_shutdown(&options);
   fs::copy_file(folder_ / "paje.trace", file, fs::copy_options::overwrite_existing);
 }

@@ -52,10 +52,16 @@ patch_compute_mode() {
   sed -i "s/props\[devid\]\.computeMode/$query/" src/drivers/cuda/driver_cuda*.c
 }
 
+# StarPU warns at each start if its own prefix is gone, as it is once Vlasta has been packaged.
+patch_sampling_folder() {
+  sed -i '/_perf_model_add_dir(STARPU_SAMPLING_DIR/d' src/core/perfmodel/perfmodel.c
+}
+
 build() {
   fetch_source
   cd source
   patch_compute_mode
+  patch_sampling_folder
   [ -x configure ] || autoreconf -fi
   ./configure --prefix="$prefix" --libdir="$prefix/lib" "${flags[@]}" CFLAGS=-O2
   make -j"$(nproc)"

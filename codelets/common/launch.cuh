@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "codelets/common/scratch.hpp"
 #include "codelets/common/strip.hpp"
 #include "runtime/cuda_check.hpp"
 #include "runtime/devices.hpp"
@@ -44,16 +45,15 @@ int resident_blocks(Kernel kernel, int threads, std::size_t shared_bytes) {
   return std::max(on_one, 1) * gpu_attribute(cudaDevAttrMultiProcessorCount);
 }
 
-/// `Strip::at`, with no search where the strip is known to be one tile.
-template <bool OneTile>
-__device__ __forceinline__ double* address(const Strip& strip, int point) {
-  return OneTile ? strip.values[0] + point * strip.point_step : strip.at(point);
-}
+/// The device, with a view of its scratch that `take_scratch` may use up.
+inline Cuda borrow(const Cuda& device) { return {device.index, device.stream, device.scratch, {}}; }
 
-/// The same where points are known to be contiguous.
-template <bool OneTile>
-__device__ __forceinline__ double* row_address(const Strip& strip, int point) {
-  return OneTile ? strip.values[0] + point : strip.at(point);
+template <class T = double>
+T* take_scratch(Cuda& borrowed, std::size_t count) {
+  Scratch scratch(borrowed.scratch);
+  T* piece = scratch.take<T>(count);
+  borrowed.scratch = scratch.left();
+  return piece;
 }
 
 __device__ __forceinline__ void prefetch_to_l2(const double* values) {

@@ -37,7 +37,6 @@ struct Strip {
 
   /// The value of item 0 at `point`.
   VLASTA_FORMULA double* at(int point) const {
-    if (tiles == 1) return values[0] + point * point_step;
     const int tile = tile_of(point);
     return values[tile] + (point - first_point[tile]) * point_step;
   }

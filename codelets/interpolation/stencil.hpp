@@ -71,6 +71,20 @@ struct Stencil {
   }
 };
 
+/// A drift uses the same weights at every step, so a sum that missed 1 by a rounding would make the
+/// mass creep. On a common grid of 2⁻⁵¹ they add up exactly.
+template <int Taps>
+VLASTA_FORMULA void make_sum_one(double* weights) {
+  double rest = 1;
+  VLASTA_UNROLL
+  for (int tap = 0; tap < Taps; ++tap) {
+    if (tap == Taps / 2) continue;
+    weights[tap] = (weights[tap] + 3) - 3;
+    rest -= weights[tap];
+  }
+  weights[Taps / 2] = rest;
+}
+
 template <int Taps>
 VLASTA_FORMULA int first_tap(Foot foot) {
   return foot.cell - (Taps / 2 - 1);
@@ -87,6 +101,7 @@ VLASTA_FORMULA Stencil<Taps> make_stencil(Interpolation scheme, Foot foot) {
   } else {
     lagrange_weights<Taps, Taps / 2 - 1>(foot.fraction, stencil.weight);
   }
+  make_sum_one<Taps>(stencil.weight);
   return stencil;
 }
 

@@ -21,9 +21,11 @@ Range children_of(int rank, int ranks) {
 AllSum::AllSum(Runtime& runtime, int parts, std::size_t size, std::int64_t minimum_at)
     : runtime_(runtime), minimum_at_(minimum_at) {
   const World& world = runtime.world();
-  for (int part = 0; part < std::max(parts, 1); ++part) parts_.emplace_back(size);
-  if (parts == 0 && minimum_at >= 0) {
-    parts_[0].overwrite()[minimum_at] = std::numeric_limits<double>::infinity();
+  for (int part = 0; part < parts; ++part) parts_.emplace_back(size);
+  if (parts == 0) {
+    std::vector<double> nothing(size);
+    if (minimum_at >= 0) nothing[minimum_at] = std::numeric_limits<double>::infinity();
+    parts_.emplace_back(nothing);
   }
   for (int child = 0; child < children_of(world.rank(), world.size()).size(); ++child) {
     received_.emplace_back(size);

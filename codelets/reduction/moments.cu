@@ -75,8 +75,9 @@ __global__ void __launch_bounds__(threads)
 
 }  // namespace
 
-MomentParts::MomentParts(Cuda& device, const Strip& strip, int blocks, int resident, int march)
-    : blocks_a_marcher(blocks), points(strip.points()), batch(strip.batch) {
+MomentParts::MomentParts(Cuda& device, int point_count, int item_count, int blocks, int resident,
+                         int march)
+    : blocks_a_marcher(blocks), points(point_count), batch(item_count) {
   const std::int64_t waves =
       std::max<std::int64_t>(1, std::int64_t{batch} * blocks / march / resident);
   marchers = static_cast<int>(
@@ -99,7 +100,7 @@ void sum_columns(Cuda& device, const double* matrix, int rows, int columns, doub
 
 void sum_moments(Cuda& device, const Strip& strip, const Displacement& velocities,
                  double* moments) {
-  const MomentParts parts(device, strip, divide_up(strip.points(), threads),
+  const MomentParts parts(device, strip.points(), strip.batch, divide_up(strip.points(), threads),
                           resident_blocks(sum_strip, threads, 0), 256);
   sum_strip<<<parts.blocks(), threads, 0, device.stream>>>(strip, velocities, parts);
   parts.add_up(device, moments);

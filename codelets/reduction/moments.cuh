@@ -1,7 +1,6 @@
 #pragma once
 
 #include "codelets/common/launch.cuh"
-#include "codelets/common/scratch.hpp"
 #include "codelets/reduction/moments.hpp"
 
 namespace vlasta {
@@ -18,7 +17,7 @@ struct MomentParts {
   double* totals = nullptr;
 
   /// Marchers of about `march` items, as many as fill the GPU a whole number of times.
-  MomentParts(Cuda& device, const Strip& strip, int blocks, int resident, int march);
+  MomentParts(Cuda& device, int point_count, int item_count, int blocks, int resident, int march);
 
   int blocks() const { return marchers * blocks_a_marcher; }
   void add_up(Cuda& device, double* moments) const;

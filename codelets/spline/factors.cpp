@@ -114,24 +114,45 @@ struct SplineMatrix {
   std::vector<double> corner;
 };
 
-bool alike(const SplineRow& row, const SplineRow& model) {
-  const auto close = [](double left, double right) {
-    return std::abs(left - right) <= 4e-16 * std::abs(right);
-  };
-  bool same = close(row.inverse_pivot, model.inverse_pivot);
-  for (int band = 0; band < max_bands; ++band) {
-    same = same && close(row.lower[band], model.lower[band]) &&
-           close(row.upper[band], model.upper[band]) && row.border[band] == 0;
+/// What the rows tend to, far from the ends. Its last bits are chosen so that a solve keeps a
+/// line's sum as nearly as doubles can: the error would be the same at every step, and pile up.
+SplineRow limit_row(int bands) {
+  std::vector<double> poles = spline_poles(bands);
+  poles.resize(max_bands);
+  SplineRow best{};
+  long double least_error = 1;
+  for (int nudge = -6; nudge <= 6; ++nudge) {
+    const double first = -(poles[0] + poles[1]) + nudge * 0x1p-54;
+    const double second = poles[0] * poles[1];
+    const long double gain = (1.0L + first + second) * (1.0L + first + second);
+    const auto inverse_pivot = static_cast<double>(gain);
+    if (std::abs(gain - inverse_pivot) >= least_error) continue;
+    least_error = std::abs(gain - inverse_pivot);
+    best = {{first, second}, {first, second}, {}, inverse_pivot};
   }
-  return same;
+  return best;
 }
 
-/// The run of rows like the last one that the far end leaves alone.
-Range steady_rows(const std::vector<SplineRow>& rows, int bands) {
-  const int end = std::max(static_cast<int>(rows.size()) - 2 * bands, 0);
-  int begin = end;
-  while (begin > 0 && alike(rows[begin - 1], rows[end - 1])) --begin;
-  return {begin, end};
+/// Gives the factors that have converged their limits.
+SplineRow settled(SplineRow row, const SplineRow& limit) {
+  const auto settle = [](double& factor, double end) {
+    if (std::abs(factor - end) <= 4e-15 * std::abs(end)) factor = end;
+  };
+  settle(row.inverse_pivot, limit.inverse_pivot);
+  for (int band = 0; band < max_bands; ++band) {
+    settle(row.lower[band], limit.lower[band]);
+    settle(row.upper[band], limit.upper[band]);
+  }
+  return row;
+}
+
+/// The last run of rows at the limit. Its ends are multiples of 8, the longest burst of any kernel.
+Range steady_rows(const std::vector<SplineRow>& rows, const SplineRow& limit) {
+  int end = static_cast<int>(rows.size());
+  while (end > 0 && rows[end - 1] != limit) --end;
+  int begin = end = end / 8 * 8;
+  while (begin > 0 && rows[begin - 1] == limit) --begin;
+  return {round_up(begin, 8), end};
 }
 
 template <class Entry>
@@ -177,10 +198,11 @@ SplineFactors factorise_spline(int bands, int points, bool periodic, std::vector
   if (bands == 0) return {.points = points, .band_rows = points, .steady = {}};
   SplineMatrix matrix(bands, points, periodic);
   matrix.factorise();
+  const SplineRow limit = limit_row(bands);
   std::vector<SplineRow> rows(matrix.rows);
-  for (int row = 0; row < matrix.rows; ++row) rows[row] = matrix.factor_row(row);
+  for (int row = 0; row < matrix.rows; ++row) rows[row] = settled(matrix.factor_row(row), limit);
 
-  SplineFactors factors{bands, points, matrix.rows, steady_rows(rows, bands)};
+  SplineFactors factors{bands, points, matrix.rows, steady_rows(rows, limit)};
   for (int column = 0; column < matrix.border; ++column) {
     for (int row = column; row < matrix.border; ++row) {
       factors.inverse_schur[row][column] = factors.inverse_schur[column][row] =

@@ -18,6 +18,8 @@ struct alignas(16) SplineRow {
   double upper[max_bands];   ///< L(i + 1 + b, i)
   double border[max_bands];  ///< L(band_rows + b, i)
   double inverse_pivot;
+
+  bool operator==(const SplineRow&) const = default;
 };
 
 /// Beyond an open end the coefficients decay. This gives one of them, and the sum of it and all

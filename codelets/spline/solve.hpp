@@ -50,17 +50,15 @@ class SplineSolver {
     for (int band = 0; band < Bands; ++band) {
       rest[band] = band < factors_.border_rows() ? line_.get(factors_.band_rows + band) : Value{};
     }
-    const auto subtract = [&](int begin, int end) {
-      for (int index = begin; index < end; ++index) {
-        const Value value = line_.get(index);
+    for (const Range rows :
+         {Range{0, factors_.steady.begin}, Range{factors_.steady.end, factors_.band_rows}}) {
+      run<1, false>(rows, [&](Value value, int index) {
         VLASTA_UNROLL
-        for (int band = 0; band < Bands; ++band) {
+        for (int band = 0; band < Bands; ++band)
           rest[band] = rest[band] - factors_.row(index).border[band] * value;
-        }
-      }
-    };
-    subtract(0, factors_.steady.begin);
-    subtract(factors_.steady.end, factors_.band_rows);
+        return value;
+      });
+    }
     VLASTA_UNROLL
     for (int row = 0; row < Bands; ++row) {
       VLASTA_UNROLL
@@ -108,33 +106,39 @@ class SplineSolver {
     run<Direction>(Direction > 0 ? tail : head, tabulated);
   }
 
-  template <int Direction, class Step>
+  template <int Direction, bool Recurs = true, class Step>
   VLASTA_FORMULA void run(Range rows, const Step& step) {
     int index = Direction > 0 ? rows.begin : rows.end - 1;
     int left = rows.size();
     for (; left >= Line::burst; left -= Line::burst, index += Direction * Line::burst) {
-      run_burst<Direction, Line::burst>(index, step);
+      run_burst<Direction, Recurs, Line::burst>(index, step);
     }
     if constexpr (Line::burst > 1) {
-      for (; left > 0; --left, index += Direction) run_burst<Direction, 1>(index, step);
+      for (; left > 0; --left, index += Direction) run_burst<Direction, Recurs, 1>(index, step);
     }
   }
 
-  template <int Direction, int Count, class Step>
+  template <int Direction, bool Recurs, int Count, class Step>
   VLASTA_FORMULA void run_burst(int first, const Step& step) {
     Value values[Count];
     VLASTA_UNROLL
-    for (int index = 0; index < Count; ++index) {
+    for (int index = 0; index < Count; ++index)
       values[index] = line_.get(first + Direction * index);
+    VLASTA_UNROLL
+    for (int index = 0; index < Count; ++index) {
+      values[index] = step(values[index], first + Direction * index);
+      if (Recurs) remember(values[index]);
     }
     VLASTA_UNROLL
     for (int index = 0; index < Count; ++index) {
-      const Value result = step(values[index], first + Direction * index);
-      VLASTA_UNROLL
-      for (int band = Bands - 1; band > 0; --band) recent_[band] = recent_[band - 1];
-      recent_[0] = result;
-      if (stores_) line_.set(first + Direction * index, result);
+      if (Recurs && stores_) line_.set(first + Direction * index, values[index]);
     }
+  }
+
+  VLASTA_FORMULA void remember(const Value& value) {
+    VLASTA_UNROLL
+    for (int band = Bands - 1; band > 0; --band) recent_[band] = recent_[band - 1];
+    recent_[0] = value;
   }
 
   const SplineFactors& factors_;

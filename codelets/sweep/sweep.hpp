@@ -13,10 +13,10 @@ namespace vlasta {
 
 /// The shapes of the kernels' own loops. They change the speed, and the order of some sums.
 struct KernelShape {
-  int cpu_panel = 32;
+  int cpu_panel = 16;
   int cpu_unroll = 2;
   int cuda_threads = 128;
-  int cuda_march = 64;
+  int cuda_march = 512;
 };
 
 /// Shifting every line of a strip along the axes of its group.

@@ -1,6 +1,7 @@
 #include "solver/models/costs.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "codelets/fft/poisson.hpp"
 #include "codelets/halo/exchange.hpp"
@@ -116,7 +117,10 @@ class Ledger {
     const int plane = tiling.slow.points() / slowest.points;
     const HaloRoutes halos(slabs_of(tiling.slow, plane, plan_.ranks),
                            slowest.boundary == Boundary::periodic, config_.scheme.interpolation, 1);
+    std::array<int, 2> givers{};
     for (const HaloRoute& route : halos.routes()) {
+      if (route.to == rank_ && ++givers[route.upper ? 1 : 0] == 2)
+        costs_.tasks += tiling.fast.blocks();
       const double bytes = value_bytes * static_cast<double>(tiling.stride()) * plane *
                            route.rows.size() * tiling.fast.blocks();
       if (route.to == rank_) costs_.small_bytes += bytes;

@@ -1,5 +1,6 @@
 #include "solver/models/distribution.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "codelets/fill/codelets.hpp"
@@ -27,6 +28,8 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
              }),
       velocities_(coordinate_arrays(species_.velocity_axes)),
       sums_{make_sums(), make_sums()} {
+  if (std::ranges::count(species_.velocity_axes, Boundary::open, &Axis::boundary) == 0)
+    no_outflow_.emplace(std::vector{0.0});
   if (plan.tiles_travel) tiles_.pin();
   if (plan.has_spare_tiles) {
     runtime.reserve_spares(
@@ -194,10 +197,7 @@ void Distribution::kick(const Force& force, double dt) {
     }
   }
   for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, false);
-  const auto is_open = [](const Axis& axis) { return axis.boundary == Boundary::open; };
-  if (std::ranges::any_of(species_.velocity_axes, is_open)) {
-    sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
-  }
+  if (!no_outflow_) sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
 }
 
 void Distribution::visit_kicked_copy(const Force& force, double dt,

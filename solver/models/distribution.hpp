@@ -52,7 +52,7 @@ class Distribution {
   void send_edges();
   /// Leaves what it lost in `outflow()`, as an array to be summed.
   void kick(const Force& force, double dt);
-  Buffer& outflow() { return sums().outflow.sum(); }
+  Buffer& outflow() { return no_outflow_ ? *no_outflow_ : sums().outflow.sum(); }
 
   /// Kicks a copy of each `wanted` row, a few at a time, and hands it to `use` on one rank, or in
   /// parts on several. f stays as it is.
@@ -97,6 +97,7 @@ class Distribution {
   Buffer velocities_;
   std::array<Sums, 2> sums_;
   int turn_ = 0;
+  std::optional<Buffer> no_outflow_;
   std::deque<Advection> columns_;
   std::unique_ptr<Kicker> kicker_;
   std::optional<TiledArray> copies_;

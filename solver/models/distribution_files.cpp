@@ -76,7 +76,8 @@ Slice locate(const SliceConfig& asked, const Config& config, const SpeciesConfig
             fmt::format("{} {} = {:g}", place.empty() ? " at" : ",", axis.name, axis.node(node));
       } else {
         const bool is_first = name.empty();
-        (is_first ? slice.plane.across : slice.plane.down).*part = stride;
+        PlaneInStrip::Index& direction = is_first ? slice.plane.across : slice.plane.down;
+        direction.*part = stride;
         (is_first ? slice.plane.columns : slice.plane.rows) = axis.points;
         (is_first ? layout.fast_axes : layout.slow_axes) = coordinates_of({&axis, 1});
         name += "_" + axis.name;

@@ -65,8 +65,7 @@ std::vector<Quantity> row_quantities(const Config& config) {
     quantities.push_back({species.name + "/kinetic_energy", "kinetic energy", {}});
     quantities.push_back({species.name + "/min_f", "least value of f", {}});
   }
-  Coordinate modes{"mode", std::vector<double>(config.output.modes.size())};
-  std::iota(modes.nodes.begin(), modes.nodes.end(), 0);
+  const Coordinate modes = counting("mode", config.output.modes.size());
   quantities.push_back(
       {"mode_real", "real part of a Fourier amplitude of phi, at field_time", {modes}});
   quantities.push_back({"mode_imag", "imaginary part of that amplitude", {modes}});

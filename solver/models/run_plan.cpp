@@ -146,7 +146,7 @@ class Planner {
       plan_.gpu_share.is_fixed = !asked_.scheduler;
       if (plan_.gpu_share.is_fixed) plan_.small_tasks = Place::gpu;
       plan_.policy =
-          asked_.scheduler.value_or(gpus == 1 && plan_.cpu_workers == 0 ? "prio" : "dmdas");
+          asked_.scheduler.value_or(gpus == 1 && plan_.cpu_workers == 0 ? "eager" : "dmdas");
       return true;
     }
     return false;

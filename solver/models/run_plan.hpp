@@ -40,7 +40,7 @@ struct GpuShare {
 
  private:
   static bool among_first(double share, int block, Range blocks) {
-    return block - blocks.begin + 0.5 < share * blocks.size();
+    return share >= 1 || block - blocks.begin + 0.5 < share * blocks.size();
   }
 };
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "solver/models/distribution_files.hpp"
 #include "solver/models/grids.hpp"
@@ -7,12 +6,6 @@
 
 namespace vlasta {
 namespace {
-
-Coordinate counting(const std::string& name, std::size_t count) {
-  Coordinate coordinate{name, std::vector<double>(count)};
-  std::iota(coordinate.nodes.begin(), coordinate.nodes.end(), 0);
-  return coordinate;
-}
 
 /// Calls `visit(layout, values)` for each array of a checkpoint that every rank holds whole.
 template <class Value, class Visit>

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/range.hpp"
@@ -13,6 +15,13 @@ struct Coordinate {
   std::string name;
   std::vector<double> nodes;
 };
+
+/// The axis 0, 1, 2, ...
+inline Coordinate counting(std::string name, std::size_t count) {
+  Coordinate coordinate{std::move(name), std::vector<double>(count)};
+  std::iota(coordinate.nodes.begin(), coordinate.nodes.end(), 0);
+  return coordinate;
+}
 
 /// A stored array, seen as a matrix: its slow axes, flattened, count the rows, and its fast axes
 /// the columns. For f these are the velocity and the space axes. Both lists are slowest first, and

@@ -10,15 +10,7 @@
 #include "solver/output/file_names.hpp"
 
 namespace vlasta {
-namespace {
-
-Coordinate counting(std::string name, std::size_t count) {
-  Coordinate axis{std::move(name), std::vector<double>(count)};
-  std::iota(axis.nodes.begin(), axis.nodes.end(), 0.0);
-  return axis;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
                          std::vector<Quantity> quantities, OutputConfig output)

@@ -22,8 +22,8 @@ struct DriftGrid {
 /// next item's loads are in flight.
 template <int Taps, bool OneTile>
 __global__ void __launch_bounds__(most_threads)
-    drift_bands(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip from,
-                const __grid_constant__ Strip to, const DriftGrid grid, const MomentParts parts) {
+    drift_bands(const __grid_constant__ Sweep sweep, const Rows from, const Rows to,
+                const DriftGrid grid, const MomentParts parts) {
   extern __shared__ double shared[];
   const int nx = sweep.axes[0].points;
   const int ny = sweep.axes[1].points;
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(most_threads)
   const bool loads = team_in_block < grid.teams_a_block && team < grid.teams;
   const int x = team % grid.chunks * grid.width + member;
   const int first_y = team / grid.chunks % grid.bands * band_rows;
-  const int plane = team / grid.chunks / grid.bands * nx * ny;
+  const int first_row = team / grid.chunks / grid.bands * ny;
   const int rows = loads && member < grid.width && x < nx ? min(band_rows, ny - first_y) : 0;
 
   Foot feet[2];
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(most_threads)
     int y = wrap(first_y + first_tap<Taps>(feet[1]), ny);
     VLASTA_UNROLL
     for (double& value : column) {
-      value = loads ? __ldg(row_address<OneTile>(from, plane + y * nx) + offset) : 0;
+      value = loads ? __ldg(from.at<OneTile>(first_row + y) + offset) : 0;
       y = y + 1 == ny ? 0 : y + 1;
     }
   };
@@ -84,7 +84,7 @@ __global__ void __launch_bounds__(most_threads)
       if (row >= rows) break;
       const double f =
           along_x.apply([&](int tap) { return band[row * grid.pitch + member + tap]; });
-      __stcs(row_address<OneTile>(to, plane + (first_y + row) * nx) + offset, f);
+      __stcs(to.at<OneTile>(first_row + first_y + row) + offset, f);
       density[row] += f;
       totals.add(f);
     }
@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(most_threads)
   }
   VLASTA_UNROLL
   for (int row = 0; row < band_rows; ++row) {
-    if (row < rows) parts.own_density()[plane + (first_y + row) * nx + x] = density[row];
+    if (row < rows) parts.own_density()[(first_row + first_y + row) * nx + x] = density[row];
   }
   parts.store(totals);
 }
@@ -113,14 +113,15 @@ DriftGrid plan_bands(const Sweep& sweep, int taps) {
 
 }  // namespace
 
-void drift_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Strip& to,
+void drift_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
                   double* moments) {
   with_taps(sweep.scheme, [&]<int Taps>() {
     const DriftGrid grid = plan_bands(sweep, Taps);
-    const auto kernel = from.tiles == 1 ? drift_bands<Taps, true> : drift_bands<Taps, false>;
+    const auto kernel = from.is_one_tile() ? drift_bands<Taps, true> : drift_bands<Taps, false>;
     const int threads = round_up(grid.team * grid.teams_a_block, warp);
     const std::size_t bytes = 2 * sizeof(double) * grid.teams_a_block * band_rows * grid.pitch;
-    const MomentParts parts(device, from, divide_up(grid.teams, grid.teams_a_block),
+    const MomentParts parts(device, sweep.points(), from.batch,
+                            divide_up(grid.teams, grid.teams_a_block),
                             resident_blocks(kernel, threads, bytes), sweep.shape.cuda_march);
     kernel<<<parts.blocks(), threads, bytes, device.stream>>>(sweep, from, to, grid, parts);
     parts.add_up(device, moments);

@@ -6,7 +6,6 @@ namespace vlasta {
 namespace {
 
 constexpr int most_threads = 256;
-constexpr int edge_threads = 1024;
 
 /// The neighbouring vx that one thread takes; wider stencils leave registers for fewer.
 template <int Taps>
@@ -23,8 +22,8 @@ struct KickGrid {
 /// rows under its stencil in registers.
 template <int Taps, bool OneTile>
 __global__ void __launch_bounds__(most_threads, 2)
-    kick_columns(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip from,
-                 const __grid_constant__ Strip to, const KickGrid grid) {
+    kick_columns(const __grid_constant__ Sweep sweep, const Rows from, const Rows to,
+                 const KickGrid grid) {
   constexpr int columns = columns_for<Taps>;
   constexpr int loaded = columns + Taps - 1;
   const SweptAxis& vx = sweep.axes[0];
@@ -37,7 +36,7 @@ __global__ void __launch_bounds__(most_threads, 2)
   const int item = block % grid.lane_blocks * warp + static_cast<int>(threadIdx.x) % warp;
   block /= grid.lane_blocks;
   const Range march = even_part(vy.kept.size(), grid.marches, block % grid.marches);
-  const int plane = block / grid.marches * vx.points * vy.points;
+  const int first_row = block / grid.marches * vy.points;
   if (item >= from.batch || first_column >= vx.points) return;
 
   const auto along_x = vx.stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
@@ -57,16 +56,14 @@ __global__ void __launch_bounds__(most_threads, 2)
   double values[loaded];
   const auto start_loading = [&] {
     const bool row_inside = source_row >= 0 && source_row < vy.points;
-    const double* row =
-        address<OneTile>(from, plane + (row_inside ? source_row : 0) * vx.points) + item;
+    const double* row = from.at<OneTile>(first_row + (row_inside ? source_row : 0)) + item;
     const unsigned wanted = row_inside ? inside : 0;
     VLASTA_UNROLL
     for (int index = 0; index < loaded; ++index) {
       values[index] = (wanted >> index & 1) != 0 ? __ldg(row + sources[index]) : 0;
     }
     if (grid.ahead > 0 && row_inside && source_row + grid.ahead < vy.points) {
-      const double* later =
-          address<OneTile>(from, plane + (source_row + grid.ahead) * vx.points) + item;
+      const double* later = from.at<OneTile>(first_row + source_row + grid.ahead) + item;
       VLASTA_UNROLL
       for (int index = 0; index < columns; ++index)
         prefetch_to_l2(later + sources[index + Taps / 2 - 1]);
@@ -87,7 +84,7 @@ __global__ void __launch_bounds__(most_threads, 2)
       }
       if (row + 1 < end_row) start_loading();
       if (row < vy.kept.begin + march.begin) continue;
-      double* out = address<OneTile>(to, plane + row * vx.points) + item;
+      double* out = to.at<OneTile>(first_row + row) + item;
       VLASTA_UNROLL
       for (int column = 0; column < columns; ++column) {
         const double f =
@@ -98,56 +95,14 @@ __global__ void __launch_bounds__(most_threads, 2)
   }
 }
 
-/// What the first two axes lose, from the edges of the input. Along vy only the share of a column
-/// that stayed within vx can leave.
-template <int Taps>
-__global__ void __launch_bounds__(edge_threads)
-    sum_edges(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip from,
-              double* outflow) {
-  __shared__ Stencil<Taps> stencils[2][warp];
-  const int lane = static_cast<int>(threadIdx.x) % warp;
-  const int first_line = static_cast<int>(threadIdx.x) / warp;
-  const int item = static_cast<int>(blockIdx.x) * warp + lane;
-  const bool active = item < from.batch;
-  if (active && first_line < 2) {
-    stencils[first_line][lane] = sweep.axes[first_line].stencil<Taps>(
-        sweep.scheme, sweep.displacement.cells(first_line, item));
-  }
-  __syncthreads();
-  const auto lost_along = [&](int axis, const auto& values) {
-    const Stencil<Taps>& stencil = stencils[axis][lane];
-    return extend(sweep.axes[axis], values).outflow(stencil.offset, Taps, [&](int tap) {
-      return stencil.weight[tap];
-    });
-  };
-  double lost = 0;
-  for (int axis = 0; active && axis < 2; ++axis) {
-    const int stride = sweep.stride(axis);
-    for (int line = first_line; line < sweep.lines(axis); line += edge_threads / warp) {
-      const int first_point = sweep.first_point_of_line(axis, line);
-      if (!sweep.counts_outflow(axis, first_point)) continue;
-      const int column = line % stride;
-      const double stayed =
-          axis == 0 ? 1
-                    : 1 - lost_along(0, [column](int node) { return node == column ? 1.0 : 0.0; });
-      lost += stayed * lost_along(axis, [&](int node) {
-                return from.at(first_point + node * stride)[item];
-              });
-    }
-  }
-  lost = sum_over_warps(lost);
-  if (active && first_line == 0) outflow[item] = lost;
-}
-
 }  // namespace
 
-void kick_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Strip& to,
-                 double* outflow) {
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to) {
   with_taps(sweep.scheme, [&]<int Taps>() {
-    const auto kernel = from.tiles == 1 ? kick_columns<Taps, true> : kick_columns<Taps, false>;
+    const auto kernel = from.is_one_tile() ? kick_columns<Taps, true> : kick_columns<Taps, false>;
     const int warps = divide_up(sweep.axes[0].points, columns_for<Taps>);
     KickGrid grid;
-    grid.ahead = getenv("AHEAD") ? atoi(getenv("AHEAD")) : 0;
+    grid.ahead = getenv("AHEAD") ? atoi(getenv("AHEAD")) : 2;
     grid.column_blocks =
         divide_up(warps, std::min(2 * sweep.shape.cuda_threads, most_threads) / warp);
     grid.lane_blocks = divide_up(from.batch, warp);
@@ -159,9 +114,6 @@ void kick_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Stri
     grid.marches = std::max(
         divide_up(rows, sweep.shape.cuda_march),
         std::min(divide_up(resident_blocks(kernel, threads, 0), blocks), divide_up(rows, 4)));
-    if (outflow != nullptr) {
-      sum_edges<Taps><<<grid.lane_blocks, edge_threads, 0, device.stream>>>(sweep, from, outflow);
-    }
     kernel<<<blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to, grid);
   });
 }

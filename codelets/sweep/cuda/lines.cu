@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "codelets/common/scratch.hpp"
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
 
@@ -10,6 +9,8 @@ namespace vlasta {
 namespace {
 
 constexpr int most_threads = 512;
+/// As many as the slabs of one multiprocessor can keep busy; it sets their share of registers.
+constexpr int resident_threads = 768;
 /// Lines that shared memory cannot hold go through this many slabs of scratch.
 constexpr int scratch_slabs = 128;
 constexpr int longest_in_any_shared_memory = 8192;
@@ -18,6 +19,7 @@ constexpr int longest_in_any_shared_memory = 8192;
 struct LineGrid {
   int axis = 0;
   bool rows = false;  ///< Each line is contiguous; otherwise neighbouring lines are.
+  bool in_pairs = false;
   int lanes = 0;
   int threads = 0;
   int node_pitch = 0;
@@ -32,27 +34,30 @@ struct LineGrid {
 template <int Taps>
 struct Lane {
   Stencil<Taps> stencil;
-  int first_point;
+  std::int64_t offset;
+  int first_row;
   int line;
   int item;  ///< -1 past the last line.
 };
 
 template <int Taps>
-__device__ Lane<Taps> describe_lane(const Sweep& sweep, const Strip& strip, const LineGrid& grid,
+__device__ Lane<Taps> describe_lane(const Sweep& sweep, const Rows& f, const LineGrid& grid,
                                     std::int64_t slab, int lane) {
   const int lines = sweep.lines(grid.axis);
   Lane<Taps> own;
-  if (strip.points_are_contiguous()) {
+  if (f.point_step == 1) {
     const std::int64_t index = slab * grid.lanes + lane;
     own.item = static_cast<int>(index / lines);
     own.line = static_cast<int>(index % lines);
   } else {
-    const int slabs_a_line = divide_up(strip.batch, grid.lanes);
+    const int slabs_a_line = divide_up(f.batch, grid.lanes);
     own.item = static_cast<int>(slab % slabs_a_line) * grid.lanes + lane;
     own.line = static_cast<int>(slab / slabs_a_line);
   }
-  if (own.item >= strip.batch) own.item = -1;
-  own.first_point = sweep.first_point_of_line(grid.axis, own.line);
+  if (own.item >= f.batch) own.item = -1;
+  const int first_point = sweep.first_point_of_line(grid.axis, own.line);
+  own.first_row = first_point / f.length;
+  own.offset = first_point % f.length * f.point_step + own.item * f.item_step;
   if (own.item >= 0 && sweep.interpolates) {
     own.stencil = sweep.axes[grid.axis].stencil<Taps>(
         sweep.scheme, sweep.displacement.cells(grid.axis, own.item));
@@ -97,10 +102,10 @@ __device__ double shifted_value(const SweptAxis& axis, const Stencil<Taps>& sten
 }
 
 template <int Taps, int Bands, bool InShared>
-__global__ void __launch_bounds__(most_threads, 2)
-    shift_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip strip,
+__global__ void __launch_bounds__(resident_threads, 1)
+    shift_slabs(const __grid_constant__ Sweep sweep, const Rows f,
                 const __grid_constant__ LineGrid grid, double* lost) {
-  extern __shared__ double shared[];
+  extern __shared__ __align__(16) double shared[];
   const SweptAxis& axis = sweep.axes[grid.axis];
   const int slab_size = grid.slab_size(axis.points);
   double* slab = InShared ? shared : grid.slab_scratch + std::int64_t{blockIdx.x} * slab_size;
@@ -113,28 +118,45 @@ __global__ void __launch_bounds__(most_threads, 2)
   const int lane_step = grid.threads / node_step;
   const int first_node = grid.rows ? thread % node_step : thread / lane_step;
   const int first_lane = grid.rows ? thread / node_step : thread % lane_step;
-  const int stride = sweep.stride(grid.axis);
+  const int row_step = sweep.stride(grid.axis) / f.length;
+  const std::int64_t value_step = sweep.stride(grid.axis) % f.length * f.point_step;
   const auto for_own_nodes = [&](Range nodes, const auto& prepare) {
-    for (int lane = first_lane; lane < grid.lanes && lanes[lane].item >= 0; lane += lane_step) {
-      const auto visit =
-          prepare(lanes[lane], SharedLine{slab + lane * grid.lane_pitch, grid.node_pitch});
-      const std::int64_t item_offset = lanes[lane].item * strip.item_step;
-      const int first_point = lanes[lane].first_point;
+    for (int index = first_lane; index < grid.lanes && lanes[index].item >= 0; index += lane_step) {
+      const Lane<Taps>& lane = lanes[index];
+      const auto visit = prepare(lane, SharedLine{slab + index * grid.lane_pitch, grid.node_pitch});
+      const int first_row = lane.first_row;
+      const std::int64_t offset = lane.offset;
       for (int node = nodes.begin + first_node; node < nodes.end; node += node_step) {
-        visit(node, strip.at(first_point + node * stride) + item_offset);
+        visit(node, f.at(first_row + node * row_step) + offset + node * value_step);
       }
     }
   };
 
   for (std::int64_t index = blockIdx.x; index < grid.slabs; index += gridDim.x) {
-    if (thread < grid.lanes) lanes[thread] = describe_lane<Taps>(sweep, strip, grid, index, thread);
+    if (thread < grid.lanes) lanes[thread] = describe_lane<Taps>(sweep, f, grid, index, thread);
     __syncthreads();
-    for_own_nodes({0, axis.points}, [](const Lane<Taps>&, SharedLine line) {
-      return [line](int node, const double* f) {
-        if (InShared) __pipeline_memcpy_async(line.first + node * line.pitch, f, sizeof(double));
-        if (!InShared) line.set(node, *f);
-      };
-    });
+    if (InShared && grid.in_pairs) {
+      // Copies of 16 bytes go past L1, of which the slabs leave little.
+      const int pairs = grid.lanes / 2;
+      const int index_of_lane = 2 * (thread % pairs);
+      const Lane<Taps>& lane = lanes[index_of_lane];
+      const int first_row = lane.first_row;
+      const std::int64_t offset = lane.offset;
+      for (int node = lane.item < 0 ? axis.points : thread / pairs; node < axis.points;
+           node += grid.threads / pairs) {
+        __pipeline_memcpy_async(slab + node * grid.lanes + index_of_lane,
+                                f.at(first_row + node * row_step) + offset + node * value_step,
+                                2 * sizeof(double));
+      }
+    } else {
+      for_own_nodes({0, axis.points}, [](const Lane<Taps>&, SharedLine line) {
+        return [line](int node, const double* value) {
+          if (InShared)
+            __pipeline_memcpy_async(line.first + node * line.pitch, value, sizeof(double));
+          if (!InShared) line.set(node, *value);
+        };
+      });
+    }
     __pipeline_commit();
     __pipeline_wait_prior(0);
     __syncthreads();
@@ -146,25 +168,25 @@ __global__ void __launch_bounds__(most_threads, 2)
       const Lane<Taps>& lane = lanes[counter];
       const SharedLine line{slab + counter * grid.lane_pitch, grid.node_pitch};
       const auto weight = [&](int tap) { return lane.stencil.weight[tap]; };
-      lost[std::int64_t{lane.line} * strip.batch + lane.item] =
-          sweep.counts_outflow(grid.axis, lane.first_point)
+      lost[std::int64_t{lane.line} * f.batch + lane.item] =
+          sweep.counts_outflow(grid.axis, sweep.first_point_of_line(grid.axis, lane.line))
               ? extend(axis, line).outflow(lane.stencil.offset, Taps, weight)
               : 0;
     }
     for_own_nodes(sweep.interpolates ? axis.kept : Range{0, axis.points},
                   [&](const Lane<Taps>& lane, SharedLine line) {
-                    return [&, line, stencil = lane.stencil](int node, double* f) {
-                      *f = sweep.interpolates ? shifted_value(axis, stencil, line, node)
-                                              : line(node);
+                    return [&, line, stencil = lane.stencil](int node, double* value) {
+                      *value = sweep.interpolates ? shifted_value(axis, stencil, line, node)
+                                                  : line(node);
                     };
                   });
     __syncthreads();
   }
 }
 
-LineGrid plan_lines(const Sweep& sweep, int axis, const Strip& strip, std::size_t shared_values) {
+LineGrid plan_lines(const Sweep& sweep, int axis, const Rows& f, std::size_t shared_values) {
   const int nodes = sweep.axes[axis].points;
-  LineGrid grid{axis, strip.points_are_contiguous() && sweep.stride(axis) == 1};
+  LineGrid grid{axis, f.point_step == 1 && sweep.stride(axis) == 1};
   const auto lanes_within = [&](std::size_t values) {
     return static_cast<int>(std::bit_floor(std::max<std::size_t>(values / (nodes | 1), 1)));
   };
@@ -177,22 +199,22 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Strip& strip, std::size_
   grid.threads =
       std::clamp(static_cast<int>(std::bit_floor(std::size_t{1} * grid.lanes * nodes / 32)),
                  sweep.shape.cuda_threads, most_threads);
+  grid.in_pairs = f.point_step != 1 && grid.lanes > 1 && !getenv("NOPAIRS");
   grid.node_pitch = grid.rows ? 1 : grid.lanes;
   grid.lane_pitch = grid.rows ? nodes | 1 : 1;
   grid.segment = std::max(divide_up(nodes, grid.threads / grid.lanes), 128) | 1;
-  grid.slabs =
-      strip.points_are_contiguous()
-          ? divide_up<std::int64_t>(std::int64_t{sweep.lines(axis)} * strip.batch, grid.lanes)
-          : std::int64_t{sweep.lines(axis)} * divide_up(strip.batch, grid.lanes);
+  grid.slabs = f.point_step == 1
+                   ? divide_up<std::int64_t>(std::int64_t{sweep.lines(axis)} * f.batch, grid.lanes)
+                   : std::int64_t{sweep.lines(axis)} * divide_up(f.batch, grid.lanes);
   return grid;
 }
 
 }  // namespace
 
-void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Strip& strip, double* lost) {
+void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows& f, double* lost) {
   with_taps_and_bands(sweep.scheme, [&]<int Taps, int Bands>() {
     const std::size_t shared_values = shared_memory_limit() / sizeof(double) - 64;
-    LineGrid grid = plan_lines(sweep, axis, strip, shared_values);
+    LineGrid grid = plan_lines(sweep, axis, f, shared_values);
     const std::size_t slab_size = grid.slab_size(sweep.axes[axis].points);
     const bool in_shared = slab_size <= shared_values;
     if (!in_shared) grid.slab_scratch = Scratch(device.scratch).take(scratch_slabs * slab_size);
@@ -203,7 +225,7 @@ void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Strip& strip,
     allow_shared_memory(kernel, bytes);
     const std::int64_t blocks =
         std::min<std::int64_t>(grid.slabs, in_shared ? 1 << 30 : scratch_slabs);
-    kernel<<<blocks, grid.threads, bytes, device.stream>>>(sweep, strip, grid, lost);
+    kernel<<<blocks, grid.threads, bytes, device.stream>>>(sweep, f, grid, lost);
   });
 }
 

@@ -1,28 +1,29 @@
 #pragma once
 
-#include "codelets/common/launch.cuh"
+#include "codelets/sweep/cuda/rows.cuh"
 #include "codelets/sweep/sweep.hpp"
 
 namespace vlasta {
 
 /// Any scheme along one axis, in place. The loss of each line goes to `lost[line * batch + item]`,
 /// unless that is null.
-void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Strip& strip, double* lost);
+void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows& f, double* lost);
 std::size_t lines_scratch(const Sweep& sweep);
 
 // These take the first two axes in one pass, and need rows that no tile cuts.
 
 /// A local scheme on a periodic group whose points are contiguous.
-void drift_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Strip& to,
+void drift_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
                   double* moments);
 
 /// A spline likewise, in place, if a plane fits in shared memory.
 bool spline_planes_fit(const Sweep& sweep);
-void drift_spline_planes(Cuda& device, const Sweep& sweep, const Strip& strip, double* moments);
+void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments);
 
-/// A local scheme on a strip whose items lie side by side. Writes `outflow`, unless that is null.
-void kick_planes(Cuda& device, const Sweep& sweep, const Strip& from, const Strip& to,
-                 double* outflow);
+/// A local scheme on a strip whose items lie side by side.
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to);
+/// What that will lose, from the edges of its input.
+void sum_plane_outflow(Cuda& device, const Sweep& sweep, const Rows& f, double* outflow);
 
 /// A line in shared memory. Loading in bursts hides its latency behind the spline's recurrence.
 struct SharedLine {

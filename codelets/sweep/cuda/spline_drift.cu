@@ -17,45 +17,67 @@ int threads_for(const Sweep& sweep) {
   return round_up(sweep.axes[0].points * divide_up(sweep.axes[1].points, band_rows), warp);
 }
 
-std::size_t shared_bytes(const Sweep& sweep) {
-  return sizeof(double) * pitch_of(sweep) * sweep.axes[1].points;
+int rows_that_fit(const Sweep& sweep) {
+  return static_cast<int>(shared_memory_limit() / sizeof(double) / pitch_of(sweep));
 }
 
-/// A block holds one plane at a time in shared memory, and has the next fetched into L2 meanwhile.
+/// A block holds one plane at a time in shared memory, in turns at its start and `spare_rows`
+/// further on. The rows of the next plane that fall outside this one load while it is worked on.
 template <int Taps, int Bands, bool OneTile>
 __global__ void __launch_bounds__(most_threads, 1)
-    drift_whole_planes(const __grid_constant__ Sweep sweep, const __grid_constant__ Strip strip,
+    drift_whole_planes(const __grid_constant__ Sweep sweep, const Rows f, int spare_rows,
                        const MomentParts parts) {
-  extern __shared__ double plane[];
+  extern __shared__ double shared[];
   const int nx = sweep.axes[0].points;
   const int ny = sweep.axes[1].points;
   const int pitch = pitch_of(sweep);
   const int thread = static_cast<int>(threadIdx.x);
   const int threads = static_cast<int>(blockDim.x);
   const int x = thread % nx;
-  const int first_y = thread / nx * band_rows;
+  const int band = thread / nx;
+  const int bands = divide_up(ny, band_rows);
+  const int first_y = band * band_rows;
   const int rows = min(band_rows, ny - first_y);
-  const int first_point = parts.block_in_marcher() * nx * ny;
+  const int first_row = parts.block_in_marcher() * ny;
+
+  const auto plane_of = [&](int item) { return shared + item % 2 * spare_rows * pitch; };
+  const auto early_rows = [&](int item) {
+    return item % 2 == 0 ? Range{0, spare_rows} : Range{ny - spare_rows, ny};
+  };
+  const auto late_rows = [&](int item) {
+    return item % 2 == 0 ? Range{spare_rows, ny} : Range{0, ny - spare_rows};
+  };
+  // The first band solves the splines, so the others do its fetching meanwhile.
+  const auto fetch = [&](int item, Range wanted, int first_band, bool to_shared) {
+    if (band < first_band || band >= bands) return;
+    double* column = plane_of(item) + x;
+    const std::int64_t offset = item * f.item_step + x;
+#pragma unroll 4
+    for (int y = wanted.begin + band - first_band; y < wanted.end; y += bands - first_band) {
+      const double* value = f.at<OneTile>(first_row + y) + offset;
+      to_shared ? __pipeline_memcpy_async(column + y * pitch, value, sizeof(double))
+                : prefetch_to_l2(value);
+    }
+  };
 
   Totals<double> totals;
   double density[band_rows] = {};
   const Range items = parts.items();
+  fetch(items.begin, early_rows(items.begin), 0, true);
   for (int item = items.begin; item < items.end; ++item) {
-    const std::int64_t offset = item * strip.item_step + x;
-    for (int y = first_y; y < first_y + rows; ++y) {
-      __pipeline_memcpy_async(plane + y * pitch + x,
-                              row_address<OneTile>(strip, first_point + y * nx) + offset,
-                              sizeof(double));
-    }
+    double* plane = plane_of(item);
+    fetch(item, late_rows(item), 0, true);
+    const double cells_x = sweep.displacement.cells(0, item);
+    const double cells_y = sweep.displacement.cells(1, item);
     __pipeline_commit();
     __pipeline_wait_prior(0);
     __syncthreads();
-    for (int point = 16 * thread; item + 1 < items.end && point < nx * ny; point += 16 * threads) {
-      prefetch_to_l2(row_address<OneTile>(strip, first_point + point) +
-                     (item + 1) * strip.item_step);
-    }
 #pragma unroll 1
     for (int axis = 0; axis < 2; ++axis) {
+      if (item + 1 < items.end) {
+        fetch(item + 1, axis == 0 ? early_rows(item + 1) : late_rows(item + 1), min(1, bands - 1),
+              axis == 0);
+      }
       for (int index = thread; index < (axis == 0 ? ny : nx); index += threads) {
         SharedLine line{plane + index * (axis == 0 ? pitch : 1), axis == 0 ? 1 : pitch};
         SplineSolver<Bands, SharedLine>(sweep.axes[axis].spline, line).solve();
@@ -63,26 +85,27 @@ __global__ void __launch_bounds__(most_threads, 1)
       __syncthreads();
     }
     if (rows > 0) {
-      const auto along_x =
-          sweep.axes[0].stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
-      const auto along_y =
-          sweep.axes[1].stencil<Taps>(sweep.scheme, sweep.displacement.cells(1, item));
-      int columns[Taps];
+      const auto along_x = sweep.axes[0].stencil<Taps>(sweep.scheme, cells_x);
+      const auto along_y = sweep.axes[1].stencil<Taps>(sweep.scheme, cells_y);
+      const double* columns[Taps];
       VLASTA_UNROLL
-      for (int tap = 0; tap < Taps; ++tap) columns[tap] = wrap(x + along_x.offset + tap, nx);
-      int source_row = wrap(first_y + along_y.offset, ny) * pitch;
+      for (int tap = 0; tap < Taps; ++tap)
+        columns[tap] = plane + wrap(x + along_x.offset + tap, nx);
+      int source = wrap(first_y + along_y.offset, ny) * pitch;
+      const std::int64_t offset = item * f.item_step + x;
+      double* out = f.at<OneTile>(first_row + first_y) + offset;
       double shifted[band_rows + Taps - 1];
       VLASTA_UNROLL
       for (int row = 1 - Taps; row < band_rows; ++row) {
-        if (row >= rows) break;
-        shifted[row + Taps - 1] =
-            along_x.apply([&](int tap) { return plane[source_row + columns[tap]]; });
-        source_row = source_row + pitch == ny * pitch ? 0 : source_row + pitch;
+        shifted[row + Taps - 1] = along_x.apply([&](int tap) { return columns[tap][source]; });
+        source = source + pitch == ny * pitch ? 0 : source + pitch;
         if (row < 0) continue;
-        const double f = along_y.apply([&](int tap) { return shifted[row + tap]; });
-        __stcs(row_address<OneTile>(strip, first_point + (first_y + row) * nx) + offset, f);
-        density[row] += f;
-        totals.add(f);
+        const double value = along_y.apply([&](int tap) { return shifted[row + tap]; });
+        if (row >= rows) continue;
+        if (row > 0) out = OneTile ? out + nx : f.at<false>(first_row + first_y + row) + offset;
+        __stcs(out, value);
+        density[row] += value;
+        totals.add(value);
       }
       totals.weigh(sweep.displacement, item);
     }
@@ -90,31 +113,36 @@ __global__ void __launch_bounds__(most_threads, 1)
   }
   VLASTA_UNROLL
   for (int row = 0; row < band_rows; ++row) {
-    if (row < rows) parts.own_density()[first_point + (first_y + row) * nx + x] = density[row];
+    if (row < rows) parts.own_density()[(first_row + first_y + row) * nx + x] = density[row];
   }
   parts.store(totals);
 }
 
 template <int Taps, int Bands>
-void launch(Cuda& device, const Sweep& sweep, const Strip& strip, double* moments) {
-  const auto kernel = strip.tiles == 1 ? drift_whole_planes<Taps, Bands, true>
-                                       : drift_whole_planes<Taps, Bands, false>;
+void launch(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
+  const auto kernel = f.is_one_tile() ? drift_whole_planes<Taps, Bands, true>
+                                      : drift_whole_planes<Taps, Bands, false>;
+  const int ny = sweep.axes[1].points;
   const int threads = threads_for(sweep);
-  const MomentParts parts(device, strip, sweep.axes[2].points,
-                          resident_blocks(kernel, threads, shared_bytes(sweep)), strip.batch);
-  kernel<<<parts.blocks(), threads, shared_bytes(sweep), device.stream>>>(sweep, strip, parts);
+  // Registers let this many blocks share a multiprocessor.
+  const int spare_rows =
+      std::clamp(rows_that_fit(sweep) / (most_threads / threads) - ny - 2, 0, ny);
+  const std::size_t bytes = sizeof(double) * pitch_of(sweep) * (ny + spare_rows);
+  const MomentParts parts(device, sweep.points(), f.batch, sweep.axes[2].points,
+                          resident_blocks(kernel, threads, bytes), f.batch);
+  kernel<<<parts.blocks(), threads, bytes, device.stream>>>(sweep, f, spare_rows, parts);
   parts.add_up(device, moments);
 }
 
 }  // namespace
 
 bool spline_planes_fit(const Sweep& sweep) {
-  return sweep.stride(2) >= 2 * warp && shared_bytes(sweep) <= shared_memory_limit() &&
+  return sweep.stride(2) >= 2 * warp && sweep.axes[1].points <= rows_that_fit(sweep) &&
          threads_for(sweep) <= most_threads;
 }
 
-void drift_spline_planes(Cuda& device, const Sweep& sweep, const Strip& strip, double* moments) {
-  (bands_of(sweep.scheme) == 1 ? launch<4, 1> : launch<6, 2>)(device, sweep, strip, moments);
+void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
+  (bands_of(sweep.scheme) == 1 ? launch<4, 1> : launch<6, 2>)(device, sweep, f, moments);
 }
 
 }  // namespace vlasta

@@ -15,47 +15,43 @@ std::size_t most_lines(const Sweep& sweep) {
 }
 
 /// One pass for each of `axes`. The outflow so far is added to if `counted`.
-void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Strip& strip, double* outflow,
+void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows& f, double* outflow,
                 bool counted) {
-  const std::span<double> all_scratch = device.scratch;
-  Scratch scratch(all_scratch);
-  double* lost = scratch.take(most_lines(sweep) * strip.batch);
-  Cuda rest{device.index, device.stream, scratch.left(), {}};
+  double* lost = take_scratch(device, most_lines(sweep) * f.batch);
   for (int axis = axes.begin; axis < axes.end; ++axis) {
     const bool counts = outflow != nullptr && sweep.axes[axis].spills();
-    shift_lines(rest, sweep, axis, strip, counts ? lost : nullptr);
-    if (!counts) continue;
-    sum_columns(device, lost, sweep.lines(axis), strip.batch, outflow,
-                std::exchange(counted, true));
+    shift_lines(device, sweep, axis, f, counts ? lost : nullptr);
+    if (counts)
+      sum_columns(device, lost, sweep.lines(axis), f.batch, outflow, std::exchange(counted, true));
   }
   if (outflow != nullptr && !counted) {
-    check(cudaMemsetAsync(outflow, 0, sizeof(double) * strip.batch, device.stream));
+    check(cudaMemsetAsync(outflow, 0, sizeof(double) * f.batch, device.stream));
   }
 }
 
 /// Returns whether a two-axis kernel could do the work.
-bool drift_by_planes(Cuda& device, const Sweep& sweep, const Strip& strip, double* moments,
+bool drift_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments,
                      SpareTiles* spare) {
   const bool local = !sweep.solves_splines();
   if (local ? spare == nullptr : !spline_planes_fit(sweep)) return false;
-  shift_axes(device, sweep, {2, sweep.dimensions}, strip, nullptr, false);
+  shift_axes(device, sweep, {2, sweep.dimensions}, f, nullptr, false);
   if (local) {
-    drift_planes(device, sweep, strip, spare->spares(), moments);
+    drift_planes(device, sweep, f, Rows(device, spare->spares(), f.length), moments);
     spare->commit();
   } else {
-    drift_spline_planes(device, sweep, strip, moments);
+    drift_spline_planes(device, sweep, f, moments);
   }
   return true;
 }
 
-bool kick_by_planes(Cuda& device, const Sweep& sweep, const Strip& strip, double* outflow,
+bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* outflow,
                     SpareTiles* spare) {
   // Halos have no spares, so they must lie along an axis of the pass that needs them.
-  if (sweep.solves_splines() || spare == nullptr || (sweep.has_halo() && sweep.dimensions > 2)) {
+  if (sweep.solves_splines() || spare == nullptr || (sweep.has_halo() && sweep.dimensions > 2))
     return false;
-  }
-  const Strip result = spare->spares();
-  kick_planes(device, sweep, strip, result, outflow);
+  const Rows result(device, spare->spares(), f.length);
+  if (outflow != nullptr) sum_plane_outflow(device, sweep, f, outflow);
+  kick_planes(device, sweep, f, result);
   spare->commit();
   shift_axes(device, sweep, {2, sweep.dimensions}, result, outflow, true);
   return true;
@@ -63,23 +59,24 @@ bool kick_by_planes(Cuda& device, const Sweep& sweep, const Strip& strip, double
 
 }  // namespace
 
-void sweep(Cuda& device, const Sweep& sweep, const Strip& strip, SweepSums sums,
+void sweep(Cuda& worker, const Sweep& sweep, const Strip& strip, SweepSums sums,
            SpareTiles* spare) {
-  if (sweep.swept.size() > 1 && strip.cuts_only_at_multiples_of(sweep.axes[0].points)) {
+  Cuda device = borrow(worker);
+  const Rows f(device, strip, sweep.axes[0].points);
+  if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
     const bool is_drift = sums.moments != nullptr && sweep.is_periodic();
-    if (is_drift && drift_by_planes(device, sweep, strip, sums.moments, spare)) return;
-    if (!strip.points_are_contiguous() &&
-        kick_by_planes(device, sweep, strip, sums.outflow, spare)) {
+    if (is_drift && drift_by_planes(device, sweep, f, sums.moments, spare)) return;
+    if (!strip.points_are_contiguous() && kick_by_planes(device, sweep, f, sums.outflow, spare))
       return;
-    }
   }
-  shift_axes(device, sweep, sweep.swept, strip, sums.outflow, sweep.swept.begin > 0);
+  shift_axes(device, sweep, sweep.swept, f, sums.outflow, sweep.swept.begin > 0);
   if (sums.moments != nullptr) sum_moments(device, strip, sweep.displacement, sums.moments);
 }
 
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
-  return std::max(most_lines(sweep) * strip.batch + Scratch::slack + lines_scratch(sweep),
-                  strip.point_step == 1 && sweep.is_periodic() ? cuda_moments_scratch(strip) : 0);
+  const std::size_t row_tables = 2 * (strip.points() + Scratch::slack);
+  return row_tables + most_lines(sweep) * strip.batch + Scratch::slack + lines_scratch(sweep) +
+         (strip.point_step == 1 && sweep.is_periodic() ? cuda_moments_scratch(strip) : 0);
 }
 
 }  // namespace vlasta
