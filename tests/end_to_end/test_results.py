@@ -58,6 +58,22 @@ def test_first_snapshot_is_the_initial_state_on_each_species_own_grid(full: Resu
     assert abs(f - density * np.exp(-(f.vx**2 + f.vy**2) / 2) / (2 * np.pi)).max() < 1e-14
 
 
+@pytest.mark.parametrize("species", ["electrons", "ions"])
+def test_slices_and_moments_are_those_of_the_snapshot(full: Result, species: str) -> None:
+    def load(series: str) -> xarray.Dataset:
+        return xarray.load_dataset(full.folder / series / "step_000020.h5", group=species)
+
+    f = load("snapshots").f
+    np.testing.assert_allclose(
+        load("slices").f_x_vx, f.sel(y=0, vy=0, method="nearest"), rtol=0, atol=1e-14
+    )
+    np.testing.assert_allclose(
+        load("slices").f_y_vy, f.sel(x=0, vx=0, method="nearest"), rtol=0, atol=1e-14
+    )
+    cell = float((f.vx[1] - f.vx[0]) * (f.vy[1] - f.vy[0]))
+    np.testing.assert_allclose(load("moments").density, cell * f.sum(["vx", "vy"]), rtol=1e-6)
+
+
 def test_diagnostics_have_a_row_a_step_and_name_their_modes(full: Result) -> None:
     data = xarray.load_dataset(full.folder / "diagnostics.h5")
     np.testing.assert_allclose(data.time, 0.1 * np.arange(21))
