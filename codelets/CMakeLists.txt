@@ -16,6 +16,7 @@ add_library(vlasta_codelets
   sweep/cpu/lane_stencils.cpp
   sweep/cpu/line_block.cpp
   sweep/cpu/local_drift.cpp
+  sweep/cpu/local_kick.cpp
   sweep/cpu/panels.cpp
   sweep/cpu/sweep.cpp
   sweep/plan.cpp

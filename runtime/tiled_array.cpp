@@ -59,7 +59,7 @@ std::vector<int> Partition::edges_of(Range blocks) const {
 }
 
 std::int64_t padded_stride(int columns) {
-  const std::int64_t granule = columns < 1024 ? 16 : 32;
+  constexpr std::int64_t granule = 16;
   return (divide_up<std::int64_t>(columns, granule) | 1) * granule;
 }
 
@@ -72,7 +72,9 @@ TileOffsets lay_out(const Tiling& tiling, int fast_blocks,
     if (offsets.size / stride % 2 != fast % 2U) offsets.size += stride;
     for (int slow = 0; slow < tiling.slow.blocks(); ++slow) {
       offsets.of_tiles.push_back(offsets.size);
-      if (is_held(fast, slow)) offsets.size += tiling.slow.block(slow).size() * stride;
+      // The gap does the same for a line along the slowest axis, whose step is often a power of
+      // two.
+      if (is_held(fast, slow)) offsets.size += (tiling.slow.block(slow).size() | 1) * stride;
     }
   }
   return offsets;

@@ -14,7 +14,7 @@ namespace vlasta {
 /// The shapes of the kernels' own loops. They change the speed, and the order of some sums.
 struct KernelShape {
   int cpu_panel = 16;
-  int cpu_unroll = 2;
+  int cpu_unroll = 4;
   int cuda_threads = 128;
   int cuda_march = 512;
 };

@@ -10,7 +10,6 @@
 #include "solver/output/file_names.hpp"
 
 namespace vlasta {
-namespace {}  // namespace
 
 Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
                          std::vector<Quantity> quantities, OutputConfig output)

@@ -33,6 +33,12 @@ class ItemSweep {
 
   Line rows_of(int item) const { return table_.line(0, sweep_.axes[0].points, item); }
 
+  /// How often `run` passes over the values of its items.
+  int passes() const {
+    return LocalDrift::suits(sweep_) ? std::max(sweep_.dimensions, 2)
+                                     : sweep_.swept.size() * block_.passes_a_line();
+  }
+
   void run(Range items, const Lookahead& next) {
     block_.ahead = next;
     if (LocalDrift::suits(sweep_)) {
@@ -141,7 +147,7 @@ void sweep_staged(const Sweep& sweep, const Strip& strip, SweepSums sums, Scratc
     items.run(
         {0, batch.size()},
         {Line{strip.values, 1, batch.end * strip.item_step, 0}, next_items > 0 ? strip.tiles : 0,
-         static_cast<int>((next_items - 1) * strip.item_step) + tile_points});
+         static_cast<int>((next_items - 1) * strip.item_step) + tile_points, items.passes()});
     copy_items<false>(strip, batch, staged, step);
   }
 }
@@ -158,8 +164,8 @@ void sweep_items(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums 
   const int count = items_at_once(sweep);
   for (int first = 0; first < strip.batch; first += count) {
     const int end = std::min(first + count, strip.batch);
-    items.run({first, end},
-              {items.rows_of(end), end < strip.batch ? sweep.lines(0) : 0, row_length});
+    items.run({first, end}, {items.rows_of(end), end < strip.batch ? sweep.lines(0) : 0, row_length,
+                             items.passes()});
   }
 }
 

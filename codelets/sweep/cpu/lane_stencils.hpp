@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "codelets/common/simd.hpp"
 #include "codelets/sweep/sweep.hpp"
 
 namespace vlasta {
@@ -15,6 +16,15 @@ class LaneStencils {
     alignas(64) double weight[max_taps + 1][lane_block];
     int offset;
     int taps;
+
+    template <int Taps, class Vector>
+    Stencil<Taps, Vector> stencil(int first_lane) const {
+      Stencil<Taps, Vector> of_lanes{offset, {}};
+      VLASTA_UNROLL
+      for (int tap = 0; tap < Taps; ++tap)
+        of_lanes.weight[tap] = load<Vector>(&weight[tap][first_lane]);
+      return of_lanes;
+    }
   };
 
   /// One lane for each of `items`; the lanes after them come out as zeros.

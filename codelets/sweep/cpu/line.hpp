@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <cstddef>
 
 #include "codelets/common/scratch.hpp"
@@ -47,6 +48,8 @@ class PointTable {
             first_point % unit_ * point_step_ + item * item_step_, stride % unit_ * point_step_};
   }
 
+  std::ptrdiff_t entries(int points) const { return points / unit_; }
+
  private:
   int unit_;
   std::ptrdiff_t point_step_;
@@ -54,37 +57,53 @@ class PointTable {
   double** table_;
 };
 
-/// Fetches what will be worked on next, a cache line a tick, so that memory is never idle while a
+/// Fetches what will be worked on next, in step with the work, so that memory is never idle while a
 /// core computes. The hardware does not foresee strides this long.
 class Lookahead {
  public:
   Lookahead() = default;
-  /// `width` values at each of the first `nodes` nodes of `line`.
-  Lookahead(const Line& line, int nodes, int width) : line_(line), nodes_(nodes), width_(width) {}
+  /// `width` values at each of the first `nodes` nodes of `line`, over the time that it takes to
+  /// pass over as many values `passes` times.
+  Lookahead(const Line& line, int nodes, int width, int passes)
+      : line_(line), nodes_(nodes), width_(width), period_(passes * lane_block) {}
 
-  void tick() {
-    if (next_ >= end_) {
-      if (node_ == nodes_) return;
-      next_ = line_[node_++];
-      end_ = next_ + width_;
-    }
-    __builtin_prefetch(next_, 0, 2);
-    next_ += cache_line;
+  /// Makes it `lines` lines, each `entries` further on in their table.
+  void go_on_for(int lines, std::ptrdiff_t entries) {
+    lines_left_ = lines - 1;
+    next_line_ = entries;
   }
 
-  /// Keeps pace with work on this many values.
-  template <int Values>
-  void cover() {
-    VLASTA_UNROLL
-    for (int covered = 0; covered < Values; covered += cache_line) tick();
+  /// After work on this many values.
+  void cover(int values) {
+    for (owed_ += values; owed_ > 0; owed_ -= period_) {
+      if (next_ >= end_ && !turn_to_next_node()) return;
+      __builtin_prefetch(next_, 0, 2);
+      __builtin_prefetch(next_ + lane_block / 2, 0, 2);
+      next_ += lane_block;
+    }
   }
 
  private:
-  static constexpr int cache_line = 8;
+  bool turn_to_next_node() {
+    if (node_ == nodes_) {
+      if (lines_left_ <= 0) return owed_ = INT_MIN, false;
+      --lines_left_;
+      line_.table += next_line_;
+      node_ = 0;
+    }
+    next_ = line_[node_++];
+    end_ = next_ + width_;
+    return true;
+  }
+
   Line line_;
   int nodes_ = 0;
   int width_ = 0;
+  int period_ = 0;
+  int lines_left_ = 0;
+  std::ptrdiff_t next_line_ = 0;
   int node_ = 0;
+  int owed_ = 0;
   const double* next_ = nullptr;
   const double* end_ = nullptr;
 };

@@ -12,19 +12,15 @@ namespace {
 /// Ghost nodes on each side: past them an open line is zero under every tap.
 constexpr int margin = spline_reach(max_bands) + max_taps + 1;
 
-template <class Vector>
-using Lanes = Pack<Vector, lane_block / lanes_of<Vector>>;
-
-template <class Value>
-Value* node_of(Value* block, int node) {
-  return block + static_cast<std::ptrdiff_t>(node) * lane_block;
-}
-
-void gather(const Line& line, int nodes, double* block) {
-  with_simd([=]<class Vector>() {
+void gather(const Line& line, int nodes, double* block, Lookahead& shared) {
+  with_simd([=, &shared]<class Vector>() {
+    const Line from = line;
+    Lookahead ahead = shared;
     for (int node = 0; node < nodes; ++node) {
-      Lanes<Vector>::load_from(line[node]).store_to(node_of(block, node));
+      Lanes<Vector>::load_from(from[node]).store_to(node_of(block, node));
+      ahead.cover(lane_block);
     }
+    shared = ahead;
   });
 }
 
@@ -36,7 +32,7 @@ void transpose_rows(std::span<double* const> rows, int nodes, double* block, Loo
     const int lanes = static_cast<int>(rows.size());
     const auto row = [rows](int lane) { return rows[lane]; };
     const auto node = [block](int index) { return node_of(block, index); };
-    const auto pace = [&] { ahead.tick(); };
+    const auto pace = [&] { ahead.cover(lanes_of<Vector> * lanes_of<Vector>); };
     if constexpr (ToBlock) {
       transpose_rectangle<Vector>(lanes, nodes, row, node, pace);
     } else {
@@ -55,27 +51,9 @@ struct BlockLine {
   Lanes<Vector> get(int node) const { return Lanes<Vector>::load_from(node_of(block, node)); }
   void set(int node, const Lanes<Vector>& value) {
     value.store_to(node_of(block, node));
-    if (node % 2 == 0) ahead.tick();
+    ahead.cover(lane_block);
   }
 };
-
-/// Fills the ghost nodes among `nodes`, and adds the group's outflow to `outflow` unless null.
-void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range nodes,
-                  double* block, double* outflow) {
-  with_simd([&]<class Vector>() {
-    const auto line =
-        extend(axis, [block](int node) { return Lanes<Vector>::load_from(node_of(block, node)); });
-    for (const Range ghosts : {Range{nodes.begin, 0}, Range{axis.points, nodes.end}}) {
-      for (int node = ghosts.begin; node < ghosts.end; ++node) {
-        line(node).store_to(node_of(block, node));
-      }
-    }
-    if (outflow == nullptr) return;
-    const auto weight = [&](int tap) { return Lanes<Vector>::load_from(group.weight[tap]); };
-    (Lanes<Vector>::load_from(outflow) + line.outflow(group.offset, group.taps, weight))
-        .store_to(outflow);
-  });
-}
 
 void clear(const Line& line, Range nodes) {
   for (int node = nodes.begin; node < nodes.end; ++node) std::fill_n(line[node], lane_block, 0.0);
@@ -84,9 +62,7 @@ void clear(const Line& line, Range nodes) {
 template <class Vector, int Taps, int Unroll>
 void apply_to_lanes(const LaneStencils::Group& group, int lane, const double* source,
                     const Line& target, int nodes, bool accumulate, Lookahead& ahead) {
-  Stencil<Taps, Vector> stencil;
-  VLASTA_UNROLL
-  for (int tap = 0; tap < Taps; ++tap) stencil.weight[tap] = load<Vector>(&group.weight[tap][lane]);
+  const Stencil<Taps, Vector> stencil = group.stencil<Taps, Vector>(lane);
   const auto produce = [&]<int Count>(int first) {
     Vector results[Count];
     VLASTA_UNROLL
@@ -99,15 +75,14 @@ void apply_to_lanes(const LaneStencils::Group& group, int lane, const double* so
       double* to = target[first + node] + lane;
       store(to, accumulate ? results[node] + load<Vector>(to) : results[node]);
     }
-    ahead.cover<Count * lanes_of<Vector>>();
+    ahead.cover(Count * lanes_of<Vector>);
   };
   int node = 0;
   for (; node + Unroll <= nodes; node += Unroll) produce.template operator()<Unroll>(node);
   for (; Unroll > 1 && node < nodes; ++node) produce.template operator()<1>(node);
 }
 
-}  // namespace
-
+/// Node i of `target` comes from nodes i, i + 1, ... of the block `source`.
 void apply_group(const LaneStencils::Group& group, const double* source, const Line& target,
                  int nodes, bool accumulate, int unroll, Lookahead& ahead) {
   with_group_taps(group.taps, [&]<int Taps>() {
@@ -125,6 +100,25 @@ void apply_group(const LaneStencils::Group& group, const double* source, const L
   });
 }
 
+}  // namespace
+
+void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range nodes,
+                  double* block, double* outflow) {
+  with_simd([&]<class Vector>() {
+    const auto line =
+        extend(axis, [block](int node) { return Lanes<Vector>::load_from(node_of(block, node)); });
+    for (const Range ghosts : {Range{nodes.begin, 0}, Range{axis.points, nodes.end}}) {
+      for (int node = ghosts.begin; node < ghosts.end; ++node) {
+        line(node).store_to(node_of(block, node));
+      }
+    }
+    if (outflow == nullptr) return;
+    const auto weight = [&](int tap) { return Lanes<Vector>::load_from(group.weight[tap]); };
+    (Lanes<Vector>::load_from(outflow) + line.outflow(group.offset, group.taps, weight))
+        .store_to(outflow);
+  });
+}
+
 std::size_t LineBlock::scratch_size(const Sweep& sweep) {
   return 2 *
          (static_cast<std::size_t>(sweep.longest_axis() + margin) * lane_block + Scratch::slack);
@@ -138,23 +132,23 @@ LineBlock::LineBlock(const Sweep& sweep, Scratch& scratch) : sweep_(sweep) {
 
 void LineBlock::shift_adjacent(int axis, const Line& first, int lanes, const LaneStencils& stencils,
                                double* outflow) {
+  if (lanes == lane_block && sweep_.interpolates)
+    return shift_into(axis, first, first, stencils, outflow);
   const SweptAxis& swept = sweep_.axes[axis];
-  if (lanes == lane_block) {
-    gather(first, swept.points, coefficients_);
-  } else {
-    for (int node = 0; node < swept.points; ++node) {
-      std::copy_n(first[node], lanes, node_of(coefficients_, node));
-    }
-  }
-  if (lanes == lane_block && sweep_.interpolates) {
-    solve(swept.spline);
-    interpolate(swept, stencils, first, outflow);
-    return;
-  }
+  for (int node = 0; node < swept.points; ++node)
+    std::copy_n(first[node], lanes, node_of(coefficients_, node));
   const double* results = process(swept, stencils, outflow);
   for (int node = 0; node < swept.points; ++node) {
     std::copy_n(node_of(results, node), lanes, first[node]);
   }
+}
+
+void LineBlock::shift_into(int axis, const Line& first, const Line& target,
+                           const LaneStencils& stencils, double* outflow) {
+  const SweptAxis& swept = sweep_.axes[axis];
+  gather(first, swept.points, coefficients_, ahead);
+  solve(swept.spline);
+  interpolate(swept, stencils, target, outflow);
 }
 
 void LineBlock::shift_rows(int axis, std::span<double* const> rows, const LaneStencils& stencils,

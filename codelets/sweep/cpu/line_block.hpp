@@ -9,6 +9,15 @@
 
 namespace vlasta {
 
+template <class Vector>
+using Lanes = Pack<Vector, lane_block / lanes_of<Vector>>;
+
+/// A block holds `lane_block` values a node.
+template <class Value>
+Value* node_of(Value* block, int node) {
+  return block + static_cast<std::ptrdiff_t>(node) * lane_block;
+}
+
 /// Shifts up to `lane_block` lines at once, in place, through a copy that stays in the first cache.
 class LineBlock {
  public:
@@ -18,9 +27,15 @@ class LineBlock {
   /// Lines that lie side by side in memory. Adds each lane's loss to `outflow`, unless it is null.
   void shift_adjacent(int axis, const Line& first, int lanes, const LaneStencils& stencils,
                       double* outflow);
+  /// The same for a full block of lines, whose results go elsewhere.
+  void shift_into(int axis, const Line& first, const Line& target, const LaneStencils& stencils,
+                  double* outflow);
   /// Lines that are each contiguous.
   void shift_rows(int axis, std::span<double* const> rows, const LaneStencils& stencils,
                   double* outflow);
+
+  /// How often the shift of a line passes over its values.
+  int passes_a_line() const { return sweep_.solves_splines() ? 4 : 2; }
 
   Lookahead ahead;
 
@@ -36,9 +51,8 @@ class LineBlock {
   double* shifted_;
 };
 
-/// Applies a group of stencils: node i of `target` comes from nodes i, i + 1, ... of `source`,
-/// whose nodes are one block of lanes each.
-void apply_group(const LaneStencils::Group& group, const double* source, const Line& target,
-                 int nodes, bool accumulate, int unroll, Lookahead& ahead);
+/// Fills the ghost nodes among `nodes`, and adds the group's outflow to `outflow` unless null.
+void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range nodes,
+                  double* block, double* outflow);
 
 }  // namespace vlasta

@@ -49,7 +49,7 @@ void shift_along_rows(const Stencil<Taps>& shift, const Line& source, int rows, 
         store(out + x, stencil.apply([&](int tap) { return load<Vector>(window + tap); }));
         from += lanes;
         while (from >= length) from -= length;
-        if (x % 16 == 0) ahead.tick();
+        ahead.cover(lanes);
       }
     }
     shared = ahead;
@@ -100,7 +100,7 @@ void shift_across_rows(const Stencil<Taps>& shift, Rows source, int rows, int le
       int x = 0;
       for (; x + lanes_of<Vector> <= length; x += lanes_of<Vector>) {
         produce_at.template operator()<Vector>(x);
-        ahead.cover<Count * lanes_of<Vector> / 2>();
+        ahead.cover(Count * lanes_of<Vector>);
       }
       for (; x < length; ++x) produce_at.template operator()<double>(x);
     };

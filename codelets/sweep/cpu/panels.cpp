@@ -2,13 +2,17 @@
 #include <array>
 #include <numeric>
 
-#include "codelets/sweep/cpu/line_block.hpp"
+#include "codelets/sweep/cpu/local_kick.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
 
 namespace vlasta {
 namespace {
 
 int panel_width(const Sweep& sweep) { return round_up(sweep.shape.cpu_panel, lane_block); }
+
+std::size_t stencil_count(const Sweep& sweep) {
+  return std::size_t{1} * sweep.dimensions * panel_width(sweep) / lane_block;
+}
 
 /// Takes a panel of items through all the axes before the next, so that only the first axis reads
 /// it from memory.
@@ -20,12 +24,15 @@ class PanelSweep {
         outflow_(outflow),
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
-        stencils_(scratch.take<LaneStencils>(panel_width(sweep) / lane_block)) {}
+        local_(sweep, table_, block_, scratch),
+        stencils_(scratch.take<LaneStencils>(stencil_count(sweep))) {}
 
   void run() {
     for (int first = 0; first < batch_; first += panel_width(sweep_)) {
-      for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis) {
+      for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis)
         assign_stencils(first, axis);
+      for (int axis = kick_locally(first) ? 2 : sweep_.swept.begin; axis < sweep_.swept.end;
+           ++axis) {
         for (int line = 0; line < sweep_.lines(axis); ++line) shift(first, axis, line);
       }
     }
@@ -38,12 +45,45 @@ class PanelSweep {
     return table_.line(sweep_.first_point_of_line(axis, line), sweep_.stride(axis), first);
   }
 
+  /// `item` counts within the panel.
+  LaneStencils& stencils_of(int item, int axis) {
+    return stencils_[item / lane_block * sweep_.dimensions + axis];
+  }
+
+  /// Calls `shift(item, lost)` for each block of lanes, and adds what it lost to the outflow.
+  template <class Shift>
+  void for_each_block(int first, bool counts, const Shift& shift) {
+    counts = counts && outflow_ != nullptr;
+    for (int item = 0; item < items_in_panel(first); item += lane_block) {
+      double lost[lane_block] = {};
+      shift(item, counts ? lost : nullptr);
+      for (int lane = 0; counts && lane < std::min(lane_block, batch_ - first - item); ++lane) {
+        outflow_[first + item + lane] += lost[lane];
+      }
+    }
+  }
+
+  /// Returns whether the first two axes could be done in one pass.
+  bool kick_locally(int first) {
+    if (sweep_.swept.size() < 2 || sweep_.solves_splines()) return false;
+    for (int item = 0; item < items_in_panel(first); item += lane_block) {
+      if (!local_.suits(stencils_of(item, 1))) return false;
+    }
+    for_each_block(first, true, [&](int item, double* lost) {
+      for (int plane = 0; plane < sweep_.axes[2].points; ++plane) {
+        local_.shift(plane, first + item, stencils_of(item, 0), stencils_of(item, 1), lost);
+      }
+    });
+    return true;
+  }
+
   void assign_stencils(int first, int axis) {
     for (int item = 0; sweep_.interpolates && item < items_in_panel(first); item += lane_block) {
       std::array<int, lane_block> items{};
       std::iota(items.begin(), items.end(), first + item);
-      stencils_[item / lane_block].assign(
-          sweep_, axis, std::span(items).first(std::min(lane_block, batch_ - first - item)));
+      stencils_of(item, axis)
+          .assign(sweep_, axis,
+                  std::span(items).first(std::min(lane_block, batch_ - first - item)));
     }
   }
 
@@ -56,22 +96,17 @@ class PanelSweep {
       }
     }
     if (first >= batch_) return {};
-    return {line_at(first, axis, line), sweep_.axes[axis].points, items_in_panel(first)};
+    return {line_at(first, axis, line), sweep_.axes[axis].points, items_in_panel(first),
+            block_.passes_a_line()};
   }
 
   void shift(int first, int axis, int line) {
     block_.ahead = after(first, axis, line);
     const Line nodes = line_at(first, axis, line);
-    const bool counts =
-        outflow_ != nullptr && sweep_.counts_outflow(axis, sweep_.first_point_of_line(axis, line));
-    for (int item = 0; item < items_in_panel(first); item += lane_block) {
-      double lost[lane_block] = {};
-      block_.shift_adjacent(axis, nodes.beside(item), lane_block, stencils_[item / lane_block],
-                            counts ? lost : nullptr);
-      for (int lane = 0; counts && lane < std::min(lane_block, batch_ - first - item); ++lane) {
-        outflow_[first + item + lane] += lost[lane];
-      }
-    }
+    const bool counts = sweep_.counts_outflow(axis, sweep_.first_point_of_line(axis, line));
+    for_each_block(first, counts, [&](int item, double* lost) {
+      block_.shift_adjacent(axis, nodes.beside(item), lane_block, stencils_of(item, axis), lost);
+    });
   }
 
   const Sweep& sweep_;
@@ -79,6 +114,7 @@ class PanelSweep {
   double* outflow_;
   PointTable table_;
   LineBlock block_;
+  LocalKick local_;
   LaneStencils* stencils_;
 };
 
@@ -90,7 +126,8 @@ void sweep_panels(Cpu& device, const Sweep& sweep, const Strip& strip, double* o
 
 std::size_t panels_scratch(const Sweep& sweep) {
   return PointTable::scratch_size(sweep.points()) + LineBlock::scratch_size(sweep) +
-         panel_width(sweep) / lane_block * sizeof(LaneStencils) / sizeof(double) + Scratch::slack;
+         LocalKick::scratch_size(sweep) +
+         stencil_count(sweep) * sizeof(LaneStencils) / sizeof(double) + Scratch::slack;
 }
 
 }  // namespace vlasta

@@ -1,0 +1,137 @@
+#include "codelets/sweep/cpu/local_kick.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "codelets/common/simd.hpp"
+
+namespace vlasta {
+namespace {
+
+constexpr int most_rows = 4;
+constexpr int most_taps = max_taps + 1;
+/// The ring, the rows that a periodic axis needs again at its end, and a row of zeros.
+constexpr int slot_count = most_rows + most_taps + most_taps + 1;
+
+struct RowBatch {
+  const double* sources[most_rows + most_taps - 1];
+  Line targets[most_rows];
+};
+
+template <int Taps, int Rows>
+void combine_rows(const LaneStencils::Group& group, const RowBatch& rows, int nodes,
+                  Lookahead& shared) {
+  with_simd([&, nodes]<class Vector>() {
+    const RowBatch batch = rows;
+    Lookahead ahead = shared;
+    for (int node = 0; node < nodes; ++node) {
+      VLASTA_UNROLL
+      for (int lane = 0; lane < lane_block; lane += lanes_of<Vector>) {
+        const Stencil<Taps, Vector> stencil = group.stencil<Taps, Vector>(lane);
+        Vector results[Rows];
+        VLASTA_UNROLL
+        for (int row = 0; row < Rows; ++row) {
+          results[row] = stencil.apply([&](int tap) {
+            return load<Vector>(node_of(batch.sources[row + tap], node) + lane);
+          });
+        }
+        VLASTA_UNROLL
+        for (int row = 0; row < Rows; ++row) store(batch.targets[row][node] + lane, results[row]);
+      }
+      ahead.cover(Rows * lane_block);
+    }
+    shared = ahead;
+  });
+}
+
+void sum_nodes(const double* row, int nodes, double* sum) {
+  with_simd([=]<class Vector>() {
+    Lanes<Vector> total{};
+    for (int node = 0; node < nodes; ++node)
+      total = total + Lanes<Vector>::load_from(node_of(row, node));
+    total.store_to(sum);
+  });
+}
+
+std::ptrdiff_t slot_size_of(const Sweep& sweep) {
+  return std::ptrdiff_t{sweep.axes[0].points | 1} * lane_block;
+}
+
+}  // namespace
+
+std::size_t LocalKick::scratch_size(const Sweep& sweep) {
+  if (sweep.dimensions < 2) return 0;
+  return slot_count * slot_size_of(sweep) + std::size_t{lane_block} * sweep.axes[1].points +
+         2 * Scratch::slack;
+}
+
+LocalKick::LocalKick(const Sweep& sweep, const PointTable& table, LineBlock& block,
+                     Scratch& scratch)
+    : sweep_(sweep),
+      table_(table),
+      block_(block),
+      slot_size_(sweep.dimensions < 2 ? 0 : slot_size_of(sweep)),
+      slots_(scratch.take(slot_count * slot_size_)),
+      row_sums_(
+          scratch.take(sweep.dimensions < 2 ? 0 : std::size_t{lane_block} * sweep.axes[1].points)) {
+  std::fill_n(slots_, slot_size_, 0.0);
+}
+
+bool LocalKick::suits(const LaneStencils& along_vy) const {
+  const LaneStencils::Group& group = along_vy.groups().front();
+  return along_vy.groups().size() == 1 && group.offset <= 0 && group.offset + group.taps > 0 &&
+         sweep_.axes[1].points >= group.taps;
+}
+
+void LocalKick::shift(int plane, int first_item, const LaneStencils& along_vx,
+                      const LaneStencils& along_vy, double* outflow) {
+  const SweptAxis& vy = sweep_.axes[1];
+  const int nodes = sweep_.axes[0].points;
+  const LaneStencils::Group& group = along_vy.groups().front();
+  const int unroll = std::min(sweep_.shape.cpu_unroll, most_rows);
+  const int ring = unroll + group.taps - 1;
+  const int first_source = vy.kept.begin + group.offset;
+  const int end_source = vy.kept.end + group.offset + group.taps - 1;
+  const auto first_point = [&](int row) { return (plane * vy.points + row) * nodes; };
+  const auto line_of = [&](int row) { return table_.line(first_point(row), 1, first_item); };
+
+  const auto slot_of = [&](int row) {
+    if (!vy.periodic && (row < 0 || row >= vy.points)) return slots_;
+    return slots_ + slot_size_ * (1 + (row < vy.points ? (row - first_source) % ring
+                                                       : ring + row - vy.points));
+  };
+  const auto fill_slot = [&](int row) {
+    double* slot = slot_of(row);
+    if (slot == slots_) return;
+    const bool is_real = row >= 0 && row < vy.points;
+    const bool counts = outflow != nullptr && is_real && sweep_.counts_outflow(0, first_point(row));
+    block_.shift_into(0, line_of(wrap(row, vy.points)), {&slot, 0, 0, lane_block}, along_vx,
+                      counts ? outflow : nullptr);
+    if (vy.spills() && (row < group.taps || row >= vy.points - group.taps))
+      sum_nodes(slot, nodes, node_of(row_sums_, row));
+  };
+
+  for (int row = vy.points; row < end_source; ++row) fill_slot(row);
+  int filled = first_source;
+  for (int first = vy.kept.begin, count = 0; first < vy.kept.end; first += count) {
+    count = first + unroll <= vy.kept.end ? unroll : 1;
+    const int needed = std::min(first + count + group.offset + group.taps - 1, vy.points);
+    const int next_rows = std::min(unroll, sweep_.lines(0) - plane * vy.points - needed);
+    block_.ahead = next_rows > 0 ? Lookahead(line_of(needed), nodes, lane_block, 3) : Lookahead();
+    block_.ahead.go_on_for(next_rows, table_.entries(nodes));
+    for (; filled < needed; ++filled) fill_slot(filled);
+
+    RowBatch batch{};
+    for (int row = 0; row < count + group.taps - 1; ++row)
+      batch.sources[row] = slot_of(first + group.offset + row);
+    for (int row = 0; row < count; ++row) batch.targets[row] = line_of(first + row);
+    with_group_taps(group.taps, [&]<int Taps>() {
+      with_unroll(count,
+                  [&]<int Rows>() { combine_rows<Taps, Rows>(group, batch, nodes, block_.ahead); });
+    });
+  }
+  if (outflow != nullptr && sweep_.counts_outflow(1, first_point(0)))
+    extend_block(vy, group, {}, row_sums_, outflow);
+}
+
+}  // namespace vlasta
