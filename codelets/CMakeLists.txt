@@ -15,7 +15,7 @@ add_library(vlasta_codelets
   sweep/cpu/items.cpp
   sweep/cpu/lane_stencils.cpp
   sweep/cpu/line_block.cpp
-  sweep/cpu/local_drift.cpp
+  sweep/cpu/item_drift.cpp
   sweep/cpu/local_kick.cpp
   sweep/cpu/panels.cpp
   sweep/cpu/sweep.cpp

@@ -102,6 +102,7 @@ struct SplineMatrix {
     }
     for (int index = 0; index < border; ++index) {
       factors.border[index] = coupling(row, index) / pivot;
+      factors.coupling[index] = coupling(row, index) * pivot;
     }
     return factors;
   }
@@ -128,7 +129,7 @@ SplineRow limit_row(int bands) {
     const auto inverse_pivot = static_cast<double>(gain);
     if (std::abs(gain - inverse_pivot) >= least_error) continue;
     least_error = std::abs(gain - inverse_pivot);
-    best = {{first, second}, {first, second}, {}, inverse_pivot};
+    best = {{first, second}, {first, second}, {}, {}, inverse_pivot};
   }
   return best;
 }

@@ -14,9 +14,10 @@ constexpr int spline_reach(int bands) { return bands == 0 ? 0 : (bands == 1 ? 30
 
 /// One row of L D Lᵀ. A periodic matrix keeps its last rows and columns apart, as a border.
 struct alignas(16) SplineRow {
-  double lower[max_bands];   ///< L(i, i - 1 - b)
-  double upper[max_bands];   ///< L(i + 1 + b, i)
-  double border[max_bands];  ///< L(band_rows + b, i)
+  double lower[max_bands];     ///< L(i, i - 1 - b)
+  double upper[max_bands];     ///< L(i + 1 + b, i)
+  double border[max_bands];    ///< L(band_rows + b, i)
+  double coupling[max_bands];  ///< That times D(i)
   double inverse_pivot;
 
   bool operator==(const SplineRow&) const = default;

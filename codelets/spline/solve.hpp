@@ -8,7 +8,8 @@
 namespace vlasta {
 
 /// Applies spline factors to a line in place. A Line has `Value get(int)`, `set(int, Value)` and a
-/// constant `burst`: how many values to load before the first is used.
+/// constant `burst`: how many values to load before the first is used. `after_burst()` is its to
+/// use.
 template <int Bands, class Line>
 class SplineSolver {
  public:
@@ -19,6 +20,11 @@ class SplineSolver {
 
   VLASTA_FORMULA void solve() {
     eliminate({0, factors_.band_rows});
+    finish();
+  }
+
+  /// All that follows the elimination.
+  VLASTA_FORMULA void finish() {
     solve_border();
     store_border();
     restart();
@@ -38,7 +44,8 @@ class SplineSolver {
     walk<1>(rows, [&](Value value, const SplineRow& row, bool /*steady*/) {
       VLASTA_UNROLL
       for (int band = Bands - 1; band >= 0; --band) value = value - row.lower[band] * recent_[band];
-      return value;
+      remember(value);
+      return row.inverse_pivot * value;
     });
   }
 
@@ -55,7 +62,7 @@ class SplineSolver {
       run<1, false>(rows, [&](Value value, int index) {
         VLASTA_UNROLL
         for (int band = 0; band < Bands; ++band)
-          rest[band] = rest[band] - factors_.row(index).border[band] * value;
+          rest[band] = rest[band] - factors_.row(index).coupling[band] * value;
         return value;
       });
     }
@@ -78,13 +85,13 @@ class SplineSolver {
   VLASTA_FORMULA void substitute(Range rows, bool stores = true) {
     stores_ = stores;
     walk<-1>(rows, [&](Value value, const SplineRow& row, bool steady) {
-      value = row.inverse_pivot * value;
       VLASTA_UNROLL
       for (int band = 0; band < Bands; ++band) {
         if (!steady) value = value - row.border[band] * border_[band];
       }
       VLASTA_UNROLL
       for (int band = Bands - 1; band >= 0; --band) value = value - row.upper[band] * recent_[band];
+      remember(value);
       return value;
     });
   }
@@ -106,19 +113,20 @@ class SplineSolver {
     run<Direction>(Direction > 0 ? tail : head, tabulated);
   }
 
-  template <int Direction, bool Recurs = true, class Step>
+  template <int Direction, bool Writes = true, class Step>
   VLASTA_FORMULA void run(Range rows, const Step& step) {
     int index = Direction > 0 ? rows.begin : rows.end - 1;
     int left = rows.size();
     for (; left >= Line::burst; left -= Line::burst, index += Direction * Line::burst) {
-      run_burst<Direction, Recurs, Line::burst>(index, step);
+      run_burst<Direction, Writes, Line::burst>(index, step);
+      if (Writes) line_.after_burst();
     }
     if constexpr (Line::burst > 1) {
-      for (; left > 0; --left, index += Direction) run_burst<Direction, Recurs, 1>(index, step);
+      for (; left > 0; --left, index += Direction) run_burst<Direction, Writes, 1>(index, step);
     }
   }
 
-  template <int Direction, bool Recurs, int Count, class Step>
+  template <int Direction, bool Writes, int Count, class Step>
   VLASTA_FORMULA void run_burst(int first, const Step& step) {
     Value values[Count];
     VLASTA_UNROLL
@@ -127,11 +135,10 @@ class SplineSolver {
     VLASTA_UNROLL
     for (int index = 0; index < Count; ++index) {
       values[index] = step(values[index], first + Direction * index);
-      if (Recurs) remember(values[index]);
     }
     VLASTA_UNROLL
     for (int index = 0; index < Count; ++index) {
-      if (Recurs && stores_) line_.set(first + Direction * index, values[index]);
+      if (Writes && stores_) line_.set(first + Direction * index, values[index]);
     }
   }
 

@@ -80,7 +80,8 @@ class Ledger {
     const double task_bytes = line_bytes * tiling.slow.widest() * std::max(all_rows, in_row.size());
     costs_.largest_task_bytes = std::max(costs_.largest_task_bytes, task_bytes);
     if (plan_.has_spare_tiles) costs_.spare_bytes += task_bytes;
-    if (config_.output.snapshot_every > 0 || config_.output.slices_every > 0) {
+    if (config_.output.snapshot_every > 0 || config_.output.slices_every > 0 ||
+        config_.output.moments_every > 0) {
       costs_.snapshot_bytes += plan_.rows_copied_at_once(tiling) * row_bytes * (plan_.fuse ? 1 : 2);
     }
   }

@@ -20,19 +20,21 @@ Patch<Value> patch_of(const Tiling& tiling, const TileRow& row, int tile, std::s
 }
 
 /// One array over space for each of the fluid sums.
-std::vector<double> fluid_sums(Runtime& runtime, Distribution& f) {
+std::vector<double> fluid_sums(Runtime& runtime, Distribution& f, const Force& force, double dt) {
   const Partition& space = f.tiling().fast;
-  std::deque<Buffer> parts;
-  for (int block = 0; block < space.blocks() && !f.own_row(block).tiles.empty(); ++block) {
-    const TileRow row = f.own_row(block);
-    runtime.submit(f.row_options(block),
-                   SumFluid{f.shape_of(row), f.velocity_rates(row.velocity_blocks.begin)},
-                   row.tiles, f.velocities(),
-                   parts.emplace_back(std::size_t{fluid_sum_count} * space.block(block).size()));
-  }
+  std::map<int, Buffer> parts;
+  f.visit_kicked_copy(
+      force, dt, [](int) { return true; },
+      [&](const TileRow& row) {
+        const std::size_t size = std::size_t{fluid_sum_count} * space.block(row.space_block).size();
+        runtime.submit(f.row_options(row.space_block),
+                       SumFluid{f.shape_of(row), f.velocity_rates(row.velocity_blocks.begin)},
+                       row.tiles, f.velocities(),
+                       parts.try_emplace(row.space_block, size).first->second);
+      });
   std::vector<double> sums(std::size_t{fluid_sum_count} * space.points());
-  for (int block = 0; block < std::ssize(parts); ++block) {
-    const HostView<const double> part = parts[block].read();
+  for (auto& [block, buffer] : parts) {
+    const HostView<const double> part = buffer.read();
     const Range points = space.block(block);
     for (std::size_t sum = 0; sum < fluid_sum_count; ++sum) {
       std::copy_n(&part[sum * points.size()], points.size(),
@@ -123,11 +125,12 @@ void write_from_root(const World& world, ArrayWriter& file, const std::vector<Wh
 }
 
 std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
-                                      std::span<const Axis> space_axes, Buffer& field, double dt) {
+                                      std::span<const Axis> space_axes, const Force& force,
+                                      double dt) {
   const SpeciesConfig& species = f.species();
   const std::size_t points = f.tiling().fast.points();
   const std::size_t dimensions = space_axes.size();
-  const std::vector<double> sums = fluid_sums(runtime, f);
+  const std::vector<double> sums = fluid_sums(runtime, f, force, dt);
   std::vector<WholeArray> arrays;
   const auto add = [&](const std::string& name, const std::string& description) {
     arrays.push_back({{species.name + "/" + name, description, {}, coordinates_of(space_axes)},
@@ -137,8 +140,6 @@ std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
   add("temperature", "temperature, the mean over the directions");
   for (const Axis& axis : space_axes) add("flow_" + axis.name, "mean velocity along " + axis.name);
 
-  // A kick moves the flow, and leaves density and temperature as they are.
-  const HostView<const double> electric = field.read();
   const double cell = cell_volume(species.velocity_axes);
   for (std::size_t point = 0; point < points; ++point) {
     const auto mean = [&](std::size_t sum) {
@@ -147,8 +148,7 @@ std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
     double spread = mean(fluid_sum_count - 1);
     for (std::size_t axis = 0; axis < dimensions; ++axis) {
       spread -= mean(1 + axis) * mean(1 + axis);
-      arrays[2 + axis].values[point] =
-          mean(1 + axis) + species.charge / species.mass * dt * electric[axis * points + point];
+      arrays[2 + axis].values[point] = mean(1 + axis);
     }
     arrays[0].values[point] = cell * sums[point];
     arrays[1].values[point] = species.mass * spread / static_cast<double>(dimensions);

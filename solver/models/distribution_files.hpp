@@ -32,7 +32,8 @@ void write_from_root(const World& world, ArrayWriter& file, const std::vector<Wh
 
 /// Density, flow and temperature.
 std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
-                                      std::span<const Axis> space_axes, Buffer& field, double dt);
+                                      std::span<const Axis> space_axes, const Force& force,
+                                      double dt);
 std::vector<WholeArray> slices_of(Runtime& runtime, Distribution& f, const Config& config,
                                   const Force& force, double dt);
 

@@ -90,7 +90,7 @@ void VlasovPoisson::write_snapshot(ArrayWriter& file) {
 void VlasovPoisson::write_moments(ArrayWriter& file) {
   std::vector<WholeArray> arrays;
   for (Distribution& f : species_) {
-    std::ranges::move(fluid_moments(runtime_, f, config_.space_axes, field_, pending_kick()),
+    std::ranges::move(fluid_moments(runtime_, f, config_.space_axes, force(), pending_kick()),
                       std::back_inserter(arrays));
   }
   for (const WholeArray& array : arrays) file.declare(array.layout);

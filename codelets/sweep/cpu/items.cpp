@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "codelets/reduction/moments_cpu.hpp"
+#include "codelets/sweep/cpu/item_drift.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
-#include "codelets/sweep/cpu/local_drift.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
 
 namespace vlasta {
@@ -15,7 +15,7 @@ int items_to_fill_lanes(const Sweep& sweep) {
 }
 
 int items_at_once(const Sweep& sweep) {
-  return LocalDrift::suits(sweep) ? 1 : items_to_fill_lanes(sweep);
+  return ItemDrift::suits(sweep) ? 1 : items_to_fill_lanes(sweep);
 }
 
 /// Takes a few items through all the axes and the moments while they are in the cache.
@@ -28,21 +28,21 @@ class ItemSweep {
         sums_(sums),
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
-        drift_(sweep, scratch),
+        drift_(sweep, block_, scratch),
+        forecast_(scratch),
         stencils_(*scratch.take<LaneStencils>(1)) {}
 
   Line rows_of(int item) const { return table_.line(0, sweep_.axes[0].points, item); }
 
-  /// How often `run` passes over the values of its items.
-  int passes() const {
-    return LocalDrift::suits(sweep_) ? std::max(sweep_.dimensions, 2)
-                                     : sweep_.swept.size() * block_.passes_a_line();
-  }
+  /// For what comes after the next `run`.
+  Forecast& forecast() { return forecast_; }
 
-  void run(Range items, const Lookahead& next) {
-    block_.ahead = next;
-    if (LocalDrift::suits(sweep_)) {
-      drift_.shift(rows_of(items.begin), items.begin, sums_.moments, block_.ahead);
+  void run(Range items) {
+    const int passes = sweep_.swept.size() * block_.passes_a_line() + 2;
+    block_.ahead =
+        forecast_.take(sweep_.solves_splines() ? passes : std::max(sweep_.dimensions, 2));
+    if (ItemDrift::suits(sweep_)) {
+      drift_.shift(rows_of(items.begin), items.begin, sums_.moments);
       return;
     }
     for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis) {
@@ -107,7 +107,8 @@ class ItemSweep {
   const SweepSums& sums_;
   PointTable table_;
   LineBlock block_;
-  LocalDrift drift_;
+  ItemDrift drift_;
+  Forecast forecast_;
   LaneStencils& stencils_;
 };
 
@@ -142,12 +143,11 @@ void sweep_staged(const Sweep& sweep, const Strip& strip, SweepSums sums, Scratc
     moved.displacement = sweep.displacement.from(first);
     if (sums.outflow != nullptr) moved_sums.outflow = sums.outflow + first;
     copy_items<true>(strip, batch, staged, step);
-    const int next_items = std::min(count, strip.batch - batch.end);
-    const int tile_points = strip.first_point[1];
-    items.run(
-        {0, batch.size()},
-        {Line{strip.values, 1, batch.end * strip.item_step, 0}, next_items > 0 ? strip.tiles : 0,
-         static_cast<int>((next_items - 1) * strip.item_step) + tile_points, items.passes()});
+    for (int item = batch.end; item < std::min(batch.end + count, strip.batch); ++item) {
+      items.forecast().add({strip.values, 1, item * strip.item_step, 0}, strip.tiles,
+                           strip.first_point[1]);
+    }
+    items.run({0, batch.size()});
     copy_items<false>(strip, batch, staged, step);
   }
 }
@@ -164,16 +164,18 @@ void sweep_items(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums 
   const int count = items_at_once(sweep);
   for (int first = 0; first < strip.batch; first += count) {
     const int end = std::min(first + count, strip.batch);
-    items.run({first, end}, {items.rows_of(end), end < strip.batch ? sweep.lines(0) : 0, row_length,
-                             items.passes()});
+    for (int item = end; item < std::min(end + count, strip.batch); ++item) {
+      items.forecast().add(items.rows_of(item), sweep.lines(0), row_length);
+    }
+    items.run({first, end});
   }
 }
 
 std::size_t items_scratch(const Sweep& sweep) {
   return items_to_fill_lanes(sweep) * staged_item_step(sweep) +
          PointTable::scratch_size(sweep.points()) + LineBlock::scratch_size(sweep) +
-         LocalDrift::scratch_size(sweep) + sizeof(LaneStencils) / sizeof(double) +
-         2 * Scratch::slack;
+         ItemDrift::scratch_size(sweep) + Forecast::scratch_size +
+         sizeof(LaneStencils) / sizeof(double) + 2 * Scratch::slack;
 }
 
 }  // namespace vlasta

@@ -17,13 +17,26 @@ class LaneStencils {
     int offset;
     int taps;
 
-    template <int Taps, class Vector>
-    Stencil<Taps, Vector> stencil(int first_lane) const {
-      Stencil<Taps, Vector> of_lanes{offset, {}};
-      VLASTA_UNROLL
-      for (int tap = 0; tap < Taps; ++tap)
-        of_lanes.weight[tap] = load<Vector>(&weight[tap][first_lane]);
-      return of_lanes;
+    /// Makes `Count` neighbouring nodes at once, so that they share their loads. `source(i)` and
+    /// `target(i)` give the lanes of a node, counted from the first tap and the first result.
+    template <int Taps, int Count, class Vector, class Source, class Target>
+    void apply(const Source& source, const Target& target, bool accumulate) const {
+      for (int lane = 0; lane < lane_block; lane += lanes_of<Vector>) {
+        Stencil<Taps, Vector> stencil{offset, {}};
+        VLASTA_UNROLL
+        for (int tap = 0; tap < Taps; ++tap) stencil.weight[tap] = load<Vector>(&weight[tap][lane]);
+        Vector results[Count];
+        VLASTA_UNROLL
+        for (int node = 0; node < Count; ++node) {
+          results[node] =
+              stencil.apply([&](int tap) { return load<Vector>(source(node + tap) + lane); });
+        }
+        VLASTA_UNROLL
+        for (int node = 0; node < Count; ++node) {
+          double* to = target(node) + lane;
+          store(to, accumulate ? results[node] + load<Vector>(to) : results[node]);
+        }
+      }
     }
   };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <climits>
 #include <cstddef>
 
 #include "codelets/common/scratch.hpp"
@@ -16,6 +15,17 @@ struct Line {
   std::ptrdiff_t step = 0;
 
   double* operator[](int node) const { return table[node * table_step] + offset + node * step; }
+  /// Writes the addresses of the first `nodes` nodes. One of the two steps is always zero.
+  void list(int nodes, double** addresses) const {
+    const Line line = *this;
+    if (table_step == 0) {
+      double* first = line[0];
+      for (int node = 0; node < nodes; ++node) addresses[node] = first + node * line.step;
+    } else {
+      for (int node = 0; node < nodes; ++node)
+        addresses[node] = line.table[node * line.table_step] + line.offset;
+    }
+  }
   /// The line `values` further along in memory.
   Line beside(std::ptrdiff_t values) const { return {table, table_step, offset + values, step}; }
   Line every(int nodes) const { return {table, nodes * table_step, offset, nodes * step}; }
@@ -48,8 +58,6 @@ class PointTable {
             first_point % unit_ * point_step_ + item * item_step_, stride % unit_ * point_step_};
   }
 
-  std::ptrdiff_t entries(int points) const { return points / unit_; }
-
  private:
   int unit_;
   std::ptrdiff_t point_step_;
@@ -57,56 +65,16 @@ class PointTable {
   double** table_;
 };
 
-/// Fetches what will be worked on next, in step with the work, so that memory is never idle while a
-/// core computes. The hardware does not foresee strides this long.
-class Lookahead {
- public:
-  Lookahead() = default;
-  /// `width` values at each of the first `nodes` nodes of `line`, over the time that it takes to
-  /// pass over as many values `passes` times.
-  Lookahead(const Line& line, int nodes, int width, int passes)
-      : line_(line), nodes_(nodes), width_(width), period_(passes * lane_block) {}
-
-  /// Makes it `lines` lines, each `entries` further on in their table.
-  void go_on_for(int lines, std::ptrdiff_t entries) {
-    lines_left_ = lines - 1;
-    next_line_ = entries;
+/// Covers `count` things with calls of `batch.operator()<Size>(first)`, `Unroll` at a time and then
+/// singly.
+template <int Unroll, class Batch>
+void in_batches(int count, const Batch& batch) {
+  int first = 0;
+  for (; first + Unroll <= count; first += Unroll) batch.template operator()<Unroll>(first);
+  if constexpr (Unroll > 1) {
+    for (; first < count; ++first) batch.template operator()<1>(first);
   }
-
-  /// After work on this many values.
-  void cover(int values) {
-    for (owed_ += values; owed_ > 0; owed_ -= period_) {
-      if (next_ >= end_ && !turn_to_next_node()) return;
-      __builtin_prefetch(next_, 0, 2);
-      __builtin_prefetch(next_ + lane_block / 2, 0, 2);
-      next_ += lane_block;
-    }
-  }
-
- private:
-  bool turn_to_next_node() {
-    if (node_ == nodes_) {
-      if (lines_left_ <= 0) return owed_ = INT_MIN, false;
-      --lines_left_;
-      line_.table += next_line_;
-      node_ = 0;
-    }
-    next_ = line_[node_++];
-    end_ = next_ + width_;
-    return true;
-  }
-
-  Line line_;
-  int nodes_ = 0;
-  int width_ = 0;
-  int period_ = 0;
-  int lines_left_ = 0;
-  std::ptrdiff_t next_line_ = 0;
-  int node_ = 0;
-  int owed_ = 0;
-  const double* next_ = nullptr;
-  const double* end_ = nullptr;
-};
+}
 
 /// Calls `action.operator()<Unroll>()` with 1, 2 or 4.
 template <class Action>

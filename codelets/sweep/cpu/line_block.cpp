@@ -12,9 +12,8 @@ namespace {
 /// Ghost nodes on each side: past them an open line is zero under every tap.
 constexpr int margin = spline_reach(max_bands) + max_taps + 1;
 
-void gather(const Line& line, int nodes, double* block, Lookahead& shared) {
+void gather(double* const* from, int nodes, double* block, Lookahead& shared) {
   with_simd([=, &shared]<class Vector>() {
-    const Line from = line;
     Lookahead ahead = shared;
     for (int node = 0; node < nodes; ++node) {
       Lanes<Vector>::load_from(from[node]).store_to(node_of(block, node));
@@ -42,61 +41,53 @@ void transpose_rows(std::span<double* const> rows, int nodes, double* block, Loo
   });
 }
 
-template <class Vector>
+/// Reads `sources` if it gathers, and otherwise the block that it writes.
+template <class Vector, bool Gathers>
 struct BlockLine {
-  static constexpr int burst = 1;
+  static constexpr int burst = 2;
+  double* const* sources;
   double* block;
+  std::ptrdiff_t pitch;
   Lookahead ahead;
 
-  Lanes<Vector> get(int node) const { return Lanes<Vector>::load_from(node_of(block, node)); }
-  void set(int node, const Lanes<Vector>& value) {
-    value.store_to(node_of(block, node));
-    ahead.cover(lane_block);
+  Lanes<Vector> get(int node) const {
+    return Lanes<Vector>::load_from(Gathers ? sources[node] : block + node * pitch);
   }
+  void set(int node, const Lanes<Vector>& value) const { value.store_to(block + node * pitch); }
+  void after_burst() { ahead.cover(burst * lane_block); }
 };
 
-void clear(const Line& line, Range nodes) {
+template <int Bands, bool Gathers>
+void solve_block(const SplineFactors& shared_factors, double* const* sources, double* block,
+                 std::ptrdiff_t pitch, Lookahead& ahead) {
+  with_simd([=, &shared_factors, &ahead]<class Vector>() {
+    const SplineFactors factors = shared_factors;
+    BlockLine<Vector, Gathers> values{sources, block, pitch, ahead};
+    SplineSolver<Bands, decltype(values)>(factors, values).eliminate({0, factors.band_rows});
+    for (int node = factors.band_rows; node < factors.points; ++node)
+      values.set(node, values.get(node));
+    BlockLine<Vector, false> eliminated{nullptr, block, pitch, values.ahead};
+    SplineSolver<Bands, decltype(eliminated)>(factors, eliminated).finish();
+    ahead = eliminated.ahead;
+  });
+}
+
+void clear(double* const* line, Range nodes) {
   for (int node = nodes.begin; node < nodes.end; ++node) std::fill_n(line[node], lane_block, 0.0);
 }
 
-template <class Vector, int Taps, int Unroll>
-void apply_to_lanes(const LaneStencils::Group& group, int lane, const double* source,
-                    const Line& target, int nodes, bool accumulate, Lookahead& ahead) {
-  const Stencil<Taps, Vector> stencil = group.stencil<Taps, Vector>(lane);
-  const auto produce = [&]<int Count>(int first) {
-    Vector results[Count];
-    VLASTA_UNROLL
-    for (int node = 0; node < Count; ++node) {
-      results[node] = stencil.apply(
-          [&](int tap) { return load<Vector>(node_of(source, first + node + tap) + lane); });
-    }
-    VLASTA_UNROLL
-    for (int node = 0; node < Count; ++node) {
-      double* to = target[first + node] + lane;
-      store(to, accumulate ? results[node] + load<Vector>(to) : results[node]);
-    }
-    ahead.cover(Count * lanes_of<Vector>);
-  };
-  int node = 0;
-  for (; node + Unroll <= nodes; node += Unroll) produce.template operator()<Unroll>(node);
-  for (; Unroll > 1 && node < nodes; ++node) produce.template operator()<1>(node);
-}
-
 /// Node i of `target` comes from nodes i, i + 1, ... of the block `source`.
-void apply_group(const LaneStencils::Group& group, const double* source, const Line& target,
-                 int nodes, bool accumulate, int unroll, Lookahead& ahead) {
-  with_group_taps(group.taps, [&]<int Taps>() {
-    with_unroll(unroll, [&]<int Unroll>() {
-      with_simd([&]<class Vector>() {
-        Lookahead own_ahead = ahead;
-        const Line own_target = target;
-        for (int lane = 0; lane < lane_block; lane += lanes_of<Vector>) {
-          apply_to_lanes<Vector, Taps, Unroll>(group, lane, source, own_target, nodes, accumulate,
-                                               own_ahead);
-        }
-        ahead = own_ahead;
-      });
+template <int Taps, int Unroll>
+void apply_group(const LaneStencils::Group& group, const double* source, double* const* target,
+                 int nodes, bool accumulate, Lookahead& shared) {
+  with_simd([=, &group, &shared]<class Vector>() {
+    Lookahead ahead = shared;
+    in_batches<Unroll>(nodes, [&]<int Count>(int first) {
+      group.apply<Taps, Count, Vector>([&](int node) { return node_of(source, first + node); },
+                                       [&](int node) { return target[first + node]; }, accumulate);
+      ahead.cover(Count * lane_block);
     });
+    shared = ahead;
   });
 }
 
@@ -120,20 +111,21 @@ void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range
 }
 
 std::size_t LineBlock::scratch_size(const Sweep& sweep) {
-  return 2 *
-         (static_cast<std::size_t>(sweep.longest_axis() + margin) * lane_block + Scratch::slack);
+  const std::size_t nodes = sweep.longest_axis();
+  return 2 * (nodes + margin) * lane_block + nodes + 3 * Scratch::slack;
 }
 
 LineBlock::LineBlock(const Sweep& sweep, Scratch& scratch) : sweep_(sweep) {
   const std::size_t nodes = sweep.longest_axis();
   coefficients_ = node_of(scratch.take((nodes + 2UL * margin) * lane_block), margin);
   shifted_ = scratch.take(nodes * lane_block);
+  nodes_ = scratch.take<double*>(nodes);
 }
 
 void LineBlock::shift_adjacent(int axis, const Line& first, int lanes, const LaneStencils& stencils,
                                double* outflow) {
   if (lanes == lane_block && sweep_.interpolates)
-    return shift_into(axis, first, first, stencils, outflow);
+    return shift_into(axis, first, nullptr, stencils, outflow);
   const SweptAxis& swept = sweep_.axes[axis];
   for (int node = 0; node < swept.points; ++node)
     std::copy_n(first[node], lanes, node_of(coefficients_, node));
@@ -143,12 +135,18 @@ void LineBlock::shift_adjacent(int axis, const Line& first, int lanes, const Lan
   }
 }
 
-void LineBlock::shift_into(int axis, const Line& first, const Line& target,
+void LineBlock::shift_into(int axis, const Line& first, double* target,
                            const LaneStencils& stencils, double* outflow) {
   const SweptAxis& swept = sweep_.axes[axis];
-  gather(first, swept.points, coefficients_, ahead);
-  solve(swept.spline);
-  interpolate(swept, stencils, target, outflow);
+  first.list(swept.points, nodes_);
+  sweep_.solves_splines() ? solve(swept.spline, true)
+                          : gather(nodes_, swept.points, coefficients_, ahead);
+  if (target != nullptr) aim_at(target, swept.points);
+  interpolate(swept, stencils, outflow);
+}
+
+void LineBlock::aim_at(double* block, int nodes) {
+  Line{&block, 0, 0, lane_block}.list(nodes, nodes_);
 }
 
 void LineBlock::shift_rows(int axis, std::span<double* const> rows, const LaneStencils& stencils,
@@ -158,35 +156,45 @@ void LineBlock::shift_rows(int axis, std::span<double* const> rows, const LaneSt
   transpose_rows<false>(rows, swept.points, process(swept, stencils, outflow), ahead);
 }
 
+void LineBlock::solve_rows(int axis, std::span<double* const> rows) {
+  const SweptAxis& swept = sweep_.axes[axis];
+  transpose_rows<true>(rows, swept.points, coefficients_, ahead);
+  solve(swept.spline, false);
+  transpose_rows<false>(rows, swept.points, coefficients_, ahead);
+}
+
+void LineBlock::solve_in_place(int axis, double* first, std::ptrdiff_t pitch) {
+  const SplineFactors& factors = sweep_.axes[axis].spline;
+  (factors.bands == 1 ? solve_block<1, false> : solve_block<2, false>)(factors, nullptr, first,
+                                                                       pitch, ahead);
+}
+
 double* LineBlock::process(const SweptAxis& axis, const LaneStencils& stencils, double* outflow) {
-  solve(axis.spline);
+  if (sweep_.solves_splines()) solve(axis.spline, false);
   if (!sweep_.interpolates) return coefficients_;
-  interpolate(axis, stencils, {&shifted_, 0, 0, lane_block}, outflow);
+  aim_at(shifted_, axis.points);
+  interpolate(axis, stencils, outflow);
   return shifted_;
 }
 
-void LineBlock::solve(const SplineFactors& factors) {
-  if (!sweep_.solves_splines()) return;
-  const auto solve_with = [&]<int Bands>() {
-    with_simd([&]<class Vector>() {
-      BlockLine<Vector> line{coefficients_, ahead};
-      const SplineFactors own_factors = factors;
-      SplineSolver<Bands, BlockLine<Vector>>(own_factors, line).solve();
-      ahead = line.ahead;
-    });
-  };
-  factors.bands == 1 ? solve_with.operator()<1>() : solve_with.operator()<2>();
+void LineBlock::solve(const SplineFactors& factors, bool gathers) {
+  const auto cubic = gathers ? solve_block<1, true> : solve_block<1, false>;
+  const auto quintic = gathers ? solve_block<2, true> : solve_block<2, false>;
+  (factors.bands == 1 ? cubic : quintic)(factors, nodes_, coefficients_, lane_block, ahead);
 }
 
-void LineBlock::interpolate(const SweptAxis& axis, const LaneStencils& stencils, const Line& target,
-                            double* outflow) {
+void LineBlock::interpolate(const SweptAxis& axis, const LaneStencils& stencils, double* outflow) {
   bool accumulate = false;
   for (const LaneStencils::Group& group : stencils.groups()) {
     // Gives `nodes` their values from the coefficients that start `offset` after each.
     const auto apply = [&](Range nodes, int offset) {
       if (nodes.empty()) return;
-      apply_group(group, node_of(coefficients_, nodes.begin + offset), target.from(nodes.begin),
-                  nodes.size(), accumulate, sweep_.shape.cpu_unroll, ahead);
+      with_group_taps(group.taps, [&]<int Taps>() {
+        with_unroll(sweep_.shape.cpu_unroll, [&]<int Unroll>() {
+          apply_group<Taps, Unroll>(group, node_of(coefficients_, nodes.begin + offset),
+                                    nodes_ + nodes.begin, nodes.size(), accumulate, ahead);
+        });
+      });
     };
     const int reach = group.taps - 1;
     if (axis.periodic) {
@@ -199,7 +207,7 @@ void LineBlock::interpolate(const SweptAxis& axis, const LaneStencils& stencils,
           axis.kept.overlap({-margin - group.offset, axis.points + margin - reach - group.offset});
       const Range needed{reached.begin + group.offset, reached.end + group.offset + reach};
       extend_block(axis, group, reached.empty() ? Range{} : needed, coefficients_, outflow);
-      if (!accumulate && reached != axis.kept) clear(target, axis.kept);
+      if (!accumulate && reached != axis.kept) clear(nodes_, axis.kept);
       apply(reached, group.offset);
     }
     accumulate = true;

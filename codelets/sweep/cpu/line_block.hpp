@@ -4,7 +4,7 @@
 
 #include "codelets/common/scratch.hpp"
 #include "codelets/sweep/cpu/lane_stencils.hpp"
-#include "codelets/sweep/cpu/line.hpp"
+#include "codelets/sweep/cpu/lookahead.hpp"
 #include "codelets/sweep/sweep.hpp"
 
 namespace vlasta {
@@ -27,28 +27,36 @@ class LineBlock {
   /// Lines that lie side by side in memory. Adds each lane's loss to `outflow`, unless it is null.
   void shift_adjacent(int axis, const Line& first, int lanes, const LaneStencils& stencils,
                       double* outflow);
-  /// The same for a full block of lines, whose results go elsewhere.
-  void shift_into(int axis, const Line& first, const Line& target, const LaneStencils& stencils,
+  /// The same for a full block of lines, whose results go to the block `target` unless it is null.
+  void shift_into(int axis, const Line& first, double* target, const LaneStencils& stencils,
                   double* outflow);
   /// Lines that are each contiguous.
   void shift_rows(int axis, std::span<double* const> rows, const LaneStencils& stencils,
                   double* outflow);
 
+  /// These only replace values by spline coefficients: of rows, or of adjacent lines whose nodes
+  /// are `pitch` apart.
+  void solve_rows(int axis, std::span<double* const> rows);
+  void solve_in_place(int axis, double* first, std::ptrdiff_t pitch);
+
   /// How often the shift of a line passes over its values.
-  int passes_a_line() const { return sweep_.solves_splines() ? 4 : 2; }
+  int passes_a_line() const { return sweep_.solves_splines() ? 3 : 2; }
 
   Lookahead ahead;
 
  private:
   /// Returns where the results lie.
   double* process(const SweptAxis& axis, const LaneStencils& stencils, double* outflow);
-  void solve(const SplineFactors& factors);
-  void interpolate(const SweptAxis& axis, const LaneStencils& stencils, const Line& target,
-                   double* outflow);
+  /// Into the block, from `nodes_` if `gathers`.
+  void solve(const SplineFactors& factors, bool gathers);
+  void aim_at(double* block, int nodes);
+  /// Writes to `nodes_`.
+  void interpolate(const SweptAxis& axis, const LaneStencils& stencils, double* outflow);
 
   const Sweep& sweep_;
   double* coefficients_;  ///< Node by node, with room for ghost nodes on both sides.
   double* shifted_;
+  double** nodes_;  ///< Where the nodes of the lines are read or written.
 };
 
 /// Fills the ghost nodes among `nodes`, and adds the group's outflow to `outflow` unless null.

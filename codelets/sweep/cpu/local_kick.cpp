@@ -25,19 +25,8 @@ void combine_rows(const LaneStencils::Group& group, const RowBatch& rows, int no
     const RowBatch batch = rows;
     Lookahead ahead = shared;
     for (int node = 0; node < nodes; ++node) {
-      VLASTA_UNROLL
-      for (int lane = 0; lane < lane_block; lane += lanes_of<Vector>) {
-        const Stencil<Taps, Vector> stencil = group.stencil<Taps, Vector>(lane);
-        Vector results[Rows];
-        VLASTA_UNROLL
-        for (int row = 0; row < Rows; ++row) {
-          results[row] = stencil.apply([&](int tap) {
-            return load<Vector>(node_of(batch.sources[row + tap], node) + lane);
-          });
-        }
-        VLASTA_UNROLL
-        for (int row = 0; row < Rows; ++row) store(batch.targets[row][node] + lane, results[row]);
-      }
+      group.apply<Taps, Rows, Vector>([&](int row) { return node_of(batch.sources[row], node); },
+                                      [&](int row) { return batch.targets[row][node]; }, false);
       ahead.cover(Rows * lane_block);
     }
     shared = ahead;
@@ -66,10 +55,11 @@ std::size_t LocalKick::scratch_size(const Sweep& sweep) {
 }
 
 LocalKick::LocalKick(const Sweep& sweep, const PointTable& table, LineBlock& block,
-                     Scratch& scratch)
+                     Forecast& forecast, Scratch& scratch)
     : sweep_(sweep),
       table_(table),
       block_(block),
+      forecast_(forecast),
       slot_size_(sweep.dimensions < 2 ? 0 : slot_size_of(sweep)),
       slots_(scratch.take(slot_count * slot_size_)),
       row_sums_(
@@ -105,8 +95,7 @@ void LocalKick::shift(int plane, int first_item, const LaneStencils& along_vx,
     if (slot == slots_) return;
     const bool is_real = row >= 0 && row < vy.points;
     const bool counts = outflow != nullptr && is_real && sweep_.counts_outflow(0, first_point(row));
-    block_.shift_into(0, line_of(wrap(row, vy.points)), {&slot, 0, 0, lane_block}, along_vx,
-                      counts ? outflow : nullptr);
+    block_.shift_into(0, line_of(wrap(row, vy.points)), slot, along_vx, counts ? outflow : nullptr);
     if (vy.spills() && (row < group.taps || row >= vy.points - group.taps))
       sum_nodes(slot, nodes, node_of(row_sums_, row));
   };
@@ -117,8 +106,9 @@ void LocalKick::shift(int plane, int first_item, const LaneStencils& along_vx,
     count = first + unroll <= vy.kept.end ? unroll : 1;
     const int needed = std::min(first + count + group.offset + group.taps - 1, vy.points);
     const int next_rows = std::min(unroll, sweep_.lines(0) - plane * vy.points - needed);
-    block_.ahead = next_rows > 0 ? Lookahead(line_of(needed), nodes, lane_block, 3) : Lookahead();
-    block_.ahead.go_on_for(next_rows, table_.entries(nodes));
+    for (int row = 0; row < next_rows; ++row)
+      forecast_.add(line_of(needed + row), nodes, lane_block);
+    block_.ahead = forecast_.take(3);
     for (; filled < needed; ++filled) fill_slot(filled);
 
     RowBatch batch{};

@@ -9,7 +9,8 @@ namespace vlasta {
 class LocalKick {
  public:
   static std::size_t scratch_size(const Sweep& sweep);
-  LocalKick(const Sweep& sweep, const PointTable& table, LineBlock& block, Scratch& scratch);
+  LocalKick(const Sweep& sweep, const PointTable& table, LineBlock& block, Forecast& forecast,
+            Scratch& scratch);
 
   /// It takes kicks of a cell or two, for which each row lies under its own stencil.
   bool suits(const LaneStencils& along_vy) const;
@@ -21,6 +22,7 @@ class LocalKick {
   const Sweep& sweep_;
   const PointTable& table_;
   LineBlock& block_;
+  Forecast& forecast_;
   std::ptrdiff_t slot_size_;
   double* slots_;
   double* row_sums_;

@@ -24,7 +24,8 @@ class PanelSweep {
         outflow_(outflow),
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
-        local_(sweep, table_, block_, scratch),
+        forecast_(scratch),
+        local_(sweep, table_, block_, forecast_, scratch),
         stencils_(scratch.take<LaneStencils>(stencil_count(sweep))) {}
 
   void run() {
@@ -87,7 +88,7 @@ class PanelSweep {
     }
   }
 
-  Lookahead after(int first, int axis, int line) const {
+  Lookahead after(int first, int axis, int line) {
     if (++line == sweep_.lines(axis)) {
       line = 0;
       if (++axis == sweep_.swept.end) {
@@ -96,8 +97,8 @@ class PanelSweep {
       }
     }
     if (first >= batch_) return {};
-    return {line_at(first, axis, line), sweep_.axes[axis].points, items_in_panel(first),
-            block_.passes_a_line()};
+    forecast_.add(line_at(first, axis, line), sweep_.axes[axis].points, items_in_panel(first));
+    return forecast_.take(block_.passes_a_line());
   }
 
   void shift(int first, int axis, int line) {
@@ -114,6 +115,7 @@ class PanelSweep {
   double* outflow_;
   PointTable table_;
   LineBlock block_;
+  Forecast forecast_;
   LocalKick local_;
   LaneStencils* stencils_;
 };
@@ -126,7 +128,7 @@ void sweep_panels(Cpu& device, const Sweep& sweep, const Strip& strip, double* o
 
 std::size_t panels_scratch(const Sweep& sweep) {
   return PointTable::scratch_size(sweep.points()) + LineBlock::scratch_size(sweep) +
-         LocalKick::scratch_size(sweep) +
+         Forecast::scratch_size + LocalKick::scratch_size(sweep) +
          stencil_count(sweep) * sizeof(LaneStencils) / sizeof(double) + Scratch::slack;
 }
 

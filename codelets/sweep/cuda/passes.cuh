@@ -33,6 +33,7 @@ struct SharedLine {
 
   __device__ double get(int node) const { return first[node * pitch]; }
   __device__ void set(int node, double value) const { first[node * pitch] = value; }
+  __device__ void after_burst() const {}
   __device__ double operator()(int node) const { return get(node); }
 };
 

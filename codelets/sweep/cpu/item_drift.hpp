@@ -1,0 +1,31 @@
+#pragma once
+
+#include "codelets/common/scratch.hpp"
+#include "codelets/sweep/cpu/line_block.hpp"
+#include "codelets/sweep/sweep.hpp"
+
+namespace vlasta {
+
+/// Shifts one item along all its axes, a row at a time, and sums its moments on the way back. On
+/// periodic axes shifts and spline solves commute, so each is done where its data is in the cache.
+class ItemDrift {
+ public:
+  static bool suits(const Sweep& sweep);
+  static std::size_t scratch_size(const Sweep& sweep);
+  ItemDrift(const Sweep& sweep, LineBlock& block, Scratch& scratch);
+
+  /// `rows` are the item's rows along x. `moments` is added to.
+  void shift(const Line& rows, int item, double* moments);
+
+ private:
+  template <int Taps>
+  void shift_with(const Line& rows, int item, double* moments);
+
+  const Sweep& sweep_;
+  LineBlock& block_;
+  int pitch_;
+  double* plane_;
+  double* volume_;
+};
+
+}  // namespace vlasta
