@@ -1,7 +1,5 @@
 """The reduced outputs against the same quantities taken from the snapshot of their step."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from agreement import assert_close
@@ -10,14 +8,6 @@ from program import read_arrays
 from reference_solver import Population
 
 EVERY_SECOND_STEP = {f"output.{kind}_every": 2 for kind in ("snapshot", "moments", "slices")}
-
-
-def clear_of_the_edges(species):
-    """Under strang, moments take no account of what the last half kick carries over an edge."""
-    axes = zip(VELOCITY_NAMES, species.axes, strict=False)
-    windows = [f"({v} > {axis.nodes[5]})*({v} < {axis.nodes[-5]})" for v, axis in axes]
-    formulas = [*species.factors.values(), *windows]
-    return replace(species, factors={"distribution": "*".join(formulas)})
 
 
 def fluid_moments(population, f):
@@ -37,7 +27,6 @@ def test_moments(vlasta, shape, splitting):
     case = rough_case(
         space, [17] * len(space), "lagrange3", splitting=splitting, species=2, kick=0.03, steps=1
     )
-    case = replace(case, species=[clear_of_the_edges(species) for species in case.species])
     result = case.run(vlasta, "out", EVERY_SECOND_STEP | tiles(3, 4))
     for step in (0, 1):
         snapshot = result.snapshot(step)
