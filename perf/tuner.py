@@ -12,13 +12,11 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-
-Settings = Mapping[str, object]
+from programs import ROOT, Settings, set_options
 
 GRIDS: dict[str, tuple[str, dict[str, int]]] = {
     "1D1V": ("landau_k05.toml", {"x": 2048, "vx": 2048}),
@@ -28,10 +26,6 @@ GRIDS: dict[str, tuple[str, dict[str, int]]] = {
 BAD_TILING = {"granularity.space_blocks": 128, "granularity.velocity_blocks": 128}
 TARGETS = {"tuner": 1.10, "auto": 1.15}
 LEADERS = 5
-
-
-def set_options(settings: Settings) -> list[str]:
-    return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
 
 
 def describe(settings: Settings) -> str:
@@ -89,7 +83,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=7, help="runs of each winner, 4 times as long")
     add("--blocks", nargs="+", default=[1, 2, 4, 8, 16, 32], help="counts of either kind")
     add("--schedulers", nargs="+", default=["auto", "eager"], help="policies")
-    add("--shapes", nargs="+", default=[32, 128], help="values of --shape-key")
+    add("--shapes", nargs="+", default=[16, 64], help="values of --shape-key")
     add("--shape-key", default="cpu_panel", help="a key of [kernels]")
     return parser.parse_args()
 

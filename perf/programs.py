@@ -1,0 +1,84 @@
+"""Runs the programs under test, and reads what they measured."""
+
+import json
+import os
+import re
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+HEADLINE = ROOT / "perf/landau_128.toml"
+
+Settings = Mapping[str, object]
+
+
+def set_options(settings: Settings) -> list[str]:
+    return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+
+
+def grid(*points: int) -> dict[str, object]:
+    """The space axes first, then as many velocity axes."""
+    space = ["x", "y", "z"][: len(points) // 2]
+    names = [*space, *(f"v{axis}" for axis in space)]
+    return {f"grid.{name}.points": count for name, count in zip(names, points, strict=True)}
+
+
+@dataclass
+class Run:
+    summary: dict[str, Any]
+    peak_bytes: int
+
+    @property
+    def seconds(self) -> float:
+        return float(self.summary["seconds_per_step"])
+
+    def sweeps(self, device: str) -> int:
+        tasks = self.summary["tasks"]
+        return sum(counts[device] for name, counts in tasks.items() if name.startswith("sweep"))
+
+
+@dataclass
+class Programs:
+    binaries: Path
+    output: Path
+
+    def run(
+        self, settings: Settings, *options: str, config: Path = HEADLINE, ranks: int = 1
+    ) -> Run:
+        launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
+        words = ["run", str(config), "--output", str(self.output), "--overwrite", *options]
+        command = [*launcher, str(self.binaries / "vlasta"), *words, *set_options(settings)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise RuntimeError(f"failed: {' '.join(command)}")
+        return Run(json.loads((self.output / "summary.json").read_text()), 1024 * usage.ru_maxrss)
+
+    def _ask(self, program: str, *words: object) -> str:
+        command = [self.binaries / program, *words]
+        return subprocess.check_output(list(map(str, command)), text=True)
+
+    def limit(self, points: int) -> dict[str, float]:
+        """The seconds of two passes over as many values, by device; 0 where there is none."""
+        return dict(json.loads(self._ask("limit", points)))
+
+    def static_loop(self, settings: Settings) -> dict[str, Any]:
+        words = [f"{key}={value}" for key, value in settings.items()]
+        return dict(json.loads(self._ask("static_loop", HEADLINE, *words)))
+
+    def policies(self) -> list[str]:
+        return self._ask("vlasta", "info").partition("policies:")[2].replace(",", " ").split()
+
+    def hidden_share(self) -> str:
+        """Of the messages of the last run, which was traced."""
+        report = self._ask("vlasta", "trace", self.output)
+        return str(re.findall(r"^\s+ranks .* (\S+%)$", report, re.MULTILINE)[0])
+
+    def traced_seconds(self, codelet: str) -> float:
+        """The median time of a task in the last run, which was traced."""
+        events = json.loads((self.output / "trace.json").read_text())["traceEvents"]
+        times = sorted(event["dur"] for event in events if event["name"] == codelet)
+        return float(times[len(times) // 2]) / 1e6
