@@ -29,13 +29,13 @@ target_compile_options(vlasta_codelets PRIVATE
 if(VLASTA_CUDA)
   target_sources(vlasta_codelets PRIVATE
     common/for_each.cu
+    common/replay.cpp
     fft/transforms_cuda.cpp
     halo/mix.cu
     reduction/diagnostics.cu
     reduction/fluid.cu
     reduction/moments.cu
     sweep/cuda/drift.cu
-    sweep/cuda/edges.cu
     sweep/cuda/kick.cu
     sweep/cuda/lines.cu
     sweep/cuda/rows.cu

@@ -119,7 +119,7 @@ class BareDevice<Cuda> : SpareTiles {
   }
 
   bool has_spares_;
-  Cuda device_;
+  Cuda device_{0, cudaStreamPerThread, {}, {}};
   std::vector<std::shared_ptr<void>> memory_;
   std::vector<double*> spares_;
   StripShape shape_;

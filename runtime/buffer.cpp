@@ -8,6 +8,7 @@
 #include <new>
 
 #include "runtime/range.hpp"
+#include "runtime/run_ahead.hpp"
 #include "runtime/trace_recorder.hpp"
 
 namespace vlasta {
@@ -22,6 +23,7 @@ int copy_async(void* from_interface, unsigned from_node, void* to_interface, uns
   const auto& from = *static_cast<starpu_vector_interface*>(from_interface);
   const auto& to = *static_cast<starpu_vector_interface*>(to_interface);
   const std::size_t bytes = from.nx * from.elemsize;
+  RunAhead::catch_up(stream);
   const GpuTimer timer(TraceRecorder::add_copy(from_node, to_node, bytes), stream);
   // NOLINTBEGIN(performance-no-int-to-ptr)
   return starpu_cuda_copy_async_sync(reinterpret_cast<void*>(from.ptr), from_node,
@@ -100,18 +102,38 @@ Buffer::Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size
   starpu_data_register(&handle_, STARPU_MAIN_RAM, &vector, vector_operations());
 }
 
-Buffer::~Buffer() { starpu_data_unregister_no_coherency(handle_); }
+Buffer::Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
+               std::shared_ptr<Phases> phases)
+    : memory_(std::move(memory)),
+      values_(memory_->values().subspan(offset, size)),
+      phases_(std::move(phases)) {}
+
+Buffer::~Buffer() {
+  if (handle_ != nullptr) starpu_data_unregister_no_coherency(handle_);
+}
+
+void Buffer::acquire(bool writes) {
+  if (phases_) return phases_->wait();
+  starpu_data_acquire(handle_, writes ? STARPU_W : STARPU_R);
+}
 
 HostView<const double> Buffer::read() {
-  starpu_data_acquire(handle_, STARPU_R);
+  acquire(false);
   return {handle_, values_};
 }
 
 HostView<double> Buffer::overwrite() {
-  starpu_data_acquire(handle_, STARPU_W);
+  acquire(true);
   return {handle_, values_};
 }
 
-void Buffer::evict_early() { starpu_data_wont_use(handle_); }
+void Buffer::move_to_host() {
+  // The first makes it the next to be evicted, should a GPU need room before the second is done.
+  starpu_data_wont_use(handle_);
+  const auto release = [](void* handle) {
+    starpu_data_release(static_cast<starpu_data_handle_t>(handle));
+  };
+  starpu_data_acquire_cb(handle_, STARPU_RW, release, handle_);
+}
 
 }  // namespace vlasta

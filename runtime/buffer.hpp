@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-struct _starpu_data_state;  // NOLINT(bugprone-reserved-identifier)
+#include "runtime/phases.hpp"
 
 namespace vlasta {
 
@@ -28,7 +28,7 @@ class HostMemory {
   bool pinned_ = false;
 };
 
-/// The values of a buffer on the host. Tasks that conflict with it wait while it lives.
+/// The values of a buffer on the host. While it lives, submit no task that conflicts with it.
 template <class Value>
 class HostView : public std::span<Value> {
  public:
@@ -53,24 +53,33 @@ class Buffer {
   /// A part of `memory`. On a GPU it gets room for `capacity` values.
   Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
          std::size_t capacity);
+  /// A part of `memory` for CPU tasks of this rank alone, which `phases` orders.
+  Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
+         std::shared_ptr<Phases> phases);
   ~Buffer();
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
 
   std::size_t size() const { return values_.size(); }
-  _starpu_data_state* handle() const { return handle_; }
 
   /// These wait for the tasks submitted so far that use the buffer.
   HostView<const double> read();
   HostView<double> overwrite();
 
-  /// Advises that a GPU short of memory give this up first, once the tasks so far are done.
-  void evict_early();
+  /// Frees its room on any GPU, once the tasks so far are done.
+  void move_to_host();
 
  private:
+  friend class Runtime;
+  friend class TaskBuffers;
+
+  void acquire(bool writes);
+
   std::shared_ptr<HostMemory> memory_;
   std::span<double> values_;
   _starpu_data_state* handle_ = nullptr;
+  std::shared_ptr<Phases> phases_;  // After the memory, since its destructor waits for the tasks.
+  std::int64_t last_phase_ = 0;
 };
 
 using Buffers = std::vector<Buffer*>;

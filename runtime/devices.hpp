@@ -10,6 +10,7 @@ struct CUstream_st;
 namespace vlasta {
 
 inline constexpr bool built_with_cuda = VLASTA_CUDA;
+inline constexpr int max_gpus = 16;
 
 /// What a kernel may use of the core that runs it. Kernels are overloaded on Cpu and Cuda.
 struct Cpu {

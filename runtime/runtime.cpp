@@ -5,13 +5,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <exception>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
 
 #include "runtime/cost_model.hpp"
+#include "runtime/run_ahead.hpp"
+#include "runtime/task_buffers.hpp"
 #include "runtime/trace_recorder.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
@@ -27,11 +28,6 @@ struct Kind {
   std::atomic<std::int64_t> cpu_runs = 0;
   std::atomic<std::int64_t> cuda_runs = 0;
 };
-
-starpu_data_access_mode starpu_mode(Mode mode) {
-  if (mode == Mode::read) return STARPU_R;
-  return mode == Mode::write ? STARPU_W : STARPU_RW;
-}
 
 double* allocate_on_gpu(std::size_t size) {
   const std::uintptr_t address =
@@ -64,6 +60,7 @@ struct Runtime::State {
   // Declared first, since StarPU reads them until it has stopped.
   std::map<std::string, Kind, std::less<>> kinds;
   Workers workers;
+  std::shared_ptr<RunAhead> run_ahead;
   std::map<int, Cuda> gpus;  // By worker.
   std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
   std::size_t cpu_scratch_size = 0;
@@ -80,21 +77,23 @@ namespace {
 
 struct Submitted {
   std::unique_ptr<Task> task;
+  TaskBuffers buffers;
   Runtime::State& state;
   Kind& kind;
   Timing* timing;
 };
 
 void run_on_cpu(void** replicas, void* argument) {
-  const Submitted& job = *static_cast<Submitted*>(argument);
+  Submitted& job = *static_cast<Submitted*>(argument);
   const int worker = starpu_worker_get_id();
   Cpu device{job.state.cpu_scratch.at(worker)->values()};
   const double start = now_in_microseconds();
-  job.state.guard([&] { job.task->run(device, replicas); });
+  job.state.guard([&] { job.task->run(device, job.buffers.replicas(replicas)); });
   const double end = now_in_microseconds();
   job.kind.cost.observe_cpu(job.task->bytes, end - start);
   if (job.timing != nullptr) *job.timing = {worker, start, end};
   ++job.kind.cpu_runs;
+  Workers::note_busy();
 }
 
 #if VLASTA_CUDA
@@ -130,24 +129,9 @@ Kind& kind_named(Runtime::State& state, const char* name) {
   kind.codelet.cpu_funcs[0] = run_on_cpu;
 #if VLASTA_CUDA
   kind.codelet.cuda_funcs[0] = run_on_cuda;
-  kind.codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
+  kind.codelet.cuda_flags[0] = state.run_ahead ? 0 : STARPU_CUDA_ASYNC;
 #endif
   return kind;
-}
-
-void attach_buffers(starpu_task* task, const std::vector<Task::Use>& uses) {
-  task->nbuffers = static_cast<int>(uses.size());
-  if (uses.size() > STARPU_NMAXBUFS) {
-    // StarPU frees these with the task.
-    task->dyn_handles =
-        static_cast<starpu_data_handle_t*>(std::calloc(uses.size(), sizeof(starpu_data_handle_t)));
-    task->dyn_modes = static_cast<starpu_data_access_mode*>(
-        std::calloc(uses.size(), sizeof(starpu_data_access_mode)));
-  }
-  for (std::size_t index = 0; index < uses.size(); ++index) {
-    STARPU_TASK_SET_HANDLE(task, uses[index].buffer->handle(), index);
-    STARPU_TASK_SET_MODE(task, starpu_mode(uses[index].mode), index);
-  }
 }
 
 }  // namespace
@@ -164,7 +148,13 @@ Runtime::Runtime(const World& world, const WorkerOptions& options)
     }
   }
 #if VLASTA_CUDA
-  on_each_gpu([](Cuda& device) { device.stream = starpu_cuda_get_local_stream(); });
+  const bool has_one_gpu_alone =
+      world.size() == 1 && starpu_worker_get_count() == 1 && options.prefetches;
+  on_each_gpu([&](Cuda& device) {
+    if (has_one_gpu_alone) state_->run_ahead = std::make_shared<RunAhead>();
+    device.stream =
+        has_one_gpu_alone ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
+  });
 #endif
   if (options.traced) {
     state_->recorder.emplace(world);
@@ -180,13 +170,13 @@ void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
   Kind& kind = kind_named(*state_, task->name);
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &kind.codelet;
-  attach_buffers(submitted, task->uses);
+  TaskBuffers buffers(task->uses, *submitted);
   submitted->priority = std::min(options.priority, starpu_sched_get_max_priority());
   if (options.place != Place::anywhere) {
     submitted->where = options.place == Place::cpu ? STARPU_CPU : STARPU_CUDA;
   }
   Timing* timing = state_->recorder ? state_->recorder->add_task(*task, options) : nullptr;
-  submitted->cl_arg = new Submitted{std::move(task), *state_, kind, timing};
+  submitted->cl_arg = new Submitted{std::move(task), std::move(buffers), *state_, kind, timing};
   submitted->callback_arg = submitted->cl_arg;
   submitted->callback_func = [](void* job) { delete static_cast<Submitted*>(job); };
   if (starpu_task_submit(submitted) != 0) {
@@ -194,13 +184,13 @@ void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
   }
 }
 
-void Runtime::move(Buffer* source, int from, Buffer* target, int to) {
+void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priority) {
   const std::int64_t message = state_->next_message++;
   if (world_.rank() == from) {
     state_->sent_bytes += static_cast<double>(source->size() * sizeof(double));
     if (state_->recorder) state_->recorder->add_send(message, *source);
-    starpu_mpi_isend_detached(source->handle(), to, message, world_.communicator(), nullptr,
-                              nullptr);
+    starpu_mpi_isend_detached_prio(source->handle_, to, message, priority, world_.communicator(),
+                                   nullptr, nullptr);
   }
   if (world_.rank() == to) {
     double* arrival =
@@ -208,7 +198,7 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to) {
     const auto note_arrival = [](void* time) {
       if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
     };
-    starpu_mpi_irecv_detached(target->handle(), from, message, world_.communicator(), note_arrival,
+    starpu_mpi_irecv_detached(target->handle_, from, message, world_.communicator(), note_arrival,
                               arrival);
   }
 }
@@ -219,6 +209,7 @@ void Runtime::wait() {
   } else {
     starpu_task_wait_for_all();
   }
+  if (state_->run_ahead) on_each_gpu([](Cuda&) {});
   check_tasks();
 }
 
@@ -253,10 +244,13 @@ void Runtime::reserve_spares(std::size_t capacity, int count) {
 void Runtime::on_each_gpu(const std::function<void(Cuda&)>& action) {
   if (state_->gpus.empty()) return;
   std::function<void()> guarded = [&] {
-    state_->guard([&] { action(state_->gpus.at(starpu_worker_get_id())); });
+    state_->guard([&] {
+      Cuda& device = state_->gpus.at(starpu_worker_get_id());
+      action(device);
 #if VLASTA_CUDA
-    cudaStreamSynchronize(starpu_cuda_get_local_stream());
+      check(cudaStreamSynchronize(device.stream));
 #endif
+    });
   };
   starpu_execute_on_each_worker([](void* call) { (*static_cast<std::function<void()>*>(call))(); },
                                 &guarded, STARPU_CUDA);
@@ -292,6 +286,7 @@ void Runtime::release_gpus() {
       for (double* spare : spares) free_on_gpu({spare, capacity});
     }
   });
+  state_->run_ahead.reset();
   state_->gpus.clear();
 }
 

@@ -42,7 +42,7 @@ class Runtime {
 
   /// Sends `source` on rank `from` into `target` on rank `to`, in order with the tasks. Every rank
   /// makes the same calls, and passes null for a buffer that is not its own.
-  void move(Buffer* source, int from, Buffer* target, int to);
+  void move(Buffer* source, int from, Buffer* target, int to, int priority = 0);
 
   /// Waits for all tasks and messages.
   void wait();

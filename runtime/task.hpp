@@ -68,7 +68,10 @@ class BoundCodelet<Codelet, void (Codelet::*)(Cpu&, Accesses...) const> final : 
   }
 
  private:
-  Range add(Buffer& buffer, Mode mode) { return add(Buffers{&buffer}, mode); }
+  Range add(Buffer& buffer, Mode mode) {
+    const Buffers one(1, &buffer);
+    return add(one, mode);
+  }
   Range add(const Buffers& buffers, Mode mode) {
     const int first = static_cast<int>(uses.size());
     for (Buffer* buffer : buffers) uses.push_back({buffer, mode});

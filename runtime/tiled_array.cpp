@@ -12,7 +12,7 @@ int product(std::span<const int> extents) {
 
 }  // namespace
 
-Partition::Partition(int units, int unit, int blocks, int ranks) {
+Partition::Partition(int units, int unit, int blocks, int ranks, int edge) {
   const int owners = std::min(ranks, units);
   blocks = std::clamp(blocks, owners, units);
   for (int rank = 0; rank < owners; ++rank) {
@@ -21,8 +21,17 @@ Partition::Partition(int units, int unit, int blocks, int ranks) {
     const int count = blocks == units
                           ? share.size()
                           : std::min(even_part(blocks, owners, rank).size(), share.size());
-    for (int block = 0; block < count; ++block) {
-      edges_.push_back((share.begin + even_part(share.size(), count, block).end) * unit);
+    const auto append = [&](Range part, int parts) {
+      for (int block = 0; block < parts; ++block)
+        edges_.push_back((part.begin + even_part(part.size(), parts, block).end) * unit);
+    };
+    const Range inner{share.begin + edge, share.end - edge};
+    if (edge > 0 && count >= 8 && inner.size() >= count - 2) {
+      append({share.begin, inner.begin}, 1);
+      append(inner, count - 2);
+      append({inner.end, share.end}, 1);
+    } else {
+      append(share, count);
     }
     first_blocks_.push_back(this->blocks());
   }
@@ -32,11 +41,11 @@ Partition::Partition(int units, int unit, int blocks, int ranks) {
 Partition Partition::cut(std::span<const int> extents, int blocks, int ranks) {
   std::size_t uncut = extents.size() - 1;
   while (uncut > 0 && product(extents.subspan(uncut)) < std::max(blocks, ranks)) --uncut;
-  return {product(extents.subspan(uncut)), product(extents.first(uncut)), blocks, ranks};
+  return {product(extents.subspan(uncut)), product(extents.first(uncut)), blocks, ranks, 0};
 }
 
-Partition Partition::cut_slabs(std::span<const int> extents, int blocks, int ranks) {
-  return {extents.back(), product(extents.first(extents.size() - 1)), blocks, ranks};
+Partition Partition::cut_slabs(std::span<const int> extents, int blocks, int ranks, int edge) {
+  return {extents.back(), product(extents.first(extents.size() - 1)), blocks, ranks, edge};
 }
 
 int Partition::widest() const {
@@ -81,18 +90,21 @@ TileOffsets lay_out(const Tiling& tiling, int fast_blocks,
 }
 
 TiledArray::TiledArray(const Tiling& tiling, int fast_blocks,
-                       const std::function<bool(int, int)>& is_held)
+                       const std::function<bool(int, int)>& is_held, bool phased)
     : slow_blocks_(tiling.slow.blocks()) {
   const TileOffsets offsets = lay_out(tiling, fast_blocks, is_held);
   const std::size_t stride = tiling.stride();
   const std::size_t capacity = tiling.tile_capacity();
   memory_ = std::make_shared<HostMemory>(offsets.size);
+  const auto phases = phased ? std::make_shared<Phases>() : nullptr;
   tiles_.resize(offsets.of_tiles.size());
   for (int tile = 0; tile < std::ssize(tiles_); ++tile) {
     const int slow = tile % slow_blocks_;
     if (!is_held(tile / slow_blocks_, slow)) continue;
-    tiles_[tile] = std::make_unique<Buffer>(memory_, offsets.of_tiles[tile],
-                                            tiling.slow.block(slow).size() * stride, capacity);
+    const std::size_t size = tiling.slow.block(slow).size() * stride;
+    const std::size_t offset = offsets.of_tiles[tile];
+    tiles_[tile] = phased ? std::make_unique<Buffer>(memory_, offset, size, phases)
+                          : std::make_unique<Buffer>(memory_, offset, size, capacity);
   }
 }
 

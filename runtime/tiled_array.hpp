@@ -19,8 +19,9 @@ class Partition {
   /// Cuts the slowest axis, and faster ones only if it has too few nodes. The count is lowered to
   /// what the grid allows, and otherwise raised to one a rank.
   static Partition cut(std::span<const int> extents, int blocks, int ranks);
-  /// Cuts the slowest axis alone.
-  static Partition cut_slabs(std::span<const int> extents, int blocks, int ranks);
+  /// Cuts the slowest axis alone. Where a rank has many blocks, its first and last have
+  /// `edge` nodes of that axis.
+  static Partition cut_slabs(std::span<const int> extents, int blocks, int ranks, int edge = 0);
 
   int blocks() const { return static_cast<int>(edges_.size()) - 1; }
   int points() const { return edges_.back(); }
@@ -34,7 +35,7 @@ class Partition {
   std::vector<int> edges_of(Range blocks) const;
 
  private:
-  Partition(int units, int unit, int blocks, int ranks);
+  Partition(int units, int unit, int blocks, int ranks, int edge);
 
   std::vector<int> edges_{0};
   std::vector<int> first_blocks_{0};
@@ -65,7 +66,9 @@ TileOffsets lay_out(const Tiling& tiling, int fast_blocks,
 /// The tiles of a matrix that this rank holds, in one piece of host memory.
 class TiledArray {
  public:
-  TiledArray(const Tiling& tiling, int fast_blocks, const std::function<bool(int, int)>& is_held);
+  /// If they are `phased`, the tiles are for CPU tasks of this rank alone: see Phases.
+  TiledArray(const Tiling& tiling, int fast_blocks, const std::function<bool(int, int)>& is_held,
+             bool phased = false);
 
   /// Null where it is not held.
   Buffer* tile(int fast_block, int slow_block) const;

@@ -14,6 +14,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "runtime/backoff.hpp"
+
 namespace vlasta {
 namespace {
 
@@ -85,14 +87,18 @@ void pin_workers(std::vector<int> cpus) {
   starpu_execute_on_each_worker(pin, &cpus, STARPU_CPU | STARPU_CUDA);
 }
 
-/// Idle workers spin. Yielding hands their core to the submitting and the MPI thread.
-unsigned yield_core(void* /*unused*/) {
-  sched_yield();
+thread_local Backoff worker_backoff(300, 500);
+
+/// Until it sleeps, yielding hands its core to the submitting and the MPI thread.
+unsigned rest_while_idle(void* /*unused*/) {
+  if (!worker_backoff.found_nothing()) sched_yield();
   return 1;
 }
 
 void configure_environment(const WorkerOptions& options, const fs::path& folder) {
   default_variable("STARPU_SILENT", "1");
+  // Listing devices through these takes up to a second, and StarPU asks CUDA itself.
+  default_variable("HWLOC_COMPONENTS", "-opencl,-gl,-nvml,-cuda");
   set_variable("STARPU_WORKERS_NOBIND", "1");
   set_variable("STARPU_WORKERS_GETBIND", "0");
   set_variable("STARPU_MPI_NOBIND", "1");
@@ -100,6 +106,9 @@ void configure_environment(const WorkerOptions& options, const fs::path& folder)
   set_variable("STARPU_FXT_TRACE", options.traced ? "1" : "0");
   set_variable("STARPU_FXT_PREFIX", folder.string() + "/");
   set_variable("STARPU_FXT_SUFFIX", "events");
+  set_variable("STARPU_PREFETCH", options.prefetches ? "1" : "0");
+  // Writing dirty tiles back ahead of need would make those that are meant to stay the first to go.
+  set_variable("STARPU_MINIMUM_CLEAN_BUFFERS", options.prefetches ? "5" : "0");
   for (const Gpu& gpu : options.gpus) {
     set_variable(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu.id).c_str(),
                  std::to_string(static_cast<long long>(gpu.free_bytes) >> 20));
@@ -121,6 +130,7 @@ starpu_conf configuration(const WorkerOptions& options) {
     conf.workers_cuda_gpuid[index] = options.gpus[index].id;
   }
   conf.catch_signals = 0;
+  conf.disable_asynchronous_copy = conf.disable_asynchronous_cuda_copy = 0;
   return conf;
 }
 
@@ -152,7 +162,7 @@ Workers::Workers(const World& world, const WorkerOptions& options)
     : world_(world), folder_(make_private_folder(fs::temp_directory_path(), "vlasta")) {
   if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
   configure_environment(options, folder_);
-  BusFigures bus(folder_ / "bus", gpus_were_found());
+  BusFigures bus(folder_ / "bus", !options.gpus.empty());
   // Even with no GPU workers, StarPU would wake every GPU and time its bus.
   if (!gpus_were_found()) set_variable("CUDA_VISIBLE_DEVICES", "");
   confine_this_thread(options.cpus);
@@ -171,7 +181,7 @@ Workers::Workers(const World& world, const WorkerOptions& options)
   }
   bus.publish();
   pin_workers(options.cpus);
-  idle_hook_ = starpu_idle_hook_register(yield_core, nullptr);
+  idle_hook_ = starpu_idle_hook_register(rest_while_idle, nullptr);
 }
 
 Workers::~Workers() {
@@ -218,6 +228,8 @@ void Workers::stop_and_write_paje(const fs::path& file) {
   fs::copy_file(folder_ / "paje.trace", file, fs::copy_options::overwrite_existing);
 }
 
+void Workers::note_busy() { worker_backoff.found_work(); }
+
 std::string describe_starpu() {
   int major = 0;
   int minor = 0;
@@ -228,3 +240,23 @@ std::string describe_starpu() {
 }
 
 }  // namespace vlasta
+
+/// StarPU-MPI's thread polls with this call, and offers no hook, so it is wrapped through MPI's
+/// profiling interface. A thread that sleeps is woken at once beside a busy worker; one that yields
+/// waits for milliseconds, and one that spins halves the worker's speed.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
+  constexpr int tests_between_sleeps = 64;
+  thread_local vlasta::Backoff backoff(50, 400);
+  thread_local int misses = 0;
+  const double start = vlasta::now_in_microseconds();
+  const int result = PMPI_Test(request, flag, status);
+  // A call that takes long has moved a piece of some message.
+  if (*flag != 0 || vlasta::now_in_microseconds() - start > 3) {
+    backoff.found_work();
+  } else if (++misses % tests_between_sleeps == 0) {
+    misses = 0;
+    backoff.found_nothing();
+  }
+  return result;
+}

@@ -15,6 +15,8 @@ struct WorkerOptions {
   std::vector<int> cpus;  ///< Where this rank's threads may run; empty for anywhere.
   std::vector<Gpu> gpus;  ///< One worker each, which uses no more than the free bytes.
   bool traced = false;
+  /// Off, a GPU fetches only for its next task, so that what is meant to stay on it can.
+  bool prefetches = true;
 };
 
 inline constexpr int max_cpu_workers = 256;
@@ -27,6 +29,8 @@ class Workers {
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
+  /// For a CPU worker that has just run a task.
+  static void note_busy();
   void stop_and_write_paje(const std::filesystem::path& file);
 
  private:

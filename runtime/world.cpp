@@ -20,7 +20,7 @@ void complete(const Start& start) {
   MPI_Request request = MPI_REQUEST_NULL;
   start(&request);
   int done = 0;
-  while (MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
+  while (PMPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
     std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
 }
@@ -29,8 +29,6 @@ void complete(const Start& start) {
 
 World::World() {
   if (!started_by_launcher()) return;
-  // StarPU-MPI polls on a thread of its own, which shares a core with a worker.
-  setenv("OMPI_MCA_mpi_yield_when_idle", "1", 0);
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);

@@ -57,11 +57,18 @@ patch_sampling_folder() {
   sed -i '/_perf_model_add_dir(STARPU_SAMPLING_DIR/d' src/core/perfmodel/perfmodel.c
 }
 
+# A run with no GPU worker should not wait for the CUDA driver to start.
+patch_device_count() {
+  sed -i '/^unsigned _starpu_get_cuda_device_count/,/^{/s/^{/{ if (!_starpu_get_machine_config()->conf.ncuda) return 0;/' \
+    src/drivers/cuda/driver_cuda.c
+}
+
 build() {
   fetch_source
   cd source
   patch_compute_mode
   patch_sampling_folder
+  patch_device_count
   [ -x configure ] || autoreconf -fi
   ./configure --prefix="$prefix" --libdir="$prefix/lib" "${flags[@]}" CFLAGS=-O2
   make -j"$(nproc)"

@@ -60,6 +60,11 @@ __device__ __forceinline__ void prefetch_to_l2(const double* values) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(values));
 }
 
+/// A plain store might be to shared memory, and would hold up the loads from there that follow it.
+__device__ __forceinline__ void store_to_global(double* address, double value) {
+  asm volatile("st.global.cs.f64 [%0], %1;" : : "l"(address), "d"(value));
+}
+
 /// Joins one value from each thread of a block, always in the same order. Thread 0 gets the result.
 template <class Join>
 __device__ double join_over_block(double value, const Join& join) {
@@ -77,8 +82,9 @@ __device__ double join_over_block(double value, const Join& join) {
 }
 
 /// In a block of warps, sums each lane's values over the warps. The first warp gets the result.
-__device__ inline double sum_over_warps(double value) {
-  __shared__ double of_threads[warp * warp];
+template <int Threads>
+__device__ double sum_over_warps(double value) {
+  __shared__ double of_threads[Threads];
   of_threads[threadIdx.x] = value;
   __syncthreads();
   for (unsigned other = threadIdx.x + warp; threadIdx.x < warp && other < blockDim.x;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
+#include <type_traits>
 #include <vector>
 
+#include "codelets/common/replay.hpp"
 #include "codelets/common/scratch.hpp"
 #include "codelets/fft/transforms.hpp"
 #include "codelets/reduction/sum.hpp"
@@ -34,10 +37,17 @@ class PoissonKernel {
     double* spectra = scratch.take(2 * box_.waves() * (box_.dimensions + 1));
     double* modes = field + (box_.dimensions + 1) * box_.size();
     add_in_order(device, densities, weights, charge);
-    transforms_.forward(device, charge.data(), spectrum);
-    for_each(device, 1, box_.waves() + mode_count_,
-             ApplyGreen{box_, spectrum, spectra, mode_table, modes});
-    transforms_.backward(device, spectra, field);
+    const auto transform = [&] {
+      transforms_.forward(device, charge.data(), spectrum);
+      for_each(device, 1, box_.waves() + mode_count_,
+               ApplyGreen{box_, spectrum, spectra, mode_table, modes});
+      transforms_.backward(device, spectra, field);
+    };
+    if constexpr (std::is_same_v<Device, Cuda>) {
+      replays_.at(device.index).run(device, {charge.data(), mode_table, field}, transform);
+    } else {
+      transform();
+    }
   }
 
  private:
@@ -45,6 +55,7 @@ class PoissonKernel {
   int mode_count_;
   std::vector<double> mode_table_;
   RealTransforms transforms_;
+  mutable std::array<Replay, max_gpus> replays_;
 };
 
 struct SolvePoisson {

@@ -30,14 +30,13 @@ class RealTransforms {
 
  private:
   struct CudaPlans;
-  static constexpr int most_gpus = 16;
 
   int backward_count_;
   std::array<int, max_group_axes> slowest_first_{};
   int rank_ = 0;
   fftw_plan_s* forward_ = nullptr;
   fftw_plan_s* backward_ = nullptr;
-  std::array<std::shared_ptr<CudaPlans>, most_gpus> cuda_plans_;
+  std::array<std::shared_ptr<CudaPlans>, max_gpus> cuda_plans_;
 };
 
 }  // namespace vlasta

@@ -14,6 +14,20 @@ std::vector<Range> slabs_of(const Partition& partition, int plane, int ranks) {
   return slabs;
 }
 
+int block_that_is(const HaloRoute& route, const Partition& partition, int plane) {
+  const int first = route.terms.front().front().row;
+  for (int row = 0; row < route.rows.size(); ++row) {
+    const std::vector<RowMix::Term>& terms = route.terms[row];
+    if (terms.size() != 1 || terms[0].row != first + row || terms[0].weight != 1) return -1;
+  }
+  const Range blocks = partition.blocks_of(route.from);
+  const int start = partition.points_of(blocks).begin + first * plane;
+  for (int block = blocks.begin; block < blocks.end && route.from != route.to; ++block) {
+    if (partition.block(block) == Range{start, start + route.rows.size() * plane}) return block;
+  }
+  return -1;
+}
+
 HaloExchange::HaloExchange(Runtime& runtime, const Tiling& tiling, int plane, HaloRoutes routes)
     : runtime_(runtime),
       tiling_(tiling),
@@ -35,6 +49,8 @@ int HaloExchange::halo_rows(bool upper) const {
 
 /// Takes only the tiles that it reads, so that it can start as soon as they are ready.
 HaloExchange::Mixer HaloExchange::plan_packing(const HaloRoute& route) const {
+  if (const int block = block_that_is(route, tiling_.slow, plane_); block >= 0)
+    return {{}, nullptr, {block, block + 1}};
   std::set<int> sources;
   for (const auto& row : route.terms) {
     for (const RowMix::Term& term : row) sources.insert(term.row);
@@ -82,8 +98,8 @@ HaloExchange::Row HaloExchange::allocate_row() {
       target = row.pieces[side].emplace_back(allocate(route.rows.size()));
     }
     row.received.push_back(target);
-    const bool sends = route.from == rank_ && route.to != rank_;
-    row.sent.push_back(sends ? allocate(route.rows.size()) : target);
+    const bool packs = packers_[row.sent.size()].table && route.to != rank_;
+    row.sent.push_back(packs ? allocate(route.rows.size()) : target);
   }
   return row;
 }
@@ -102,12 +118,13 @@ void HaloExchange::submit(const TaskOptions& options, const TiledArray& array, i
   Row& row = rows_[fast_block];
   for (std::size_t index = 0; index < packers_.size(); ++index) {
     const HaloRoute& route = routes_.routes()[index];
-    if (const Mixer& packer = packers_[index]; packer.table) {
-      runtime_.submit(options, packer.codelet, array.row(fast_block, packer.blocks), *packer.table,
-                      *row.sent[index]);
-    }
-    if (route.from != route.to)
-      runtime_.move(row.sent[index], route.from, row.received[index], route.to);
+    const Mixer& packer = packers_[index];
+    const Buffers tiles = array.row(fast_block, packer.blocks);
+    if (packer.table)
+      runtime_.submit(options, packer.codelet, tiles, *packer.table, *row.sent[index]);
+    if (route.from == route.to) continue;
+    runtime_.move(packer.table || tiles.empty() ? row.sent[index] : tiles[0], route.from,
+                  row.received[index], route.to);
   }
   for (int side = 0; side < 2; ++side) {
     if (const Mixer& joiner = joiners_[side]; joiner.table) {

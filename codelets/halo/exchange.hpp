@@ -15,6 +15,9 @@ namespace vlasta {
 /// The slab of the slowest axis that each rank holds; `plane` points make one node of that axis.
 std::vector<Range> slabs_of(const Partition& partition, int plane, int ranks);
 
+/// The block whose tiles are just what a route carries, or -1.
+int block_that_is(const HaloRoute& route, const Partition& partition, int plane);
+
 /// Fills the halos of each row of tiles, from whichever ranks hold their sources.
 class HaloExchange {
  public:
@@ -27,7 +30,7 @@ class HaloExchange {
   void submit(const TaskOptions& options, const TiledArray& array, int fast_block);
 
  private:
-  /// Makes one buffer out of the rows of others.
+  /// Makes one buffer out of the rows of others. With no table, its one block needs no packing.
   struct Mixer {
     MixRows codelet;
     std::unique_ptr<Buffer> table;

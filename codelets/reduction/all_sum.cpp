@@ -48,9 +48,10 @@ void AllSum::submit(const TaskOptions& options) {
     }
     if (rank == 0) break;
     Buffer* target = parent_of(rank) == own ? &received_[(rank - 1) % fan] : nullptr;
-    runtime_.move(sum_, rank, target, parent_of(rank));
+    runtime_.move(sum_, rank, target, parent_of(rank), options.priority);
   }
-  for (int rank = 1; rank < ranks; ++rank) runtime_.move(sum_, parent_of(rank), sum_, rank);
+  for (int rank = 1; rank < ranks; ++rank)
+    runtime_.move(sum_, parent_of(rank), sum_, rank, options.priority);
 }
 
 }  // namespace vlasta

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(warp* warp)
   }
   VLASTA_UNROLL
   for (int sum = 0; sum < fluid_sum_count; ++sum) {
-    const double total = sum_over_warps(own[sum]);
+    const double total = sum_over_warps<warp * warp>(own[sum]);
     if (threadIdx.x < warp && item < strip.batch)
       sums[std::int64_t{sum} * strip.batch + item] = total;
     __syncthreads();

@@ -21,7 +21,7 @@ __device__ void sum_some_columns(const double* matrix, int rows, int columns, do
       sum += matrix[std::int64_t{row} * columns + column];
     }
   }
-  sum = sum_over_warps(sum);
+  sum = sum_over_warps<adder_threads>(sum);
   if (threadIdx.x < warp && column < columns) sums[column] = accumulate ? sums[column] + sum : sum;
 }
 

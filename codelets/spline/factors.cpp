@@ -211,6 +211,8 @@ SplineFactors factorise_spline(int bands, int points, bool periodic, std::vector
     }
   }
   append(tables, spline_ghosts(bands));
+  rows.erase(rows.begin() + factors.steady.begin,
+             rows.begin() + factors.steady.begin + factors.rows_left_out());
   append(tables, rows);
   return factors;
 }

@@ -45,8 +45,16 @@ struct SplineFactors {
   VLASTA_FORMULA const SplineGhost& ghost(int distance) const {
     return reinterpret_cast<const SplineGhost*>(tables)[distance - 1];
   }
-  VLASTA_FORMULA const SplineRow& row(int index) const {
-    return reinterpret_cast<const SplineRow*>(&ghost(spline_reach(bands) + 1))[index];
+  /// The table leaves out all the steady rows but one.
+  VLASTA_FORMULA const SplineRow* rows() const {
+    return reinterpret_cast<const SplineRow*>(&ghost(spline_reach(bands) + 1));
+  }
+  VLASTA_FORMULA int rows_left_out() const { return steady.empty() ? 0 : steady.size() - 1; }
+  VLASTA_FORMULA int table_size() const {
+    if (bands == 0) return 0;
+    return static_cast<int>((spline_reach(bands) * sizeof(SplineGhost) +
+                             (band_rows - rows_left_out()) * sizeof(SplineRow)) /
+                            sizeof(double));
   }
 };
 

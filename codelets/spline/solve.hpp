@@ -57,15 +57,16 @@ class SplineSolver {
     for (int band = 0; band < Bands; ++band) {
       rest[band] = band < factors_.border_rows() ? line_.get(factors_.band_rows + band) : Value{};
     }
-    for (const Range rows :
-         {Range{0, factors_.steady.begin}, Range{factors_.steady.end, factors_.band_rows}}) {
+    const auto couple = [&](Range rows, const SplineRow* table) {
       run<1, false>(rows, [&](Value value, int index) {
         VLASTA_UNROLL
         for (int band = 0; band < Bands; ++band)
-          rest[band] = rest[band] - factors_.row(index).coupling[band] * value;
+          rest[band] = rest[band] - table[index].coupling[band] * value;
         return value;
       });
-    }
+    };
+    couple({0, factors_.steady.begin}, factors_.rows());
+    couple({factors_.steady.end, factors_.band_rows}, factors_.rows() - factors_.rows_left_out());
     VLASTA_UNROLL
     for (int row = 0; row < Bands; ++row) {
       VLASTA_UNROLL
@@ -102,15 +103,18 @@ class SplineSolver {
     const Range head = rows.overlap({0, factors_.steady.begin});
     const Range middle = rows.overlap(factors_.steady);
     const Range tail = rows.overlap({factors_.steady.end, factors_.band_rows});
-    const auto tabulated = [&](Value value, int index) {
-      return recurrence(value, factors_.row(index), false);
+    const auto run_tabulated = [&](bool is_head) {
+      const SplineRow* table = factors_.rows() - (is_head ? 0 : factors_.rows_left_out());
+      run<Direction>(is_head ? head : tail, [&](Value value, int index) {
+        return recurrence(value, table[index], false);
+      });
     };
-    run<Direction>(Direction > 0 ? head : tail, tabulated);
+    run_tabulated(Direction > 0);
     if (!middle.empty()) {
-      const SplineRow row = factors_.row(factors_.steady.end - 1);
+      const SplineRow row = factors_.rows()[factors_.steady.begin];
       run<Direction>(middle, [&](Value value, int) { return recurrence(value, row, true); });
     }
-    run<Direction>(Direction > 0 ? tail : head, tabulated);
+    run_tabulated(Direction < 0);
   }
 
   template <int Direction, bool Writes = true, class Step>

@@ -1,6 +1,7 @@
 #include "codelets/sweep/advection.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "codelets/transpose/transpose.hpp"
 #include "runtime/tiled_array.hpp"
@@ -43,6 +44,11 @@ Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
   std::size_t cuda_scratch = 0;
   if constexpr (built_with_cuda) cuda_scratch = cuda_sweep_scratch(outline, shape);
   runtime.reserve_scratch(cpu_sweep_scratch(outline, shape), cuda_scratch);
+  if constexpr (built_with_cuda) {
+    if (method.fused && !std::exchange(method.kernels_are_loaded, true)) {
+      runtime.on_each_gpu([&](Cuda& device) { strip_->load_kernels(device); });
+    }
+  }
   if (method.fused) return;
 
   cells_.emplace(static_cast<std::size_t>(outline.dimensions) * shape.batch);

@@ -17,6 +17,7 @@ struct SweepMethod {
   Buffer tables;
   bool fused;
   bool has_spares;
+  bool kernels_are_loaded = false;
 };
 
 /// The buffers of a strip. Either halo may be null.

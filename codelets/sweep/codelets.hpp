@@ -35,6 +35,8 @@ struct SweptStrip {
   }
   void run(Cuda& device, const Sweep& work, const Many<InOut>& tiles, const Many<InOut>& halos,
            SweepSums sums) const;
+  /// Those of a fused sweep.
+  void load_kernels(Cuda& device) const;
 };
 
 /// All the space axes of a column of tiles in one pass, with its moments.

@@ -126,9 +126,10 @@ class Ledger {
                            route.rows.size() * tiling.fast.blocks();
       if (route.to == rank_) costs_.small_bytes += bytes;
       if (route.from != rank_) continue;
-      costs_.tasks += tiling.fast.blocks();
+      const bool packs = block_that_is(route, tiling.slow, plane) < 0;
+      if (packs) costs_.tasks += tiling.fast.blocks();
       if (route.to == rank_) continue;
-      costs_.small_bytes += bytes;
+      if (packs) costs_.small_bytes += bytes;
       costs_.sent_bytes += bytes;
     }
   }

@@ -21,11 +21,12 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
                                                            : plan.kicked_rows(tiling_, rank_)),
       row_name_(species_.name + " space block"),
       column_name_(species_.name + " velocity block"),
-      tiles_(tiling_, tiling_.fast.blocks(),
-             [&](int row, int column) {
-               return own_columns_.contains(column) ||
-                      (!plan.uses_halos() && own_rows_.contains(row));
-             }),
+      tiles_(
+          tiling_, tiling_.fast.blocks(),
+          [&](int row, int column) {
+            return own_columns_.contains(column) || (!plan.uses_halos() && own_rows_.contains(row));
+          },
+          plan.fuse && plan.gpu_workers == 0 && plan.ranks == 1),
       velocities_(coordinate_arrays(species_.velocity_axes)),
       sums_{make_sums(), make_sums()} {
   if (std::ranges::count(species_.velocity_axes, Boundary::open, &Axis::boundary) == 0)
@@ -94,7 +95,7 @@ void Distribution::release_from_gpu(int space_block, int velocity_block) {
       plan_.gpu_share.keeps(velocity_block, own_columns_)) {
     return;
   }
-  tiles_.tile(space_block, velocity_block)->evict_early();
+  tiles_.tile(space_block, velocity_block)->move_to_host();
 }
 
 void Distribution::drift(double dt) {
@@ -209,9 +210,14 @@ void Distribution::visit_kicked_copy(const Force& force, double dt,
   if (!copies_)
     copies_.emplace(tiling_, slots, [&](int, int column) { return in_row.contains(column); });
   struct Copy {
+    Copy(TileRow copied, Runtime& runtime, SweepMethod& method, StripTiles strip)
+        : row(std::move(copied)),
+          outflow(strip.shape.batch),
+          advection(runtime, method, std::move(strip)) {}
+
     TileRow row;
-    Advection advection;
     Buffer outflow;
+    Advection advection;
   };
   std::deque<std::unique_ptr<Copy>> under_way;
   const auto use_oldest = [&] {
@@ -235,9 +241,8 @@ void Distribution::visit_kicked_copy(const Force& force, double dt,
                         own_row(row).tiles, copies_->row(round % slots, own_columns_));
       }
       const Buffers tiles = copies_->row(round % slots, in_row);
-      copy.reset(new Copy{{row, in_row, tiles},
-                          {runtime_, *kicker_->method, kicked_strip(row, tiles)},
-                          Buffer(tiling_.fast.widest())});
+      copy = std::make_unique<Copy>(TileRow{row, in_row, tiles}, runtime_, *kicker_->method,
+                                    kicked_strip(row, tiles));
       if (dt != 0) copy->advection.kick(options, field_rates(row, dt), force.field, copy->outflow);
     }
   }

@@ -19,7 +19,7 @@ namespace {
 constexpr double mebibyte = 1 << 20;
 /// A step on fewer points is over on a few cores before a GPU has launched its kernels.
 constexpr std::int64_t least_points_for_a_gpu = 1 << 18;
-constexpr double bus_bytes_per_second = 40e9;
+constexpr double bus_bytes_per_second = 30e9;
 
 std::string in_units(double bytes) {
   return bytes < 1024 * mebibyte ? fmt::format("{:.1f} MiB", bytes / mebibyte)
@@ -159,7 +159,7 @@ class Planner {
     const auto room = [&](const Costs& costs) {
       return 0.97 * plan_.gpu_memory_bytes - costs.gpu_overhead_bytes();
     };
-    int blocks = plan_.cpu_workers > 8 ? 64 : 32;
+    int blocks = 32;
     Costs costs = cut_into(blocks);
     while (tasks_in_flight * costs.largest_task_bytes > room(costs) && blocks < max_blocks) {
       costs = cut_into(blocks *= 2);
@@ -180,7 +180,7 @@ class Planner {
     plan_.gpu_share = balance(resident, blocks);
     plan_.gpu_share.is_fixed = !asked_.scheduler;
     plan_.tiles_travel = true;
-    plan_.policy = asked_.scheduler.value_or("dmdas");
+    plan_.policy = asked_.scheduler.value_or(plan_.gpu_workers > 1 ? "dmdas" : "prio");
     return true;
   }
 
@@ -192,7 +192,9 @@ class Planner {
           (share - std::min(share * share, resident)) / (bus_bytes_per_second * plan_.gpu_workers);
       const int rounds =
           gpu_blocks == blocks ? 0 : divide_up(blocks - gpu_blocks, plan_.cpu_workers);
-      return std::max(fetching, 2.0 * rounds / blocks / CostModel::nominal_cpu_bytes_per_second);
+      const double sweeping = 2.0 * rounds / blocks / CostModel::nominal_cpu_bytes_per_second;
+      // They overlap only in part.
+      return std::max(fetching, sweeping) + 0.3 * std::min(fetching, sweeping);
     };
     int best = blocks;
     for (int gpu_blocks = blocks - 1; plan_.cpu_workers > 0 && gpu_blocks > 0; --gpu_blocks) {

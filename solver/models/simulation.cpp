@@ -55,6 +55,7 @@ Choices choices_of(const Config& config, const RunPlan& plan) {
 
 WorkerOptions worker_options(const RunPlan& plan, const Machine& machine, bool traced) {
   WorkerOptions options{plan.policy, plan.cpu_workers, machine.cpus, machine.gpus, traced};
+  options.prefetches = !plan.gpu_share.is_fixed || plan.gpu_share.of_blocks_resident >= 1;
   options.gpus.resize(plan.gpu_workers);
   for (Gpu& gpu : options.gpus) gpu.free_bytes = plan.gpu_memory_bytes;
   return options;

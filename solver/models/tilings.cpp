@@ -60,13 +60,16 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
       automatic(species.velocity_axes, plan.ranks, least_velocity_points));
 
   const std::vector<int> velocities = extents_of(species.velocity_axes);
+  // A tile that is a neighbour's usual halo travels as it is, with no packing.
+  const Interpolation scheme = config.scheme.interpolation;
+  const int edge = bands_of(scheme) == 0 ? taps_of(scheme) / 2 : 0;
   const auto cut = [&] {
     return Tiling{
         Partition::cut(extents_of(config.space_axes), std::min(space_blocks, max_blocks),
                        space_ranks),
         plan.uses_halos()
             ? Partition::cut_slabs(velocities, std::min(velocity_blocks, max_blocks * plan.ranks),
-                                   plan.ranks)
+                                   plan.ranks, edge)
             : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks)};
   };
   // StarPU counts a tile's values in 32 bits, and MPI a message's bytes in 31. A halo may be as

@@ -13,9 +13,11 @@
 namespace vlasta {
 namespace {
 
-/// Steps on few points are read back many at a time.
-int steps_a_page(const Config& config) {
-  return static_cast<int>(std::clamp<std::int64_t>((1 << 26) / points_of(config), 1, 32));
+/// Quick steps are read back many at a time.
+int steps_a_page(const Config& config, const RunPlan& plan) {
+  const std::int64_t points_a_page =
+      plan.gpu_workers > 0 && !plan.tiles_travel ? 1L << 32 : 1L << 26;
+  return static_cast<int>(std::clamp<std::int64_t>(points_a_page / points_of(config), 1, 64));
 }
 
 }  // namespace
@@ -32,7 +34,7 @@ VlasovPoisson::VlasovPoisson(Runtime& runtime, const RunPlan& plan, const Config
       drift_method_({config.scheme.interpolation, swept_axes(config.space_axes), plan.kernels},
                     plan.fuse, plan.has_spare_tiles),
       field_(poisson_.field_size()),
-      log_(config.species.size() * record_size(config), steps_a_page(config),
+      log_(config.species.size() * record_size(config), steps_a_page(config, plan),
            [this](std::span<const double> records) { read_records(records); }),
       measured_(config) {
   const std::size_t scratch = PoissonKernel::scratch_size(poisson_.box());

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <numeric>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "runtime/range.hpp"
@@ -17,8 +16,8 @@ struct Coordinate {
 };
 
 /// The axis 0, 1, 2, ...
-inline Coordinate counting(std::string name, std::size_t count) {
-  Coordinate coordinate{std::move(name), std::vector<double>(count)};
+inline Coordinate counting(const std::string& name, std::size_t count) {
+  Coordinate coordinate{name, std::vector<double>(count)};
   std::iota(coordinate.nodes.begin(), coordinate.nodes.end(), 0);
   return coordinate;
 }

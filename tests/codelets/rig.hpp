@@ -50,7 +50,7 @@ class Rig<Cpu> {
 template <>
 class Rig<Cuda> {
  public:
-  Cuda device;
+  Cuda device{0, cudaStreamPerThread, {}, {}};
 
   static bool is_present() {
     int count = 0;

@@ -28,39 +28,39 @@ struct AppendDigit {
 
 class Tasks : public testing::Test {
  protected:
-  World world_;
-  Runtime runtime_{world_,
-                   {.policy = "lws", .cpu_workers = 3, .cpus = {}, .gpus = {}, .traced = true}};
-  Buffer one_{std::vector{1.0}};
-  Buffer first_{1};
-  Buffer second_{1};
+  World world;
+  Runtime runtime{world,
+                  {.policy = "lws", .cpu_workers = 3, .cpus = {}, .gpus = {}, .traced = true}};
+  Buffer one{std::vector{1.0}};
+  Buffer first{1};
+  Buffer second{1};
 };
 
 TEST_F(Tasks, GiveTheResultOfTheOrderOfSubmission) {
   for (int digit = 1; digit <= 9; ++digit) {
-    runtime_.submit({}, AppendDigit{1.0 * digit}, one_,
-                    digit % 2 == 0 ? Buffers{&first_, &second_} : Buffers{&first_});
+    runtime.submit({}, AppendDigit{1.0 * digit}, one,
+                   digit % 2 == 0 ? Buffers{&first, &second} : Buffers{&first});
   }
-  EXPECT_EQ(first_.read()[0], 123456789);
-  EXPECT_EQ(second_.read()[0], 2468);
-  runtime_.wait();
-  EXPECT_EQ(runtime_.activity().tasks.at("append").cpu, 9);
+  EXPECT_EQ(first.read()[0], 123456789);
+  EXPECT_EQ(second.read()[0], 2468);
+  runtime.wait();
+  EXPECT_EQ(runtime.activity().tasks.at("append").cpu, 9);
 }
 
 TEST_F(Tasks, PassTheirExceptionsOn) {
-  runtime_.submit({}, AppendDigit{-1}, one_, Buffers{&first_});
-  EXPECT_THROW(runtime_.wait(), std::domain_error);
+  runtime.submit({}, AppendDigit{-1}, one, Buffers{&first});
+  EXPECT_THROW(runtime.wait(), std::domain_error);
 }
 
 TEST_F(Tasks, AreTracedWithWhatTheyWaitFor) {
-  runtime_.begin_step(4, true);
-  runtime_.submit({"left", 0}, AppendDigit{}, one_, Buffers{&first_});
-  runtime_.submit({}, AppendDigit{}, first_, Buffers{&second_});
-  runtime_.submit({}, AppendDigit{}, one_, Buffers{&first_});
-  runtime_.begin_step(5, false);
-  runtime_.submit({}, AppendDigit{}, one_, Buffers{&first_});
+  runtime.begin_step(4, true);
+  runtime.submit({"left", 0}, AppendDigit{}, one, Buffers{&first});
+  runtime.submit({}, AppendDigit{}, first, Buffers{&second});
+  runtime.submit({}, AppendDigit{}, one, Buffers{&first});
+  runtime.begin_step(5, false);
+  runtime.submit({}, AppendDigit{}, one, Buffers{&first});
 
-  const Trace trace = runtime_.collect_trace();
+  const Trace trace = runtime.collect_trace();
   ASSERT_EQ(trace.tasks.size(), 3);
   EXPECT_EQ(trace.tasks[0].tile, "left 0");
   EXPECT_EQ(trace.tasks[0].step, 4);

@@ -24,7 +24,7 @@ template <int Taps, bool OneTile>
 __global__ void __launch_bounds__(most_threads)
     drift_bands(const __grid_constant__ Sweep sweep, const Rows from, const Rows to,
                 const DriftGrid grid, const MomentParts parts) {
-  extern __shared__ double shared[];
+  extern __shared__ __align__(16) double shared[];
   const int nx = sweep.axes[0].points;
   const int ny = sweep.axes[1].points;
   const int member = static_cast<int>(threadIdx.x) % grid.team;

@@ -1,6 +1,4 @@
-#include <cstdlib>
-
-#include "codelets/sweep/cuda/passes.cuh"
+#include "codelets/sweep/cuda/edges.cuh"
 
 namespace vlasta {
 namespace {
@@ -12,23 +10,24 @@ template <int Taps>
 constexpr int columns_for = Taps <= 6 ? 4 : 2;
 
 struct KickGrid {
+  int edge_blocks = 0;  ///< These come first, and sum the outflow.
   int column_blocks = 0;
   int lane_blocks = 0;
   int marches = 0;  ///< Along vy.
-  int ahead = 0;
 };
 
 /// A warp's lanes are neighbouring items. Each thread owns a few vx and marches along vy, with the
 /// rows under its stencil in registers.
 template <int Taps, bool OneTile>
 __global__ void __launch_bounds__(most_threads, 2)
-    kick_columns(const __grid_constant__ Sweep sweep, const Rows from, const Rows to,
-                 const KickGrid grid) {
+    kick_columns(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows from,
+                 const Rows to, const KickGrid grid, double* outflow) {
   constexpr int columns = columns_for<Taps>;
   constexpr int loaded = columns + Taps - 1;
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
-  int block = static_cast<int>(blockIdx.x);
+  int block = static_cast<int>(blockIdx.x) - grid.edge_blocks;
+  if (block < 0) return sum_edges<Taps, OneTile, most_threads>(sweep, from, outflow);
   const int first_column =
       (block % grid.column_blocks * static_cast<int>(blockDim.x) + static_cast<int>(threadIdx.x)) /
       warp * columns;
@@ -62,8 +61,8 @@ __global__ void __launch_bounds__(most_threads, 2)
     for (int index = 0; index < loaded; ++index) {
       values[index] = (wanted >> index & 1) != 0 ? __ldg(row + sources[index]) : 0;
     }
-    if (grid.ahead > 0 && row_inside && source_row + grid.ahead < vy.points) {
-      const double* later = from.at<OneTile>(first_row + source_row + grid.ahead) + item;
+    if (row_inside && source_row + 1 < vy.points) {
+      const double* later = from.at<OneTile>(first_row + source_row + 1) + item;
       VLASTA_UNROLL
       for (int index = 0; index < columns; ++index)
         prefetch_to_l2(later + sources[index + Taps / 2 - 1]);
@@ -97,12 +96,12 @@ __global__ void __launch_bounds__(most_threads, 2)
 
 }  // namespace
 
-void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to) {
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
+                 double* outflow) {
   with_taps(sweep.scheme, [&]<int Taps>() {
     const auto kernel = from.is_one_tile() ? kick_columns<Taps, true> : kick_columns<Taps, false>;
     const int warps = divide_up(sweep.axes[0].points, columns_for<Taps>);
     KickGrid grid;
-    grid.ahead = getenv("AHEAD") ? atoi(getenv("AHEAD")) : 2;
     grid.column_blocks =
         divide_up(warps, std::min(2 * sweep.shape.cuda_threads, most_threads) / warp);
     grid.lane_blocks = divide_up(from.batch, warp);
@@ -111,10 +110,13 @@ void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows&
     // Each march first loads the rows under its stencil, so they are cut short only to fill the
     // GPU.
     const int rows = sweep.axes[1].kept.size();
-    grid.marches = std::max(
-        divide_up(rows, sweep.shape.cuda_march),
-        std::min(divide_up(resident_blocks(kernel, threads, 0), blocks), divide_up(rows, 4)));
-    kernel<<<blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to, grid);
+    grid.marches =
+        std::max(divide_up(rows, sweep.shape.cuda_march),
+                 std::min((resident_blocks(kernel, threads, 0) - grid.lane_blocks) / blocks,
+                          divide_up(rows, 4)));
+    grid.edge_blocks = outflow != nullptr ? grid.lane_blocks : 0;
+    kernel<<<grid.edge_blocks + blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to,
+                                                                                    grid, outflow);
   });
 }
 

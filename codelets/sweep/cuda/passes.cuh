@@ -20,21 +20,8 @@ void drift_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows
 bool spline_planes_fit(const Sweep& sweep);
 void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments);
 
-/// A local scheme on a strip whose items lie side by side.
-void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to);
-/// What that will lose, from the edges of its input.
-void sum_plane_outflow(Cuda& device, const Sweep& sweep, const Rows& f, double* outflow);
-
-/// A line in shared memory. Loading in bursts hides its latency behind the spline's recurrence.
-struct SharedLine {
-  static constexpr int burst = 8;
-  double* first;
-  int pitch;
-
-  __device__ double get(int node) const { return first[node * pitch]; }
-  __device__ void set(int node, double value) const { first[node * pitch] = value; }
-  __device__ void after_burst() const {}
-  __device__ double operator()(int node) const { return get(node); }
-};
+/// A local scheme on a strip whose items lie side by side. Writes `outflow`, unless that is null.
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
+                 double* outflow);
 
 }  // namespace vlasta

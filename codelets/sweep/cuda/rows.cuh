@@ -19,7 +19,7 @@ struct Rows {
   /// Rows of `row_length` points if the tiles allow, else of one.
   Rows(Cuda& device, const Strip& strip, int row_length);
 
-  bool is_one_tile() const { return table == nullptr; }
+  __host__ __device__ bool is_one_tile() const { return table == nullptr; }
 
   /// The value of item 0 at the start of a row.
   template <bool OneTile>

@@ -1,8 +1,7 @@
-#include <cuda_pipeline.h>
-
 #include "codelets/reduction/moments.cuh"
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
+#include "codelets/sweep/cuda/shared_lines.cuh"
 
 namespace vlasta {
 namespace {
@@ -17,8 +16,14 @@ int threads_for(const Sweep& sweep) {
   return round_up(sweep.axes[0].points * divide_up(sweep.axes[1].points, band_rows), warp);
 }
 
-int rows_that_fit(const Sweep& sweep) {
-  return static_cast<int>(shared_memory_limit() / sizeof(double) / pitch_of(sweep));
+__host__ __device__ int tables_of(const Sweep& sweep) {
+  return sweep.axes[0].spline.table_size() + sweep.axes[1].spline.table_size();
+}
+
+/// In each of `blocks` blocks that share a multiprocessor.
+int rows_that_fit(const Sweep& sweep, int blocks) {
+  const auto values = static_cast<int>(shared_memory_limit() / sizeof(double));
+  return ((values + 256) / blocks - 256 - tables_of(sweep)) / pitch_of(sweep);
 }
 
 /// A block holds one plane at a time in shared memory, in turns at its start and `spare_rows`
@@ -27,7 +32,7 @@ template <int Taps, int Bands, bool OneTile>
 __global__ void __launch_bounds__(most_threads, 1)
     drift_whole_planes(const __grid_constant__ Sweep sweep, const Rows f, int spare_rows,
                        const MomentParts parts) {
-  extern __shared__ double shared[];
+  extern __shared__ __align__(16) double shared[];
   const int nx = sweep.axes[0].points;
   const int ny = sweep.axes[1].points;
   const int pitch = pitch_of(sweep);
@@ -40,7 +45,9 @@ __global__ void __launch_bounds__(most_threads, 1)
   const int rows = min(band_rows, ny - first_y);
   const int first_row = parts.block_in_marcher() * ny;
 
-  const auto plane_of = [&](int item) { return shared + item % 2 * spare_rows * pitch; };
+  const auto plane_of = [&](int item) {
+    return shared + tables_of(sweep) + item % 2 * spare_rows * pitch;
+  };
   const auto early_rows = [&](int item) {
     return item % 2 == 0 ? Range{0, spare_rows} : Range{ny - spare_rows, ny};
   };
@@ -50,15 +57,24 @@ __global__ void __launch_bounds__(most_threads, 1)
   // The first band solves the splines, so the others do its fetching meanwhile.
   const auto fetch = [&](int item, Range wanted, int first_band, bool to_shared) {
     if (band < first_band || band >= bands) return;
-    double* column = plane_of(item) + x;
+    const int step = bands - first_band;
+    int y = wanted.begin + band - first_band;
+    double* slot = plane_of(item) + y * pitch + x;
     const std::int64_t offset = item * f.item_step + x;
+    const double* value = f.at<true>(first_row + y) + offset;
 #pragma unroll 4
-    for (int y = wanted.begin + band - first_band; y < wanted.end; y += bands - first_band) {
-      const double* value = f.at<OneTile>(first_row + y) + offset;
-      to_shared ? __pipeline_memcpy_async(column + y * pitch, value, sizeof(double))
-                : prefetch_to_l2(value);
+    for (; y < wanted.end; y += step, slot += step * pitch, value += step * nx) {
+      if (!OneTile) value = f.at<false>(first_row + y) + offset;
+      to_shared ? __pipeline_memcpy_async(slot, value, sizeof(double)) : prefetch_to_l2(value);
     }
   };
+  const auto tables_at = [&](int axis) {
+    return shared + axis * sweep.axes[0].spline.table_size();
+  };
+  for (int axis = 0; axis < 2; ++axis) {
+    SplineFactors factors = sweep.axes[axis].spline;
+    start_sharing(factors, tables_at(axis), thread, threads);
+  }
 
   Totals<double> totals;
   double density[band_rows] = {};
@@ -69,18 +85,18 @@ __global__ void __launch_bounds__(most_threads, 1)
     fetch(item, late_rows(item), 0, true);
     const double cells_x = sweep.displacement.cells(0, item);
     const double cells_y = sweep.displacement.cells(1, item);
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
-    __syncthreads();
+    finish_loading();
 #pragma unroll 1
     for (int axis = 0; axis < 2; ++axis) {
-      if (item + 1 < items.end) {
-        fetch(item + 1, axis == 0 ? early_rows(item + 1) : late_rows(item + 1), min(1, bands - 1),
-              axis == 0);
-      }
+      if (item + 1 < items.end && axis == 0)
+        fetch(item + 1, early_rows(item + 1), min(1, bands - 1), true);
+      if (item + 1 < items.end && axis == 1)
+        fetch(item + 1, late_rows(item + 1), min(1, bands - 1), false);
+      SplineFactors factors = sweep.axes[axis].spline;
+      factors.tables = tables_at(axis);
       for (int index = thread; index < (axis == 0 ? ny : nx); index += threads) {
         SharedLine line{plane + index * (axis == 0 ? pitch : 1), axis == 0 ? 1 : pitch};
-        SplineSolver<Bands, SharedLine>(sweep.axes[axis].spline, line).solve();
+        SplineSolver<Bands, SharedLine>(factors, line).solve();
       }
       __syncthreads();
     }
@@ -103,7 +119,7 @@ __global__ void __launch_bounds__(most_threads, 1)
         const double value = along_y.apply([&](int tap) { return shifted[row + tap]; });
         if (row >= rows) continue;
         if (row > 0) out = OneTile ? out + nx : f.at<false>(first_row + first_y + row) + offset;
-        __stcs(out, value);
+        store_to_global(out, value);
         density[row] += value;
         totals.add(value);
       }
@@ -125,9 +141,9 @@ void launch(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
   const int ny = sweep.axes[1].points;
   const int threads = threads_for(sweep);
   // Registers let this many blocks share a multiprocessor.
-  const int spare_rows =
-      std::clamp(rows_that_fit(sweep) / (most_threads / threads) - ny - 2, 0, ny);
-  const std::size_t bytes = sizeof(double) * pitch_of(sweep) * (ny + spare_rows);
+  const int spare_rows = std::clamp(rows_that_fit(sweep, most_threads / threads) - ny, 0, ny);
+  const std::size_t bytes =
+      sizeof(double) * (tables_of(sweep) + pitch_of(sweep) * (ny + spare_rows));
   const MomentParts parts(device, sweep.points(), f.batch, sweep.axes[2].points,
                           resident_blocks(kernel, threads, bytes), f.batch);
   kernel<<<parts.blocks(), threads, bytes, device.stream>>>(sweep, f, spare_rows, parts);
@@ -137,7 +153,7 @@ void launch(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
 }  // namespace
 
 bool spline_planes_fit(const Sweep& sweep) {
-  return sweep.stride(2) >= 2 * warp && sweep.axes[1].points <= rows_that_fit(sweep) &&
+  return sweep.stride(2) >= 2 * warp && sweep.axes[1].points <= rows_that_fit(sweep, 1) &&
          threads_for(sweep) <= most_threads;
 }
 

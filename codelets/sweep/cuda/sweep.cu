@@ -50,8 +50,7 @@ bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* out
   if (sweep.solves_splines() || spare == nullptr || (sweep.has_halo() && sweep.dimensions > 2))
     return false;
   const Rows result(device, spare->spares(), f.length);
-  if (outflow != nullptr) sum_plane_outflow(device, sweep, f, outflow);
-  kick_planes(device, sweep, f, result);
+  kick_planes(device, sweep, f, result, outflow);
   spare->commit();
   shift_axes(device, sweep, {2, sweep.dimensions}, result, outflow, true);
   return true;
@@ -59,18 +58,18 @@ bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* out
 
 }  // namespace
 
-void sweep(Cuda& worker, const Sweep& sweep, const Strip& strip, SweepSums sums,
+void sweep(Cuda& device, const Sweep& sweep, const Strip& strip, SweepSums sums,
            SpareTiles* spare) {
-  Cuda device = borrow(worker);
-  const Rows f(device, strip, sweep.axes[0].points);
+  Cuda rest = borrow(device);
+  const Rows f(rest, strip, sweep.axes[0].points);
   if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
     const bool is_drift = sums.moments != nullptr && sweep.is_periodic();
-    if (is_drift && drift_by_planes(device, sweep, f, sums.moments, spare)) return;
-    if (!strip.points_are_contiguous() && kick_by_planes(device, sweep, f, sums.outflow, spare))
+    if (is_drift && drift_by_planes(rest, sweep, f, sums.moments, spare)) return;
+    if (!strip.points_are_contiguous() && kick_by_planes(rest, sweep, f, sums.outflow, spare))
       return;
   }
-  shift_axes(device, sweep, sweep.swept, f, sums.outflow, sweep.swept.begin > 0);
-  if (sums.moments != nullptr) sum_moments(device, strip, sweep.displacement, sums.moments);
+  shift_axes(rest, sweep, sweep.swept, f, sums.outflow, sweep.swept.begin > 0);
+  if (sums.moments != nullptr) sum_moments(rest, strip, sweep.displacement, sums.moments);
 }
 
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {

@@ -1,3 +1,4 @@
+#include "codelets/common/replay.hpp"
 #include "codelets/sweep/codelets.hpp"
 
 namespace vlasta {
@@ -22,7 +23,28 @@ class SwappedTiles : public SpareTiles {
   const Many<InOut>& halos_;
 };
 
+class PretendedSpares : public SpareTiles {
+ public:
+  explicit PretendedSpares(const Strip& strip) : strip_(strip) {}
+  Strip spares() override { return strip_; }
+  void commit() override {}
+
+ private:
+  const Strip& strip_;
+};
+
 }  // namespace
+
+void SweptStrip::load_kernels(Cuda& device) const {
+  double* anywhere = device.scratch.data();
+  const Strip strip = shape.with([&](int) { return anywhere; });
+  const Sweep work = plan->bind(anywhere, {});
+  const SweepSums sums{work.spills() ? anywhere : nullptr,
+                       strip.points_are_contiguous() ? anywhere : nullptr};
+  PretendedSpares spares(strip);
+  vlasta::load_kernels(device,
+                       [&] { sweep(device, work, strip, sums, has_spares ? &spares : nullptr); });
+}
 
 void SweptStrip::run(Cuda& device, const Sweep& work, const Many<InOut>& tiles,
                      const Many<InOut>& halos, SweepSums sums) const {

@@ -1,13 +1,13 @@
+#pragma once
+
 #include "codelets/sweep/cuda/passes.cuh"
 
 namespace vlasta {
-namespace {
-
-constexpr int threads = 256;
 
 /// The share of a node's value that a stencil puts beyond the ends that spill.
 template <int Taps>
 __device__ double lost_share(const SweptAxis& axis, const Stencil<Taps>& stencil, int node) {
+  if (node >= stencil.offset + Taps - 1 && node < axis.points + stencil.offset) return 0;
   return stencil.apply([&](int tap) {
     const int target = node - stencil.offset - tap;
     return (axis.spills_low && target < 0) || (axis.spills_high && target >= axis.points) ? 1.0
@@ -28,55 +28,48 @@ __device__ void for_edge_nodes(const SweptAxis& axis, const Stencil<Taps>& stenc
   }
 }
 
-/// A warp's lanes are neighbouring items, and the warps share the lines.
-template <int Taps, bool OneTile>
-__global__ void __launch_bounds__(threads, 2)
-    sum_edges(const __grid_constant__ Sweep sweep, const Rows f, double* outflow) {
-  constexpr int warps = threads / warp;
+/// Writes what a local scheme will lose along the first two axes, from the edges of its input. A
+/// block takes a warp's worth of items, and its warps share the lines.
+template <int Taps, bool OneTile, int Threads>
+__device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows& f, double* outflow) {
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
-  const int first = static_cast<int>(threadIdx.x) / warp;
   const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
+  // Small grids wait on each load in turn, so the warps split the two axes between them.
+  const int teams = blockDim.x % (2 * warp) == 0 ? 2 : 1;
+  const int team = static_cast<int>(threadIdx.x) / warp % teams;
+  const int first = static_cast<int>(threadIdx.x) / warp / teams;
+  const int warps = static_cast<int>(blockDim.x) / warp / teams;
   double lost = 0;
   if (item < f.batch) {
     const auto along_x = vx.stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
     const auto along_y = vy.stencil<Taps>(sweep.scheme, sweep.displacement.cells(1, item));
     const Range rows = sweep.dimensions == 2 ? vy.kept : Range{0, sweep.lines(0)};
-    for_edge_nodes(vx, along_x, [&](int column) {
+    const auto sum_column = [&](int column) {
       const std::int64_t offset = column * f.point_step + item;
       double sum = 0;
 #pragma unroll 8
       for (int row = rows.begin + first; row < rows.end; row += warps)
         sum += __ldg(f.at<OneTile>(row) + offset);
       lost += lost_share(vx, along_x, column) * sum;
-    });
+    };
     // Only what stayed within vx can leave along vy.
-    for_edge_nodes(vy, along_y, [&](int edge) {
+    const auto sum_row = [&](int edge) {
       double sum = 0;
       for (int row = edge; row < sweep.lines(0); row += vy.points) {
         const double* values = f.at<OneTile>(row) + item;
 #pragma unroll 8
-        for (int column = first; column < vx.points; column += warps)
-          sum += __ldg(values + column * f.point_step);
-        for_edge_nodes(vx, along_x, [&](int column) {
-          if (column % warps == first)
-            sum -= lost_share(vx, along_x, column) * __ldg(values + column * f.point_step);
-        });
+        for (int column = first; column < vx.points; column += warps) {
+          sum += (1 - lost_share(vx, along_x, column)) * __ldg(values + column * f.point_step);
+        }
       }
       lost += lost_share(vy, along_y, edge) * sum;
-    });
+    };
+    if (team == 0) for_edge_nodes(vx, along_x, sum_column);
+    if (team == teams - 1) for_edge_nodes(vy, along_y, sum_row);
   }
-  lost = sum_over_warps(lost);
-  if (item < f.batch && first == 0) outflow[item] = lost;
-}
-
-}  // namespace
-
-void sum_plane_outflow(Cuda& device, const Sweep& sweep, const Rows& f, double* outflow) {
-  with_taps(sweep.scheme, [&]<int Taps>() {
-    const auto kernel = f.is_one_tile() ? sum_edges<Taps, true> : sum_edges<Taps, false>;
-    kernel<<<divide_up(f.batch, warp), threads, 0, device.stream>>>(sweep, f, outflow);
-  });
+  lost = sum_over_warps<Threads>(lost);
+  if (item < f.batch && threadIdx.x < warp) outflow[item] = lost;
 }
 
 }  // namespace vlasta

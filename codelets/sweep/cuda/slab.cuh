@@ -1,0 +1,211 @@
+#pragma once
+
+#include "codelets/spline/solve.hpp"
+#include "codelets/sweep/cuda/passes.cuh"
+#include "codelets/sweep/cuda/shared_lines.cuh"
+
+namespace vlasta {
+
+/// A block takes `lanes` whole lines at a time into a slab, with half a stencil of ghost nodes at
+/// each end. Its x threads are neighbours in memory.
+struct LineGrid {
+  int axis = 0;
+  bool rows = false;  ///< Each line is contiguous; otherwise neighbouring lines are.
+  bool in_pairs = false;
+  int lanes = 0;
+  int threads = 0;
+  int node_pitch = 0;
+  int lane_pitch = 0;
+  int slab_size = 0;
+  int segment = 0;  ///< The nodes of a spline that one thread solves.
+  int row_step = 0;
+  std::int64_t value_step = 0;
+  std::int64_t slabs = 0;
+  double* slab_scratch = nullptr;
+};
+
+template <int Taps>
+struct Lane {
+  Stencil<Taps> stencil;
+  std::int64_t offset;
+  int first_row;
+  int line;
+  int item;  ///< -1 past the last line.
+};
+
+/// The stages of one slab, for all the threads of a block.
+template <int Taps, int Bands>
+struct Slab {
+  static constexpr int margin = Taps / 2;
+  const Sweep& sweep;
+  const SweptAxis& axis;
+  const Rows& f;
+  const LineGrid& grid;
+  double* values;
+  Lane<Taps>* lanes;
+  int thread = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
+
+  __device__ SharedLine line(int lane) const {
+    return {values + lane * grid.lane_pitch + margin * grid.node_pitch, grid.node_pitch};
+  }
+
+  __device__ void locate_lanes(std::int64_t slab) const {
+    if (thread >= grid.lanes) return;
+    Lane<Taps>& lane = lanes[thread];
+    if (f.point_step == 1) {
+      const std::int64_t index = slab * grid.lanes + thread;
+      lane.item = static_cast<int>(index / sweep.lines(grid.axis));
+      lane.line = static_cast<int>(index % sweep.lines(grid.axis));
+    } else {
+      const int slabs_a_line = divide_up(f.batch, grid.lanes);
+      lane.item = static_cast<int>(slab % slabs_a_line) * grid.lanes + thread;
+      lane.line = static_cast<int>(slab / slabs_a_line);
+    }
+    const int first_point = sweep.first_point_of_line(grid.axis, lane.line);
+    lane.first_row = first_point / f.length;
+    lane.offset = first_point % f.length * f.point_step + lane.item * f.item_step;
+    if (lane.item >= f.batch) lane.item = -1;
+  }
+
+  __device__ void weigh_lanes() const {
+    if (thread >= grid.lanes || lanes[thread].item < 0 || !sweep.interpolates) return;
+    lanes[thread].stencil =
+        axis.stencil<Taps>(sweep.scheme, sweep.displacement.cells(grid.axis, lanes[thread].item));
+  }
+
+  /// Calls `visit(node, address)` for every `step`th of a lane's nodes.
+  template <class Visit>
+  __device__ void walk(const Lane<Taps>& lane, Range nodes, int step, const Visit& visit) const {
+    if (f.is_one_tile() || grid.row_step == 0) {
+      const std::int64_t apart =
+          std::int64_t{grid.row_step} * f.length * f.point_step + grid.value_step;
+      double* address = f.at(lane.first_row) + lane.offset + nodes.begin * apart;
+#pragma unroll 4
+      for (int node = nodes.begin; node < nodes.end; node += step, address += step * apart)
+        visit(node, address);
+      return;
+    }
+    double* const* row = f.table + lane.first_row + std::int64_t{nodes.begin} * grid.row_step;
+    const std::int64_t offset = lane.offset;
+#pragma unroll 4
+    for (int node = nodes.begin; node < nodes.end;
+         node += step, row += std::int64_t{step} * grid.row_step) {
+      visit(node, *row + offset);
+    }
+  }
+
+  /// Calls `visit(lane, first_node, node_step)` for this thread's share.
+  template <class Visit>
+  __device__ void share_out(const Visit& visit) const {
+    const auto [first_lane, first_node] =
+        grid.rows ? uint2{threadIdx.y, threadIdx.x} : uint2{threadIdx.x, threadIdx.y};
+    const auto [lane_step, node_step] =
+        grid.rows ? uint2{blockDim.y, blockDim.x} : uint2{blockDim.x, blockDim.y};
+    for (int lane = static_cast<int>(first_lane); lane < grid.lanes && lanes[lane].item >= 0;
+         lane += static_cast<int>(lane_step)) {
+      visit(lane, static_cast<int>(first_node), static_cast<int>(node_step));
+    }
+  }
+
+  template <bool InShared>
+  __device__ void start_loading() const {
+    share_out([&](int lane, int first, int step) {
+      // Copies of 16 bytes go past L1, of which the slabs leave little.
+      if (InShared && grid.in_pairs) return;
+      const SharedLine own = line(lane);
+      walk(lanes[lane], {first, axis.points}, step, [&](int node, const double* value) {
+        InShared ? __pipeline_memcpy_async(own.first + node * own.pitch, value, sizeof(double))
+                 : own.set(node, *value);
+      });
+    });
+    const int pair = static_cast<int>(threadIdx.x) & ~1;
+    if (!InShared || !grid.in_pairs || lanes[pair].item < 0) return;
+    const SharedLine own = line(pair);
+    walk(lanes[pair], {static_cast<int>(2 * threadIdx.y + threadIdx.x % 2), axis.points},
+         static_cast<int>(2 * blockDim.y), [&](int node, const double* value) {
+           __pipeline_memcpy_async(own.first + node * own.pitch, value, 2 * sizeof(double));
+         });
+  }
+
+  __device__ void solve() const {
+    const SplineFactors& factors = axis.spline;
+    const int first = thread / grid.lanes * grid.segment;
+    SharedLine own_line = line(thread & (grid.lanes - 1));
+    SplineSolver<Bands, SharedLine> solver(factors, own_line);
+    const Range own = Range{first, first + grid.segment}.overlap({0, factors.band_rows});
+    const int reach = own.empty() ? 0 : spline_reach(Bands);
+    // A first round only reads what the neighbouring segment is about to overwrite.
+    const int first_round = grid.segment < axis.points ? 0 : 1;
+#pragma unroll 1
+    for (int round = first_round; round < 2; ++round) {
+      if (reach > 0) solver.eliminate(round == 0 ? Range{first - reach, first} : own, round == 1);
+      if (first_round == 0) __syncthreads();
+    }
+    if (first == 0 || reach > 0) solver.solve_border();
+    solver.restart();
+#pragma unroll 1
+    for (int round = first_round; round < 2; ++round) {
+      if (reach > 0)
+        solver.substitute(round == 0 ? Range{own.end, own.end + reach} : own, round == 1);
+      if (round == 1 && first == 0) solver.store_border();
+      __syncthreads();
+    }
+  }
+
+  __device__ void fill_ghosts() const {
+    const SharedLine own = line(thread & (grid.lanes - 1));
+    for (int ghost = thread / grid.lanes; ghost < 2 * margin; ghost += grid.threads / grid.lanes) {
+      const int node = ghost < margin ? ghost - margin : axis.points + ghost - margin;
+      own.set(node, extend(axis, own)(node));
+    }
+  }
+
+  __device__ void count_outflow(double* lost) const {
+    const int index = grid.threads - 1 - thread;
+    if (index >= grid.lanes || lanes[index].item < 0) return;
+    const Lane<Taps>& lane = lanes[index];
+    const auto weight = [&](int tap) { return lane.stencil.weight[tap]; };
+    lost[std::int64_t{lane.line} * f.batch + lane.item] =
+        sweep.counts_outflow(grid.axis, sweep.first_point_of_line(grid.axis, lane.line))
+            ? extend(axis, line(index)).outflow(lane.stencil.offset, Taps, weight)
+            : 0;
+  }
+
+  __device__ void store() const {
+    share_out([&](int lane, int first, int step) {
+      const SharedLine own = line(lane);
+      const Stencil<Taps> stencil = lanes[lane].stencil;
+      const Range nodes{axis.kept.begin + first, axis.kept.end};
+      const int offset =
+          axis.periodic ? wrap(stencil.offset + margin, axis.points) - margin : stencil.offset;
+      if (sweep.interpolates &&
+          (axis.periodic || (offset >= -margin && offset + Taps - 1 <= margin))) {
+        const int last_start = axis.periodic ? axis.points - margin - 1 : axis.points;
+        walk(lanes[lane], nodes, step, [&](int node, double* value) {
+          const int start =
+              node + offset > last_start ? node + offset - axis.points : node + offset;
+          store_to_global(value, stencil.apply([&](int tap) { return own(start + tap); }));
+        });
+        return;
+      }
+      // What remains: coefficients alone, and kicks that reach past the ghost nodes.
+      const Lane<Taps>& place = lanes[lane];
+#pragma unroll 1
+      for (int node = sweep.interpolates ? nodes.begin : first;
+           node < (sweep.interpolates ? nodes.end : axis.points); node += step) {
+        const int start = node + offset;
+        double value = own(node);
+        if (sweep.interpolates && start >= -margin && start + Taps <= axis.points + margin) {
+          value = stencil.apply([&](int tap) { return own(start + tap); });
+        } else if (sweep.interpolates) {
+          value = stencil.apply([&](int tap) { return extend(axis, own)(start + tap); });
+        }
+        store_to_global(
+            f.at(place.first_row + node * grid.row_step) + place.offset + node * grid.value_step,
+            value);
+      }
+    });
+  }
+};
+
+}  // namespace vlasta
