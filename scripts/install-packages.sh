@@ -7,7 +7,7 @@ declare -A groups=(
     liblapacke-dev libhdf5-openmpi-dev libtomlplusplus-dev libmuparser-dev libcli11-dev libfmt-dev
     nlohmann-json3-dev python3-matplotlib python3-h5py"
   [starpu]="make autoconf automake libtool libfxt-dev curl ca-certificates xz-utils"
-  [tests]="libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-pytest python3-scipy
+  [tests]="libgtest-dev libgmock-dev python3-pytest python3-scipy
     python3-xarray python3-dask python3-h5netcdf python3-netcdf4 python3-selenium chromium
     chromium-driver graphviz git python3-venv clang-format clang-tidy-22 libomp-22-dev shellcheck"
 )

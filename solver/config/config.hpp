@@ -57,7 +57,7 @@ struct GranularityConfig {
 /// The shapes of the kernels' own loops.
 struct KernelsConfig {
   OrAuto<int> cpu_panel;     ///< Space points that a CPU kick takes at a time: 16 to 4096.
-  OrAuto<int> cpu_unroll;    ///< Vectors that a CPU stencil works on at once: 1, 2 or 4.
+  OrAuto<int> cpu_unroll;    ///< Nodes that a CPU stencil makes at once: 1, 2 or 4.
   OrAuto<int> cuda_threads;  ///< Threads in a block: 64, 128 or 256.
   OrAuto<int> cuda_march;    ///< Planes or rows that a block walks through: 4 to 4096.
 };

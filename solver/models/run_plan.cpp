@@ -194,7 +194,7 @@ class Planner {
           gpu_blocks == blocks ? 0 : divide_up(blocks - gpu_blocks, plan_.cpu_workers);
       const double sweeping = 2.0 * rounds / blocks / CostModel::nominal_cpu_bytes_per_second;
       // They overlap only in part.
-      return std::max(fetching, sweeping) + 0.3 * std::min(fetching, sweeping);
+      return std::max(fetching, sweeping) + 0.1 * std::min(fetching, sweeping);
     };
     int best = blocks;
     for (int gpu_blocks = blocks - 1; plan_.cpu_workers > 0 && gpu_blocks > 0; --gpu_blocks) {

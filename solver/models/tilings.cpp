@@ -9,16 +9,17 @@ namespace vlasta {
 namespace {
 
 /// A task on fewer points costs the scheduler more than a core gains.
-constexpr double least_points_a_task = 1 << 15;
+constexpr double least_points_a_task = 1 << 16;
 /// Narrower space blocks waste lanes and padding, and narrower velocity blocks add much to the
 /// sums.
 constexpr int least_space_points = 64;
 constexpr int least_velocity_points = 16;
 
 /// Enough blocks for the workers to finish together, in a number that shares `units` out evenly.
-int blocks_for_cpus(int workers, double points, int units, int most) {
-  const double wanted = std::min(
-      {points / least_points_a_task, 1.0 * std::max(8, 4 * workers), 1.0 * most, 1.0 * max_blocks});
+int blocks_for_cpus(int workers, int a_worker, double points, int units, int most) {
+  const double wanted =
+      std::min({points / least_points_a_task, 1.0 * std::max(8, a_worker * workers), 1.0 * most,
+                1.0 * max_blocks});
   const auto penalty = [&](int blocks) {
     const int rounds = divide_up(blocks, workers);
     const double uneven =
@@ -46,12 +47,14 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
   const int space_ranks = plan.uses_halos() ? 1 : plan.ranks;
   const double points = static_cast<double>(points_of(config.space_axes)) *
                         static_cast<double>(points_of(species.velocity_axes)) / plan.ranks;
+  // Every rank waits for the slowest, whose workers also lose time to its messages.
+  const int a_worker = plan.ranks > 1 ? 7 : 4;
   const auto automatic = [&](std::span<const Axis> axes, int ranks, int least_points) {
     if (blocks > 0) return blocks * ranks;
     const int workers = std::max(plan.cpu_workers, 1);
     const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), ranks));
     const int most = std::max({own / least_points, std::min(workers, 4 * own / least_points), 1});
-    return ranks * blocks_for_cpus(workers, points,
+    return ranks * blocks_for_cpus(workers, a_worker, points,
                                    divide_up(units_of(axes, 2 * workers * ranks), ranks), most);
   };
   int space_blocks = config.granularity.space_blocks.value_or(
