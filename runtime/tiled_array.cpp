@@ -26,9 +26,9 @@ Partition::Partition(int units, int unit, int blocks, int ranks, int edge) {
         edges_.push_back((part.begin + even_part(part.size(), parts, block).end) * unit);
     };
     const Range inner{share.begin + edge, share.end - edge};
-    if (edge > 0 && count >= 8 && inner.size() >= count - 2) {
+    if (edge > 0 && count >= 8 && inner.size() >= 2 * edge) {
       append({share.begin, inner.begin}, 1);
-      append(inner, count - 2);
+      append(inner, std::min(count - 2, inner.size()));
       append({inner.end, share.end}, 1);
     } else {
       append(share, count);

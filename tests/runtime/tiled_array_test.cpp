@@ -21,13 +21,18 @@ TEST(Partition, CutsTheSlowestAxisFirst) {
   EXPECT_THAT(edges(Partition::cut_slabs(extents, 99, 1)), ElementsAre(0, 4, 8, 12));
 }
 
+TEST(Partition, SlabsOfManyBlocksEndInBlocksOfTheEdgeWidth) {
+  const Partition partition = Partition::cut_slabs(std::vector{24}, 24, 2, 3);
+  EXPECT_THAT(partition.edges_of(partition.blocks_of(1)), ElementsAre(0, 3, 4, 5, 6, 7, 8, 9, 12));
+}
+
 TEST(Partition, AnyCutCoversTheGridAndSharesItEvenly) {
   std::mt19937 random(3);
   const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
   for (int trial = 0; trial < 500; ++trial) {
     const std::vector extents{up_to(9), up_to(30)};
     const int ranks = up_to(12);
-    const Partition partition = Partition::cut_slabs(extents, up_to(40), ranks);
+    const Partition partition = Partition::cut_slabs(extents, up_to(40), ranks, up_to(4) - 1);
     EXPECT_EQ(partition.points(), extents[0] * extents[1]);
     for (int block = 0; block < partition.blocks(); ++block) {
       EXPECT_FALSE(partition.block(block).empty());
