@@ -70,7 +70,7 @@ class Programs:
         return dict(json.loads(self._ask("static_loop", HEADLINE, *words)))
 
     def policies(self) -> list[str]:
-        return self._ask("vlasta", "info").partition("policies:")[2].replace(",", " ").split()
+        return self._ask("vlasta", "info").split("Policies:")[1].replace(",", " ").split()
 
     def hidden_share(self) -> str:
         """Of the messages of the last run, which was traced."""

@@ -154,7 +154,11 @@ class Report:
     def policies(self, settings: Settings) -> None:
         for policy in self.programs.policies():
             case = {**LAGRANGE, **grid(64, 64, 64, 64), **settings, "runtime.scheduler": policy}
-            self.row(policy, 1e3 * self.programs.run(case).seconds, "ms")
+            try:
+                self.row(policy, 1e3 * self.programs.run(case).seconds, "ms")
+            except RuntimeError as failure:
+                print(failure, flush=True)
+                self.all_met = False
 
     def cpu_policies(self) -> None:
         self.policies(CPU | {"time.steps": 20})

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "runtime/cost_model.hpp"
 #include "runtime/run_ahead.hpp"

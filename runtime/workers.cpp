@@ -13,6 +13,7 @@
 #include <span>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include "runtime/backoff.hpp"
 
@@ -97,8 +98,8 @@ unsigned rest_while_idle(void* /*unused*/) {
 
 void configure_environment(const WorkerOptions& options, const fs::path& folder) {
   default_variable("STARPU_SILENT", "1");
-  // Listing devices through these takes up to a second, and StarPU asks CUDA itself.
-  default_variable("HWLOC_COMPONENTS", "-opencl,-gl,-nvml,-cuda,-pci,-linuxio");
+  // Listing devices through these would wake every GPU, and StarPU asks CUDA itself.
+  default_variable("HWLOC_COMPONENTS", "-opencl,-gl,-nvml,-cuda");
   set_variable("STARPU_WORKERS_NOBIND", "1");
   set_variable("STARPU_WORKERS_GETBIND", "0");
   set_variable("STARPU_MPI_NOBIND", "1");

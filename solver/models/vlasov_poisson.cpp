@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "codelets/reduction/diagnostics.hpp"
 #include "solver/input_error.hpp"

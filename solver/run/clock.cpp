@@ -10,8 +10,14 @@ namespace vlasta {
 namespace {
 
 const auto loaded_at = std::chrono::steady_clock::now();
-/// Before any of our code runs, one thread loads the libraries: its CPU time is wall time.
-const double loading_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+
+/// Before any of our code runs, this thread loads the libraries: its CPU time is wall time. That of
+/// the process is not, where a BLAS has started threads that spin.
+const double loading_seconds = [] {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}();
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "codelets/reduction/moments_cpu.hpp"
 #include "codelets/sweep/cpu/item_drift.hpp"

@@ -1,5 +1,7 @@
 #include "codelets/sweep/sweep.hpp"
 
+#include <utility>
+
 #include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
 
