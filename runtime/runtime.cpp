@@ -38,10 +38,24 @@ double* allocate_on_gpu(std::size_t size) {
 }
 
 void free_on_gpu(std::span<double> values) {
-  if (values.empty()) return;
   starpu_free_on_node(starpu_worker_get_local_memory_node(),
                       reinterpret_cast<std::uintptr_t>(values.data()), values.size_bytes());
 }
+
+#if VLASTA_CUDA
+/// Scratch may grow when the GPU is full. StarPU is told, and evicts tiles to make up for it.
+void resize_scratch(Cuda& device, std::size_t size) {
+  const unsigned node = starpu_worker_get_local_memory_node();
+  check(cudaFree(device.scratch.data()));
+  starpu_memory_deallocate(node, std::exchange(device.scratch, {}).size_bytes());
+  void* values = nullptr;
+  check(cudaMalloc(&values, size * sizeof(double)));
+  device.scratch = {static_cast<double*>(values), size};
+  starpu_memory_allocate(node, device.scratch.size_bytes(), STARPU_MEMORY_OVERFLOW);
+}
+#else
+void resize_scratch(Cuda& /*device*/, std::size_t /*size*/) {}
+#endif
 
 }  // namespace
 
@@ -228,9 +242,7 @@ void Runtime::reserve_scratch(std::size_t cpu_size, std::size_t cuda_size) {
     if (scratch->values().size() < cpu_size) scratch = std::make_unique<HostMemory>(cpu_size);
   }
   on_each_gpu([&](Cuda& device) {
-    if (device.scratch.size() >= cuda_size) return;
-    free_on_gpu(std::exchange(device.scratch, {}));
-    device.scratch = {allocate_on_gpu(cuda_size), cuda_size};
+    if (device.scratch.size() < cuda_size) resize_scratch(device, cuda_size);
   });
 }
 
@@ -282,7 +294,7 @@ void Runtime::release_gpus() {
   state_->failure = nullptr;
   state_->recorder.reset();
   on_each_gpu([](Cuda& device) {
-    free_on_gpu(device.scratch);
+    resize_scratch(device, 0);
     for (const auto& [capacity, spares] : device.spares) {
       for (double* spare : spares) free_on_gpu({spare, capacity});
     }

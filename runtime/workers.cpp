@@ -110,6 +110,10 @@ void configure_environment(const WorkerOptions& options, const fs::path& folder)
   set_variable("STARPU_PREFETCH", options.prefetches ? "1" : "0");
   // Writing dirty tiles back ahead of need would make those that are meant to stay the first to go.
   set_variable("STARPU_MINIMUM_CLEAN_BUFFERS", options.prefetches ? "5" : "0");
+  // StarPU takes GPU memory 32 MiB at a time, which a small cap cannot spare.
+  const bool is_tight =
+      std::ranges::any_of(options.gpus, [](const Gpu& gpu) { return gpu.free_bytes < 0x1p29; });
+  set_variable("STARPU_SUBALLOCATOR", is_tight ? "0" : "1");
   for (const Gpu& gpu : options.gpus) {
     set_variable(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu.id).c_str(),
                  std::to_string(static_cast<long long>(gpu.free_bytes) >> 20));

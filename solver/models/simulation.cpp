@@ -35,6 +35,7 @@ Choices choices_of(const Config& config, const RunPlan& plan) {
   choices.gpu_workers = plan.gpu_workers;
   choices.scheduler = plan.policy;
   choices.exchange = plan.ranks == 1 ? "none" : (plan.uses_halos() ? "halo" : "transpose");
+  choices.f_exceeds_gpu = plan.gpu_share.of_blocks_resident < 1;
   for (const Tiling& tiling : plan.tilings) {
     choices.space_blocks = std::max(choices.space_blocks, tiling.fast.blocks());
     choices.velocity_blocks = std::max(choices.velocity_blocks, tiling.slow.blocks());

@@ -21,6 +21,7 @@ struct Choices {
   int gpu_workers = 0;
   std::string scheduler;
   std::string exchange;  ///< "none" on one rank.
+  bool f_exceeds_gpu = false;
   int space_blocks = 0;
   int velocity_blocks = 0;
   KernelsConfig kernels;  ///< No "auto" left.

@@ -56,6 +56,7 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
             {"cpu_workers", choices.cpu_workers},
             {"gpu_workers", choices.gpu_workers},
             {"scheduler", choices.scheduler},
+            {"f_exceeds_gpu", choices.f_exceeds_gpu},
             {"exchange", choices.exchange},
             {"space_blocks", choices.space_blocks},
             {"velocity_blocks", choices.velocity_blocks}};

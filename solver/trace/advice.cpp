@@ -107,8 +107,8 @@ class Adviser {
     const std::string fact =
         fmt::format("GPUs wait for copies {} of the time, with {} copied a step.",
                     percent_text(lost), bytes_text(analysis_.per_step(copies.bytes)));
-    if (mixed) {
-      add("runtime.cpus", 0, fact + " If f fits on the GPU, it stays there without CPU workers.");
+    if (mixed && !summary_.f_exceeds_gpu) {
+      add("runtime.cpus", 0, fact + " Without CPU workers, f stays on the GPU.");
     } else if (ranks_ == 1 && copies.bytes > 0.01 * work_of("sweep").bytes) {
       add("runtime.gpu_memory_mib", "auto",
           fact + " Tiles are being evicted: lift any cap, or spread f over more GPUs.");
@@ -116,7 +116,7 @@ class Adviser {
   }
 
   void unequal_devices() {
-    if (!summary_.scheduler.starts_with("dm")) {
+    if (!summary_.scheduler.starts_with("dm") && !summary_.f_exceeds_gpu) {
       add("runtime.scheduler", "dmdas",
           fmt::format("{} takes a CPU core and a GPU for equals. dmdas puts each task where it "
                       "will end first, copies included.",

@@ -14,6 +14,7 @@ struct RunSummary {
   int space_blocks = 0;
   int velocity_blocks = 0;
   double seconds_per_step = 0;
+  bool f_exceeds_gpu = false;
 };
 
 struct TracedRun {

@@ -1,5 +1,6 @@
 """Whole runs on a GPU against the same runs on the CPU."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -106,6 +107,26 @@ def test_capped_gpu_alone(vlasta):
     result = compare(vlasta, LARGE, GPU | HALF_OF_LARGE)
     assert count(result, "cuda", "sweep") > 0
     assert count(result, "cpu") == 0
+
+
+@pytest.mark.parametrize("policy", ["auto", "dmdas"])
+@pytest.mark.parametrize("cap", [12, 24])
+def test_tight_cap_is_met_with_finer_tiles(vlasta, cap, policy):
+    settings = {"runtime.gpu_memory_mib": cap, "runtime.scheduler": policy}
+    result = compare(vlasta, replace(LARGE, steps=2), GPU | settings)
+    assert result.summary()["f_exceeds_gpu"]
+
+
+@pytest.mark.parametrize("settings", [GPU, BOTH | HALF_OF_LARGE], ids=["alone", "with-cpus"])
+def test_trace_has_every_task_after_those_it_waits_for(vlasta, settings):
+    result = LARGE.run(vlasta, "gpu", settings, "--trace")
+    events = json.loads((result.folder / "trace.json").read_text())["traceEvents"]
+    tasks = [event for event in events if event["ph"] == "X"]
+    assert len(tasks) == count(result, "cpu") + count(result, "cuda")
+    clock_error = 20  # Microseconds, between host and device.
+    for task in tasks:
+        for before in (tasks[index] for index in task["args"]["predecessors"]):
+            assert before["ts"] + before["dur"] < task["ts"] + clock_error
 
 
 def test_cap_too_small_for_any_task_is_refused(vlasta):
