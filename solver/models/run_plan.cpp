@@ -169,7 +169,7 @@ class Planner {
       refuse(
           config_, "runtime.gpu_memory_mib",
           fmt::format("not enough memory on the GPU: two tasks need {} and it has {}; raise the "
-                      "cap, or the block counts under [granularity], or set runtime.gpus = 0",
+                      "cap, or set runtime.gpus = 0",
                       in_units((2 * costs.largest_task_bytes + costs.gpu_overhead_bytes()) / 0.97),
                       in_units(plan_.gpu_memory_bytes)));
     }

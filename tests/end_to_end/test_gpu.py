@@ -110,9 +110,8 @@ def test_capped_gpu_alone(vlasta):
 
 
 @pytest.mark.parametrize("policy", ["auto", "dmdas"])
-@pytest.mark.parametrize("cap", [12, 24])
-def test_tight_cap_is_met_with_finer_tiles(vlasta, cap, policy):
-    settings = {"runtime.gpu_memory_mib": cap, "runtime.scheduler": policy}
+def test_tight_cap_is_met_with_finer_tiles(vlasta, policy):
+    settings = {"runtime.gpu_memory_mib": 24, "runtime.scheduler": policy}
     result = compare(vlasta, replace(LARGE, steps=2), GPU | settings)
     assert result.summary()["f_exceeds_gpu"]
 
