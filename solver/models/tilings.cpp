@@ -47,8 +47,8 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
   const int space_ranks = plan.uses_halos() ? 1 : plan.ranks;
   const double points = static_cast<double>(points_of(config.space_axes)) *
                         static_cast<double>(points_of(species.velocity_axes)) / plan.ranks;
-  // Every rank waits for the slowest, whose workers also lose time to its messages.
-  const int a_worker = plan.ranks > 1 ? 7 : 4;
+  // Every rank waits for the slowest, so halos want small tasks. A transpose pays for each tile.
+  const int a_worker = plan.ranks == 1 ? 4 : (plan.uses_halos() ? 7 : 2);
   const auto automatic = [&](std::span<const Axis> axes, int ranks, int least_points) {
     if (blocks > 0) return blocks * ranks;
     const int workers = std::max(plan.cpu_workers, 1);
