@@ -61,13 +61,13 @@ Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
 }
 
 void Advection::drift(const TaskOptions& options, const Rates& rates, Buffer& velocities,
-                      Buffer& moments) {
+                      Buffer* moments) {
   if (method_.fused) {
     return runtime_.submit(options, Drift{strip_, rates}, tiles_.own, method_.tables, velocities,
-                           moments);
+                           present({moments}));
   }
   shift_by_stages(options, rates, velocities, tiles_.own, {});
-  measure(options, rates, velocities, moments);
+  if (moments != nullptr) measure(options, rates, velocities, *moments);
 }
 
 void Advection::measure(const TaskOptions& options, const Rates& rates, Buffer& velocities,
@@ -108,7 +108,8 @@ void Advection::shift_by_stages(const TaskOptions& options, const Rates& rates, 
   const int batch = strip_->shape.batch;
   runtime_.submit(options, Displace{rates, batch}, source, *cells_);
   const Rates cells{rates.dimensions, static_cast<std::size_t>(batch)};
-  for (int axis = 0; axis < rates.dimensions; ++axis) {
+  const Range swept = method_.plan->outline().swept;
+  for (int axis = swept.begin; axis < swept.end; ++axis) {
     if (method_.plan->outline().solves_splines()) {
       runtime_.submit(options, PrepareSpline{strip_, axis}, lines, method_.tables);
     }

@@ -34,8 +34,8 @@ class Advection {
   /// Reserves all that its tasks will need.
   Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles);
 
-  /// For a strip whose points are contiguous.
-  void drift(const TaskOptions& options, const Rates& rates, Buffer& velocities, Buffer& moments);
+  /// For a strip whose points are contiguous. A drift's `moments` may be null.
+  void drift(const TaskOptions& options, const Rates& rates, Buffer& velocities, Buffer* moments);
   void measure(const TaskOptions& options, const Rates& rates, Buffer& velocities, Buffer& moments);
 
   /// For a strip whose items lie side by side.

@@ -39,7 +39,7 @@ struct SweptStrip {
   void load_kernels(Cuda& device) const;
 };
 
-/// All the space axes of a column of tiles in one pass, with its moments.
+/// The swept space axes of a column of tiles in one pass. `moments` is one buffer, or none.
 struct Drift {
   static constexpr const char* name = "sweep_drift";
   std::shared_ptr<const SweptStrip> strip;
@@ -48,9 +48,9 @@ struct Drift {
   double bytes() const { return 2 * strip->shape.bytes(); }
 
   template <class Device>
-  void run(Device& device, Many<InOut> tiles, In tables, In velocities, Out moments) const {
+  void run(Device& device, Many<InOut> tiles, In tables, In velocities, Many<Out> moments) const {
     strip->run(device, strip->plan->bind(tables.data(), rates.in(velocities)), tiles,
-               Many<InOut>({}), {.moments = moments.data()});
+               Many<InOut>({}), {.moments = moments.size() > 0 ? moments[0].data() : nullptr});
   }
 };
 

@@ -7,10 +7,10 @@ SweptAxis whole_axis(int points, bool periodic) {
 }
 
 SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
-                     const KernelShape& shape) {
+                     const KernelShape& shape, int first_swept) {
   sweep_.scheme = scheme;
   sweep_.dimensions = static_cast<int>(axes.size());
-  sweep_.swept = {0, sweep_.dimensions};
+  sweep_.swept = {first_swept, sweep_.dimensions};
   sweep_.shape = shape;
   for (int index = 0; index < sweep_.dimensions; ++index) {
     SweptAxis& axis = sweep_.axes[index] = axes[index];

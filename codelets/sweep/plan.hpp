@@ -13,7 +13,9 @@ SweptAxis whole_axis(int points, bool periodic);
 /// A sweep before it has addresses: the axes of a group, with their spline factors.
 class SweepPlan {
  public:
-  SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes, const KernelShape& shape);
+  /// The axes before `first_swept` only count lines.
+  SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes, const KernelShape& shape,
+            int first_swept = 0);
 
   const Sweep& outline() const { return sweep_; }
   /// What the kernels need in the memory of their device. Never empty.

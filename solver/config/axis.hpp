@@ -1,31 +1,32 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <string>
+#include <vector>
 
 namespace vlasta {
 
-enum class Boundary { periodic, open };
+enum class Boundary { periodic, open, wall };
 
-/// One axis of phase space. `max` is not a node.
+/// One axis of phase space. `max` is a node only between walls.
 struct Axis {
   std::string name;
   int points = 0;
   double min = 0;
   double max = 0;
   Boundary boundary = Boundary::periodic;
+  /// Both are empty on a uniform axis.
+  std::vector<double> nodes = {};
+  std::vector<double> weights = {};
 
+  bool is_uniform() const { return nodes.empty(); }
   double length() const { return max - min; }
-  double spacing() const { return length() / points; }
-  double node(int index) const { return min + index * spacing(); }
-
+  /// The mean, where it is not uniform.
+  double spacing() const { return length() / (boundary == Boundary::wall ? points - 1 : points); }
+  double node(int index) const { return is_uniform() ? min + index * spacing() : nodes[index]; }
+  /// A node's share of an integral.
+  double weight(int index) const;
   /// The index of the node nearest to `position`. On a periodic axis, `max` is node 0 again.
-  int nearest_node(double position) const {
-    const double last = boundary == Boundary::periodic ? points : points - 1;
-    return static_cast<int>(std::clamp(std::round((position - min) / spacing()), 0.0, last)) %
-           points;
-  }
+  int nearest_node(double position) const;
 };
 
 }  // namespace vlasta

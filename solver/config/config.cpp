@@ -35,34 +35,51 @@ std::string read_file(const std::string& file) {
   return text;
 }
 
+ModelReader reader_for(const Setting& root) {
+  const std::vector<ModelReader> readers{
+      vlasov_poisson_reader(),
+  };
+  Names names;
+  for (const ModelReader& reader : readers) names.push_back(reader.name);
+  // With no model, a misspelt key is still named first.
+  return readers[root.has("model") ? root.required("model").choice(names) : 0];
+}
+
 Config read_config(Value tree, const std::vector<std::string>& overrides) {
   apply_overrides(tree, overrides);
   Constants constants;
   const Setting root(tree, constants);
-  // The model decides which keys are known.
-  if (root.has("model")) root.required("model").choice({"vlasov-poisson"});
-  root.allow({"model", "constants", "grid", "species", "time", "scheme", "runtime", "granularity",
-              "kernels", "output", "trace"});
+  const ModelReader reader = reader_for(root);
+  Names tables{"model", "constants", "grid"};
+  tables.insert(tables.end(), reader.tables.begin(), reader.tables.end());
+  tables.insert(tables.end(),
+                {"time", "scheme", "runtime", "granularity", "kernels", "output", "trace"});
+  root.allow(tables);
   root.required("model");
-  read_constants(root.optional("constants"), phase_axis_names(), constants);
+  read_constants(root.optional("constants"), reader.variables, constants);
 
   Config config;
   config.file = tree.place;
-  const Setting grid = root.required("grid");
-  config.space_axes = read_space_axes(grid);
-  config.species = read_species(root.optional("species"), grid, config.space_axes);
+  config.model = reader.model;
+  root.required("grid");
   config.time = read_time(root.required("time"));
-  config.scheme = read_scheme(root.optional("scheme"));
+  const OutputOffer offer = reader.read(root, config);
   config.runtime = read_runtime(root.optional("runtime"));
   config.granularity = read_granularity(root.optional("granularity"));
   config.kernels = read_kernels(root.optional("kernels"));
-  config.output = read_output(root.optional("output"), config);
+  config.output = read_output(root.optional("output"), config, offer);
   config.trace = read_trace(root.optional("trace"));
   config.resolved_toml = format_toml(tree);
   return config;
 }
 
 }  // namespace
+
+std::vector<Axis> phase_axes(const Config& config, const SpeciesConfig& species) {
+  std::vector<Axis> axes = config.space_axes;
+  axes.insert(axes.end(), species.velocity_axes.begin(), species.velocity_axes.end());
+  return axes;
+}
 
 Config load_config(const std::string& file, const std::vector<std::string>& overrides) {
   const std::string text = read_file(file);

@@ -15,6 +15,7 @@ namespace vlasta {
 template <class T>
 using OrAuto = std::optional<T>;
 
+enum class ModelName { vlasov_poisson };
 enum class Splitting { strang, strang_xvx };
 enum class Exchange { halo, transpose };
 
@@ -88,8 +89,9 @@ struct TraceConfig {
 
 /// A validated case.
 struct Config {
-  std::string file;              ///< As the user named it, for messages.
-  std::vector<Axis> space_axes;  ///< x first.
+  std::string file;  ///< As the user named it, for messages.
+  ModelName model = ModelName::vlasov_poisson;
+  std::vector<Axis> space_axes;  ///< The fastest first, as for a species' velocity axes.
   std::vector<SpeciesConfig> species;
   TimeConfig time;
   SchemeConfig scheme;
@@ -108,6 +110,9 @@ Config load_config(const std::string& file, const std::vector<std::string>& over
 /// The same, for TOML text that messages call `name`.
 Config parse_config(const std::string& text, const std::string& name,
                     const std::vector<std::string>& overrides = {});
+
+/// The space axes, and then the velocity axes of `species`.
+std::vector<Axis> phase_axes(const Config& config, const SpeciesConfig& species);
 
 /// Evaluates each species' initial state on its whole grid, in bounded memory, and throws
 /// InputError where it is not finite. A run finds the same as it fills f.

@@ -103,7 +103,9 @@ class LineEvaluator {
       kernel(step.operands, step.values, count);
     } else if (step.axis >= 0) {
       for (std::size_t i = 0; i < count; ++i) {
-        step.values[i] = axes_[step.axis].node(index[step.axis] + static_cast<int>(i));
+        const Axis& axis = axes_[step.axis];
+        step.values[i] =
+            axis.node(std::min(index[step.axis] + static_cast<int>(i), axis.points - 1));
       }
     }
     std::fill(step.values + count, step.values + width_, step.values[0]);

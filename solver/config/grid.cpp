@@ -6,9 +6,7 @@
 #include "solver/config/sections.hpp"
 
 namespace vlasta {
-namespace {
 
-/// The first of `boundaries` is the default.
 Axis read_axis(const Setting& table, int fewest_points, const Names& boundaries) {
   table.allow({"points", "min", "max", "boundary"});
   table.write_on_one_line();
@@ -27,8 +25,6 @@ Axis read_axis(const Setting& table, int fewest_points, const Names& boundaries)
   return axis;
 }
 
-Axis read_velocity_axis(const Setting& table) { return read_axis(table, 2, {"open", "periodic"}); }
-
 void check_size(const Setting& table, const std::vector<Axis>& axes, std::string_view kind) {
   double points = 1;
   for (const Axis& axis : axes) points *= axis.points;
@@ -37,6 +33,10 @@ void check_size(const Setting& table, const std::vector<Axis>& axes, std::string
       "not enough memory can be indexed: it needs {:.0f} {} points, and the limit is {}. Use fewer",
       points, kind, limits::group_points));
 }
+
+namespace {
+
+Axis read_velocity_axis(const Setting& table) { return read_axis(table, 2, {"open", "periodic"}); }
 
 void refuse_unpaired_velocities(const Setting& table, std::size_t dimensions) {
   for (std::size_t d = dimensions; d < velocity_axis_names.size(); ++d) {

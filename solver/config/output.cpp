@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "solver/config/limits.hpp"
@@ -14,12 +13,7 @@ using Mode = std::vector<int>;
 
 int highest_mode(const Axis& axis) { return axis.points / 2; }
 
-std::vector<Mode> lowest_modes(const std::vector<Axis>& axes) {
-  const std::array<std::vector<Mode>, 3> by_dimensions{
-      {{{1}, {2}, {3}, {4}},
-       {{1, 0}, {0, 1}, {1, 1}, {1, -1}, {2, 0}, {0, 2}},
-       {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}}}};
-  std::vector<Mode> modes = by_dimensions.at(axes.size() - 1);
+std::vector<Mode> those_that_fit(std::vector<Mode> modes, const std::vector<Axis>& axes) {
   const auto fits = [](int number, const Axis& axis) {
     return std::abs(number) <= highest_mode(axis);
   };
@@ -31,7 +25,9 @@ Mode read_mode(const Setting& setting, const std::vector<Axis>& axes) {
   const std::vector<Setting> numbers =
       setting.is_list() ? setting.items(space_axis_names.size()) : std::vector{setting};
   if (numbers.size() < axes.size()) {
-    setting.expected(fmt::format("a list of {} integers, one for each space axis", axes.size()));
+    Names names;
+    for (const Axis& axis : axes) names.push_back(axis.name);
+    setting.expected(fmt::format("a list of {} integers, for {}", axes.size(), listed(names)));
   }
   Mode mode;
   for (const Setting& number : numbers) {
@@ -43,34 +39,28 @@ Mode read_mode(const Setting& setting, const std::vector<Axis>& axes) {
   return mode;
 }
 
-std::vector<Mode> read_modes(const std::optional<Setting>& list, const std::vector<Axis>& axes) {
-  if (!list) return lowest_modes(axes);
+std::vector<Mode> read_modes(const std::optional<Setting>& list, const OutputOffer& offer) {
+  if (!list) return those_that_fit(offer.modes, offer.mode_axes);
   std::vector<Mode> modes;
   for (const Setting& item : list->items(limits::modes)) {
-    const Mode mode = read_mode(item, axes);
+    const Mode mode = read_mode(item, offer.mode_axes);
     if (std::ranges::count(modes, mode) > 0) item.refuse("this mode is listed twice; remove one");
     modes.push_back(mode);
   }
   return modes;
 }
 
-/// Axis `index` of a species' phase space, where the space axes come first.
-const Axis& phase_axis(const Config& config, const SpeciesConfig& species, std::size_t index) {
-  const std::size_t dimensions = config.space_axes.size();
-  return index < dimensions ? config.space_axes[index] : species.velocity_axes[index - dimensions];
-}
-
 SliceConfig plane(const Config& config, const std::string& first, const std::string& second) {
   SliceConfig slice{.axes = {first, second}, .at = {}};
   for (const Axis& axis : config.space_axes) slice.at.push_back(axis.min);
-  slice.at.resize(2 * config.space_axes.size(), 0.0);
+  slice.at.resize(slice.at.size() + config.species[0].velocity_axes.size(), 0.0);
   return slice;
 }
 
 double read_position(const Setting& setting, const Config& config, std::size_t axis_index) {
   const double position = setting.real();
   for (const SpeciesConfig& species : config.species) {
-    const Axis& axis = phase_axis(config, species, axis_index);
+    const Axis axis = phase_axes(config, species)[axis_index];
     if (position < axis.min || position > axis.max) {
       setting.expected(fmt::format("a position from {} to {}", axis.min, axis.max));
     }
@@ -81,9 +71,7 @@ double read_position(const Setting& setting, const Config& config, std::size_t a
 SliceConfig read_slice(const Setting& table, const Config& config) {
   table.allow({"axes", "at"});
   Names names;
-  for (std::size_t index = 0; index < 2 * config.space_axes.size(); ++index) {
-    names.push_back(phase_axis(config, config.species[0], index).name);
-  }
+  for (const Axis& axis : phase_axes(config, config.species[0])) names.push_back(axis.name);
   const Setting axes = table.required("axes");
   Names spanned;
   for (const Setting& axis : axes.items(2)) spanned.push_back(names[axis.choice(names)]);
@@ -103,15 +91,14 @@ SliceConfig read_slice(const Setting& table, const Config& config) {
   return slice;
 }
 
-std::vector<SliceConfig> read_slices(const std::optional<Setting>& list, const Config& config) {
+std::vector<SliceConfig> read_slices(const std::optional<Setting>& list, const Config& config,
+                                     const OutputOffer& offer) {
   std::vector<SliceConfig> slices;
   if (list) {
     for (const Setting& item : list->items(limits::slices))
       slices.push_back(read_slice(item, config));
   } else {
-    for (std::size_t d = 0; d < config.space_axes.size(); ++d) {
-      slices.push_back(plane(config, space_axis_names[d], velocity_axis_names[d]));
-    }
+    for (const Names& axes : offer.slices) slices.push_back(plane(config, axes[0], axes[1]));
   }
   return slices;
 }
@@ -122,15 +109,15 @@ std::int64_t steps_or_zero(const Setting& table, std::string_view key) {
 
 }  // namespace
 
-OutputConfig read_output(const Setting& table, const Config& config) {
+OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer) {
   table.allow({"snapshot_every", "checkpoint_every", "moments_every", "slices_every", "slices",
                "modes", "vlp4d_energy"});
   return {.snapshot_every = steps_or_zero(table, "snapshot_every"),
           .checkpoint_every = steps_or_zero(table, "checkpoint_every"),
           .moments_every = steps_or_zero(table, "moments_every"),
           .slices_every = steps_or_zero(table, "slices_every"),
-          .slices = read_slices(table.unless_auto("slices"), config),
-          .modes = read_modes(table.unless_auto("modes"), config.space_axes),
+          .slices = read_slices(table.unless_auto("slices"), config, offer),
+          .modes = read_modes(table.unless_auto("modes"), offer),
           .vlp4d_energy = table.optional("vlp4d_energy", false).boolean()};
 }
 

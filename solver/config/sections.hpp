@@ -20,6 +20,13 @@ inline Names phase_axis_names() {
 /// Fills `constants`, which are the ones that `table` and all other settings see.
 void read_constants(const Setting& table, const Names& axis_names, Constants& constants);
 
+/// The first of `boundaries` is the default.
+Axis read_axis(const Setting& table, int fewest_points, const Names& boundaries);
+/// Gauss-Laguerre nodes, or with `max` Gauss-Legendre ones.
+Axis read_mu_axis(const Setting& table);
+/// Refuses a group of axes with more points than can be indexed.
+void check_size(const Setting& table, const std::vector<Axis>& axes, std::string_view kind);
+
 std::vector<Axis> read_space_axes(const Setting& grid);
 /// A species' own axes, and the grid's where it has none.
 std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species,
@@ -34,8 +41,26 @@ RuntimeConfig read_runtime(const Setting& table);
 GranularityConfig read_granularity(const Setting& table);
 KernelsConfig read_kernels(const Setting& table);
 
+/// What a model offers to record, and what "auto" records.
+struct OutputOffer {
+  std::vector<Axis> mode_axes;
+  std::vector<std::vector<int>> modes;  ///< Those that the grid cannot hold are left out.
+  std::vector<Names> slices;
+};
 /// `config` has its axes and species.
-OutputConfig read_output(const Setting& table, const Config& config);
+OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer);
 TraceConfig read_trace(const Setting& table);
+
+/// Reads what is particular to one model: [grid], [scheme] and its own `tables`.
+struct ModelReader {
+  ModelName model;
+  std::string name;
+  Names tables;
+  Names variables;  ///< Of its expressions, so that no constant may take these names.
+  /// `config` has its file, model and time.
+  OutputOffer (*read)(const Setting& root, Config& config);
+};
+
+ModelReader vlasov_poisson_reader();
 
 }  // namespace vlasta

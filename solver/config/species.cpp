@@ -90,7 +90,7 @@ void check_initial_state(const Config& config) {
   for (const SpeciesConfig& species : config.species) {
     sample_everywhere(species.density, config.space_axes);
     sample_everywhere(species.velocity, species.velocity_axes);
-    sample_everywhere(species.distribution, joined(config.space_axes, species.velocity_axes));
+    sample_everywhere(species.distribution, phase_axes(config, species));
   }
 }
 

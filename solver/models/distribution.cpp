@@ -1,6 +1,7 @@
 #include "solver/models/distribution.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "codelets/fill/codelets.hpp"
@@ -8,13 +9,21 @@
 
 namespace vlasta {
 
-Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& config, int index,
+double strongest_on_any_rank(const World& world, std::span<const double> values) {
+  double strongest = 0;
+  for (const double value : values) strongest = std::fmax(strongest, std::abs(value));
+  // Devices round differently, and doubles without a sign are ordered as their bits.
+  return std::bit_cast<double>(world.max(std::bit_cast<std::int64_t>(strongest)));
+}
+
+Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& config,
+                           const SpeciesConfig& species, const Tiling& tiling,
                            SweepMethod& drift_method)
     : runtime_(runtime),
       plan_(plan),
       config_(config),
-      species_(config.species[index]),
-      tiling_(plan.tilings[index]),
+      species_(species),
+      tiling_(tiling),
       rank_(runtime.world().rank()),
       own_columns_(tiling_.slow.blocks_of(rank_)),
       own_rows_(plan.blocks_in_row(tiling_, rank_).empty() ? Range{}
@@ -26,7 +35,7 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
           [&](int row, int column) {
             return own_columns_.contains(column) || (!plan.uses_halos() && own_rows_.contains(row));
           },
-          plan.fuse && plan.gpu_workers == 0 && plan.ranks == 1),
+          plan.fuse && plan.gpu_workers == 0 && plan.ranks == 1 && drifts_all_axes()),
       velocities_(coordinate_arrays(species_.velocity_axes)),
       sums_{make_sums(), make_sums()} {
   if (std::ranges::count(species_.velocity_axes, Boundary::open, &Axis::boundary) == 0)
@@ -46,7 +55,7 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
 }
 
 Distribution::Sums Distribution::make_sums() {
-  const int points = tiling_.fast.points();
+  const int points = drifts_all_axes() ? tiling_.fast.points() : 0;
   return {{runtime_, own_columns_.size(), static_cast<std::size_t>(points + total_count),
            points + minimum},
           {runtime_, own_rows_.size(), static_cast<std::size_t>(tiling_.fast.widest())}};
@@ -64,30 +73,40 @@ TaskOptions Distribution::column_options(int velocity_block) const {
           plan_.gpu_share.place(velocity_block, own_columns_)};
 }
 
-TileRow Distribution::own_row(int space_block) const {
-  return {space_block, own_columns_, tiles_.row(space_block, own_columns_)};
+StateStrip Distribution::strip_of(int space_block, Range velocity_blocks, Buffers tiles) const {
+  const Range points = tiling_.fast.block(space_block);
+  return {tiling_.slow.points_of(velocity_blocks).begin,
+          points.begin,
+          {tiling_.slow.edges_of(velocity_blocks), points.size(), tiling_.stride(), 1},
+          std::move(tiles),
+          row_options(space_block)};
 }
 
-StripShape Distribution::shape_of(const TileRow& row) const {
-  return {tiling_.slow.edges_of(row.velocity_blocks), tiling_.fast.block(row.space_block).size(),
-          tiling_.stride(), 1};
+std::vector<StateStrip> Distribution::own_strips() const {
+  std::vector<StateStrip> strips;
+  for (int row = 0; row < tiling_.fast.blocks(); ++row)
+    strips.push_back(strip_of(row, own_columns_, tiles_.row(row, own_columns_)));
+  return strips;
 }
 
-Rates Distribution::velocity_rates(int velocity_block) const {
-  return {static_cast<int>(config_.space_axes.size()),
-          static_cast<std::size_t>(tiling_.slow.points()),
-          static_cast<std::size_t>(tiling_.slow.block(velocity_block).begin)};
+Rates Distribution::velocity_rates(int first_velocity) const {
+  // A lone velocity serves every space axis, of which only the last is swept.
+  const std::size_t axis_step = drifts_all_axes() ? tiling_.slow.points() : 0;
+  return {static_cast<int>(config_.space_axes.size()), axis_step,
+          static_cast<std::size_t>(first_velocity)};
 }
 
-Rates Distribution::field_rates(int space_block, double dt) const {
-  Rates rates{static_cast<int>(config_.space_axes.size()),
-              static_cast<std::size_t>(tiling_.fast.points()),
-              static_cast<std::size_t>(tiling_.fast.block(space_block).begin)};
-  for (int axis = 0; axis < rates.dimensions; ++axis) {
-    rates.scale[axis] =
-        -species_.charge / species_.mass * dt / species_.velocity_axes[axis].spacing();
-  }
-  return rates;
+double Distribution::cells_a_unit_field(int axis, double dt) const {
+  return -species_.charge / species_.mass * dt / species_.velocity_axes[axis].spacing();
+}
+
+void Distribution::submit_kick(Advection& row, int space_block, const Force& force, double dt,
+                               Buffer& outflow) {
+  const Force::Part part = force.on(space_block);
+  Rates rates{static_cast<int>(species_.velocity_axes.size()), part.axis_step, part.first_item};
+  for (int axis = 0; axis < rates.dimensions; ++axis)
+    rates.scale[axis] = cells_a_unit_field(axis, dt);
+  row.kick(row_options(space_block), rates, part.field, outflow);
 }
 
 void Distribution::release_from_gpu(int space_block, int velocity_block) {
@@ -100,25 +119,26 @@ void Distribution::release_from_gpu(int space_block, int velocity_block) {
 
 void Distribution::drift(double dt) {
   for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
-    Rates rates = velocity_rates(column);
+    Rates rates = velocity_rates(tiling_.slow.block(column).begin);
     for (int axis = 0; axis < rates.dimensions; ++axis) {
       rates.scale[axis] = -dt / config_.space_axes[axis].spacing();
     }
     const TaskOptions options = column_options(column);
     const int own = column - own_columns_.begin;
-    columns_[own].drift(options, rates, velocities_, sums().moments.part(own));
+    columns_[own].drift(options, rates, velocities_,
+                        drifts_all_axes() ? &sums().moments.part(own) : nullptr);
     for (int row = 0; plan_.gpu_share.evicts(options.place) && row < tiling_.fast.blocks(); ++row) {
       release_from_gpu(row, column);
     }
   }
-  sums().moments.submit({species_.name, -1, 2, plan_.small_tasks});
+  if (drifts_all_axes()) sums().moments.submit({species_.name, -1, 2, plan_.small_tasks});
 }
 
 void Distribution::measure() {
   for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
     const int own = column - own_columns_.begin;
-    columns_[own].measure(column_options(column), velocity_rates(column), velocities_,
-                          sums().moments.part(own));
+    columns_[own].measure(column_options(column), velocity_rates(tiling_.slow.block(column).begin),
+                          velocities_, sums().moments.part(own));
   }
   sums().moments.submit({species_.name, -1, 2, plan_.small_tasks});
 }
@@ -147,15 +167,15 @@ void Distribution::prepare_kicker(int cells) {
 
 StripTiles Distribution::kicked_strip(int space_block, Buffers tiles) {
   if (kicker_->halos) return kicker_->halos->between_halos(space_block, std::move(tiles));
-  return {shape_of({space_block, {0, tiling_.slow.blocks()}, {}}), std::move(tiles)};
+  return {strip_of(space_block, {0, tiling_.slow.blocks()}, {}).shape, std::move(tiles)};
 }
 
 /// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.
 bool Distribution::widen_for(const Force& force, double dt) {
   if (!plan_.uses_halos()) return false;
-  const Rates rates = field_rates(0, dt);
+  const int last = static_cast<int>(species_.velocity_axes.size()) - 1;
   const int cells =
-      HaloRoutes::cells_for(force.strongest() * std::abs(rates.scale[rates.dimensions - 1]),
+      HaloRoutes::cells_for(force.strongest() * std::abs(cells_a_unit_field(last, dt)),
                             species_.velocity_axes.back().points);
   if (cells == kicker_->cells) return false;
   prepare_kicker(cells);
@@ -191,7 +211,7 @@ void Distribution::kick(const Force& force, double dt) {
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
     const TaskOptions options = row_options(row);
     const int own = row - own_rows_.begin;
-    kicker_->rows[own].kick(options, field_rates(row, dt), force.field, sums().outflow.part(own));
+    submit_kick(kicker_->rows[own], row, force, dt, sums().outflow.part(own));
     for (int column = own_columns_.begin;
          plan_.gpu_share.evicts(options.place) && column < own_columns_.end; ++column) {
       release_from_gpu(row, column);
@@ -201,27 +221,32 @@ void Distribution::kick(const Force& force, double dt) {
   if (!no_outflow_) sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
 }
 
-void Distribution::visit_kicked_copy(const Force& force, double dt,
-                                     const std::function<bool(int)>& wanted,
-                                     const std::function<void(const TileRow&)>& use) {
+void Distribution::visit(const Force& force, double dt, const StateVisitor& visitor) {
+  const std::vector<StateStrip> own = own_strips();
+  if (dt == 0) {
+    for (const StateStrip& strip : own) {
+      if (!strip.tiles.empty() && visitor.wants(strip.columns())) visitor.use(strip);
+    }
+    return;
+  }
   widen_for(force, dt);
   const int slots = plan_.rows_copied_at_once(tiling_);
   const Range in_row = plan_.blocks_in_row(tiling_, rank_);
   if (!copies_)
     copies_.emplace(tiling_, slots, [&](int, int column) { return in_row.contains(column); });
   struct Copy {
-    Copy(TileRow copied, Runtime& runtime, SweepMethod& method, StripTiles strip)
+    Copy(StateStrip copied, Runtime& runtime, SweepMethod& method, StripTiles strip)
         : row(std::move(copied)),
           outflow(strip.shape.batch),
           advection(runtime, method, std::move(strip)) {}
 
-    TileRow row;
+    StateStrip row;
     Buffer outflow;
     Advection advection;
   };
   std::deque<std::unique_ptr<Copy>> under_way;
   const auto use_oldest = [&] {
-    if (under_way.front()) use(under_way.front()->row);
+    if (under_way.front()) visitor.use(under_way.front()->row);
     under_way.pop_front();
   };
   // In each round, every rank kicks one of its rows.
@@ -231,19 +256,20 @@ void Distribution::visit_kicked_copy(const Force& force, double dt,
     std::unique_ptr<Copy>& copy = under_way.emplace_back();
     for (int kicker = 0; kicker < kickers; ++kicker) {
       const int row = tiling_.fast.blocks_of(kicker).begin + round;
-      if (!tiling_.fast.blocks_of(kicker).contains(row) || !wanted(row)) continue;
+      if (!tiling_.fast.blocks_of(kicker).contains(row) || !visitor.wants(tiling_.fast.block(row)))
+        continue;
       const TaskOptions options = row_options(row);
       if (kicker_->halos) kicker_->halos->submit(options, tiles_, row);
       move_row(row, *copies_, round % slots, true);
       if (!own_rows_.contains(row)) continue;
       if (!own_columns_.empty()) {
-        runtime_.submit(options, CopyTiles{shape_of(own_row(row)).bytes() / sizeof(double)},
-                        own_row(row).tiles, copies_->row(round % slots, own_columns_));
+        runtime_.submit(options, CopyTiles{own[row].shape.bytes() / sizeof(double)}, own[row].tiles,
+                        copies_->row(round % slots, own_columns_));
       }
       const Buffers tiles = copies_->row(round % slots, in_row);
-      copy = std::make_unique<Copy>(TileRow{row, in_row, tiles}, runtime_, *kicker_->method,
+      copy = std::make_unique<Copy>(strip_of(row, in_row, tiles), runtime_, *kicker_->method,
                                     kicked_strip(row, tiles));
-      if (dt != 0) copy->advection.kick(options, field_rates(row, dt), force.field, copy->outflow);
+      submit_kick(copy->advection, row, force, dt, copy->outflow);
     }
   }
   while (!under_way.empty()) use_oldest();

@@ -11,39 +11,44 @@
 #include "codelets/reduction/all_sum.hpp"
 #include "codelets/sweep/advection.hpp"
 #include "solver/models/run_plan.hpp"
+#include "solver/models/state.hpp"
 
 namespace vlasta {
 
-/// A field to kick with: one array over space for each component, first in its buffer.
+/// A field to kick with: for each velocity axis, an array over space.
 struct Force {
-  Buffer& field;
+  struct Part {
+    Buffer& field;
+    std::size_t axis_step;
+    std::size_t first_item;
+  };
+  std::function<Part(int space_block)> on;
   /// The largest size of the last component on any rank. Waits for the field, so only halos ask.
   std::function<double()> strongest;
 };
 
-/// The tiles of one space block, over consecutive velocity blocks.
-struct TileRow {
-  int space_block = 0;
-  Range velocity_blocks;
-  Buffers tiles;
-};
+/// The largest size among `values` on any rank. Collective.
+double strongest_on_any_rank(const World& world, std::span<const double> values);
 
 /// One species' f, and the sweeps that move it. Between sweeps, each rank holds all of space for
-/// its own velocity blocks. Every rank makes the same calls.
+/// its own velocity blocks. The velocity axes drive the last space axes, which are all of them
+/// unless a model moves f along the first ones itself. Every rank makes the same calls.
 class Distribution {
  public:
-  Distribution(Runtime& runtime, const RunPlan& plan, const Config& config, int index,
-               SweepMethod& drift_method);
+  Distribution(Runtime& runtime, const RunPlan& plan, const Config& config,
+               const SpeciesConfig& species, const Tiling& tiling, SweepMethod& drift_method);
 
   const SpeciesConfig& species() const { return species_; }
   const Tiling& tiling() const { return tiling_; }
   Buffer& velocities() { return velocities_; }
-  Rates velocity_rates(int velocity_block) const;
-  TileRow own_row(int space_block) const;
-  StripShape shape_of(const TileRow& row) const;
+  Rates velocity_rates(int first_velocity) const;
+  TiledArray& tiles() { return tiles_; }
+  /// This rank's tiles as they are, a strip for each space block.
+  std::vector<StateStrip> own_strips() const;
   TaskOptions row_options(int space_block) const;
 
-  /// Both leave the moments of f, summed over all ranks, in `moments()`.
+  /// Where all space axes drift, both leave the moments of f, summed over all ranks, in
+  /// `moments()`.
   void drift(double dt);
   void measure();
   Buffer& moments() { return sums().moments.sum(); }
@@ -54,10 +59,8 @@ class Distribution {
   void kick(const Force& force, double dt);
   Buffer& outflow() { return no_outflow_ ? *no_outflow_ : sums().outflow.sum(); }
 
-  /// Kicks a copy of each `wanted` row, a few at a time, and hands it to `use` on one rank, or in
-  /// parts on several. f stays as it is.
-  void visit_kicked_copy(const Force& force, double dt, const std::function<bool(int)>& wanted,
-                         const std::function<void(const TileRow&)>& use);
+  /// Shows f as it would be after a kick of `dt`, which goes to a copy of a few rows at a time.
+  void visit(const Force& force, double dt, const StateVisitor& visitor);
 
  private:
   /// Kept twice and used in turns, so that a step need not wait for the diagnostics of the last.
@@ -73,10 +76,15 @@ class Distribution {
     std::deque<Advection> rows;
   };
 
+  bool drifts_all_axes() const {
+    return config_.space_axes.size() == species_.velocity_axes.size();
+  }
+  StateStrip strip_of(int space_block, Range velocity_blocks, Buffers tiles) const;
   Sums make_sums();
   Sums& sums() { return sums_[turn_]; }
   TaskOptions column_options(int velocity_block) const;
-  Rates field_rates(int space_block, double dt) const;
+  double cells_a_unit_field(int axis, double dt) const;
+  void submit_kick(Advection& row, int space_block, const Force& force, double dt, Buffer& outflow);
   void prepare_kicker(int cells);
   bool widen_for(const Force& force, double dt);
   StripTiles kicked_strip(int space_block, Buffers tiles);

@@ -48,6 +48,17 @@ PeriodicBox box_of(std::span<const Axis> axes) {
   return box;
 }
 
+std::vector<double> sampled(const Expression& expression, std::span<const Axis> axes) {
+  std::vector<double> values(points_of(axes));
+  expression.sample(axes, 0, values);
+  return values;
+}
+
+ArrayLayout phase_layout(const Config& config, const SpeciesConfig& species) {
+  return {species.name + "/f", "distribution function", coordinates_of(species.velocity_axes),
+          coordinates_of(config.space_axes)};
+}
+
 std::vector<Coordinate> coordinates_of(std::span<const Axis> axes) {
   std::vector<Coordinate> coordinates;
   for (const Axis& axis : axes) {

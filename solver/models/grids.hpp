@@ -20,6 +20,10 @@ std::int64_t points_of(const Config& config);
 double cell_volume(std::span<const Axis> axes);
 std::vector<SweptAxis> swept_axes(std::span<const Axis> axes);
 PeriodicBox box_of(std::span<const Axis> axes);
+/// The values of an expression at every point of a grid.
+std::vector<double> sampled(const Expression& expression, std::span<const Axis> axes);
+/// That of a species' f.
+ArrayLayout phase_layout(const Config& config, const SpeciesConfig& species);
 /// Slowest first.
 std::vector<Coordinate> coordinates_of(std::span<const Axis> axes);
 /// For each axis, an array of its coordinate at every point of the grid.

@@ -11,7 +11,7 @@
 #include "solver/input_error.hpp"
 #include "solver/models/costs.hpp"
 #include "solver/models/grids.hpp"
-#include "solver/models/tilings.hpp"
+#include "solver/models/model_kind.hpp"
 
 namespace vlasta {
 namespace {
@@ -46,7 +46,7 @@ KernelShape choose_kernels(const Config& config) {
 class Planner {
  public:
   Planner(const Config& config, const Resources& resources)
-      : config_(config), resources_(resources), asked_(config.runtime) {
+      : config_(config), kind_(kind_of(config)), resources_(resources), asked_(config.runtime) {
     plan_.ranks = resources.ranks;
     plan_.fuse = config.granularity.fuse;
     plan_.kernels = choose_kernels(config);
@@ -97,14 +97,21 @@ class Planner {
   }
 
   void choose_exchange() {
-    if (plan_.ranks == 1) return;
+    const std::optional<Exchange> only = kind_.only_exchange(config_);
+    if (only && asked_.exchange.value_or(*only) != *only) {
+      refuse(config_, "runtime.exchange",
+             fmt::format("this model and scheme take only \"{}\"; set it to \"auto\"",
+                         only == Exchange::halo ? "halo" : "transpose"));
+    }
+    plan_.exchange = only.value_or(plan_.exchange);
+    if (only || plan_.ranks == 1) return;
     if (asked_.exchange == Exchange::transpose && plan_.ranks > max_blocks) {
       refuse(config_, "runtime.exchange",
              fmt::format("\"transpose\" takes up to {} ranks; use \"halo\"", max_blocks));
     }
     const auto bytes_sent = [&](Exchange exchange) {
       plan_.exchange = exchange;
-      plan_.tilings = choose_tilings(config_, plan_, 1);
+      plan_.tilings = kind_.tilings(config_, plan_, 1);
       return costs_of(config_, plan_).sent_bytes;
     };
     const bool every_rank_gets_a_slab = std::ranges::all_of(
@@ -121,20 +128,18 @@ class Planner {
     plan_.has_spare_tiles = false;
     plan_.cpu_workers = std::min(asked_.cpus.value_or(resources_.cpus), max_cpu_workers);
     plan_.policy = asked_.scheduler.value_or("lws");
-    plan_.tilings = choose_tilings(config_, plan_, 0);
+    plan_.tilings = kind_.tilings(config_, plan_, 0);
   }
 
   Costs cut_into(int blocks) {
-    plan_.tilings = choose_tilings(config_, plan_, blocks);
+    plan_.tilings = kind_.tilings(config_, plan_, blocks);
     return costs_of(config_, plan_);
   }
 
   /// The coarsest tiles that leave room for the spares.
   bool fit_on_gpus() {
     const int gpus = plan_.gpu_workers;
-    plan_.has_spare_tiles =
-        plan_.fuse &&
-        uses_spare_tiles(config_.scheme.interpolation, static_cast<int>(config_.space_axes.size()));
+    plan_.has_spare_tiles = plan_.fuse && kind_.uses_spare_tiles(config_);
     const int fewest = gpus > 1 || plan_.ranks > 1 ? 4 * gpus : 1;
     for (int blocks = fewest; blocks <= 16 * gpus; blocks *= 2) {
       const Costs costs = cut_into(blocks);
@@ -208,6 +213,7 @@ class Planner {
   }
 
   const Config& config_;
+  const ModelKind& kind_;
   const Resources& resources_;
   const RuntimeConfig& asked_;
   RunPlan plan_;

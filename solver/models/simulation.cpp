@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <optional>
-
 #include "codelets/common/simd.hpp"
 #include "solver/models/costs.hpp"
 #include "solver/models/grids.hpp"
-#include "solver/models/vlasov_poisson.hpp"
+#include "solver/models/model_kind.hpp"
 
 namespace vlasta {
 namespace {
@@ -30,6 +28,7 @@ Resources agree(const World& world, Resources resources) {
 Choices choices_of(const Config& config, const RunPlan& plan) {
   const Costs costs = costs_of(config, plan);
   Choices choices;
+  choices.title = kind_of(config).title(config);
   choices.points = points_of(config);
   choices.cpu_workers = plan.cpu_workers;
   choices.gpu_workers = plan.gpu_workers;
@@ -91,16 +90,17 @@ struct Simulation::Parts {
         plan(plan_run(config, agree(world, resources_of(machine, world.size())))),
         choices(choices_of(config, plan)),
         runtime(world, worker_options(plan, machine, traced)),
-        model(std::in_place, runtime, plan, config, machine.cpu_quota,
-              traced ? divide_up<std::int64_t>(most_traced_tasks, choices.tasks * plan.ranks) : 0) {
-  }
+        model(kind_of(config).make(
+            {runtime, plan, config, machine.cpu_quota,
+             traced ? divide_up<std::int64_t>(most_traced_tasks, choices.tasks * plan.ranks)
+                    : 0})) {}
 
   Config config;
   Machine machine;
   RunPlan plan;
   Choices choices;
   Runtime runtime;
-  std::optional<VlasovPoisson> model;
+  std::unique_ptr<TaskModel> model;
 };
 
 Simulation::Simulation(const World& world, const Config& config, bool traced)
@@ -108,9 +108,7 @@ Simulation::Simulation(const World& world, const Config& config, bool traced)
 
 Simulation::~Simulation() = default;
 
-Model& Simulation::model() {
-  return parts_->model.value();
-}  // NOLINT(bugprone-unchecked-optional-access)
+Model& Simulation::model() { return *parts_->model; }
 
 const Choices& Simulation::choices() const { return parts_->choices; }
 

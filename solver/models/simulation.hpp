@@ -16,6 +16,7 @@ namespace vlasta {
 
 /// What "auto" came to, and what it will cost. Figures are for one step and the busiest rank.
 struct Choices {
+  std::string title;  ///< Such as "2D2V".
   std::int64_t points = 0;
   int cpu_workers = 0;
   int gpu_workers = 0;

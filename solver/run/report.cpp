@@ -61,11 +61,11 @@ std::string describe_workers(const Choices& choices) {
 std::string opening_report(const Config& config, const Choices& choices, int ranks,
                            const std::filesystem::path& folder, std::int64_t first_step) {
   return fmt::format(
-      "{0}: {1}D{1}V, {2} points in {3} x {4} tiles, steps {5} to {6}\n"
+      "{0}: {1}, {2} points in {3} x {4} tiles, steps {5} to {6}\n"
       "{7} with {8}, scheduler {9}, writing to {10}\n",
-      config.file, config.space_axes.size(), choices.points, choices.space_blocks,
-      choices.velocity_blocks, first_step, config.time.steps, count_of(ranks, "rank"),
-      describe_workers(choices), choices.scheduler, folder.string());
+      config.file, choices.title, choices.points, choices.space_blocks, choices.velocity_blocks,
+      first_step, config.time.steps, count_of(ranks, "rank"), describe_workers(choices),
+      choices.scheduler, folder.string());
 }
 
 std::string closing_report(const Config& config, const Summary& summary,

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "codelets/spline/solve.hpp"
+#include "codelets/spline/shared_lines.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
-#include "codelets/sweep/cuda/shared_lines.cuh"
 
 namespace vlasta {
 
@@ -128,28 +127,8 @@ struct Slab {
   }
 
   __device__ void solve() const {
-    const SplineFactors& factors = axis.spline;
-    const int first = thread / grid.lanes * grid.segment;
-    SharedLine own_line = line(thread & (grid.lanes - 1));
-    SplineSolver<Bands, SharedLine> solver(factors, own_line);
-    const Range own = Range{first, first + grid.segment}.overlap({0, factors.band_rows});
-    const int reach = own.empty() ? 0 : spline_reach(Bands);
-    // A first round only reads what the neighbouring segment is about to overwrite.
-    const int first_round = grid.segment < axis.points ? 0 : 1;
-#pragma unroll 1
-    for (int round = first_round; round < 2; ++round) {
-      if (reach > 0) solver.eliminate(round == 0 ? Range{first - reach, first} : own, round == 1);
-      if (first_round == 0) __syncthreads();
-    }
-    if (first == 0 || reach > 0) solver.solve_border();
-    solver.restart();
-#pragma unroll 1
-    for (int round = first_round; round < 2; ++round) {
-      if (reach > 0)
-        solver.substitute(round == 0 ? Range{own.end, own.end + reach} : own, round == 1);
-      if (round == 1 && first == 0) solver.store_border();
-      __syncthreads();
-    }
+    solve_in_segments<Bands>(axis.spline, line(thread & (grid.lanes - 1)),
+                             thread / grid.lanes * grid.segment, grid.segment);
   }
 
   __device__ void fill_ghosts() const {

@@ -1,7 +1,7 @@
 #include "codelets/reduction/moments.cuh"
+#include "codelets/spline/shared_lines.cuh"
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
-#include "codelets/sweep/cuda/shared_lines.cuh"
 
 namespace vlasta {
 namespace {

@@ -40,7 +40,7 @@ void SweptStrip::load_kernels(Cuda& device) const {
   const Strip strip = shape.with([&](int) { return anywhere; });
   const Sweep work = plan->bind(anywhere, {});
   const SweepSums sums{work.spills() ? anywhere : nullptr,
-                       strip.points_are_contiguous() ? anywhere : nullptr};
+                       strip.points_are_contiguous() && work.swept.begin == 0 ? anywhere : nullptr};
   PretendedSpares spares(strip);
   vlasta::load_kernels(device,
                        [&] { sweep(device, work, strip, sums, has_spares ? &spares : nullptr); });

@@ -44,10 +44,14 @@ TEST_F(Files, ADeckIsAnOrdinaryConfig) {
   for (const Config& config : {first, parse_config(first.resolved_toml, "config.toml")}) {
     const SpeciesConfig& electrons = config.species.at(0);
     EXPECT_EQ(electrons.name, "electrons");
-    EXPECT_THAT(config.space_axes.at(0), FieldsAre("x", 4, 0, 1.5, Boundary::periodic));
-    EXPECT_THAT(config.space_axes.at(1), FieldsAre("y", 50, 1, 2.5, Boundary::periodic));
-    EXPECT_THAT(electrons.velocity_axes.at(0), FieldsAre("vx", 6, -3, 3, Boundary::periodic));
-    EXPECT_THAT(electrons.velocity_axes.at(1), FieldsAre("vy", 7, -4, 4, Boundary::periodic));
+    EXPECT_THAT(config.space_axes.at(0), FieldsAre("x", 4, 0, 1.5, Boundary::periodic,
+                                                   testing::IsEmpty(), testing::IsEmpty()));
+    EXPECT_THAT(config.space_axes.at(1), FieldsAre("y", 50, 1, 2.5, Boundary::periodic,
+                                                   testing::IsEmpty(), testing::IsEmpty()));
+    EXPECT_THAT(electrons.velocity_axes.at(0), FieldsAre("vx", 6, -3, 3, Boundary::periodic,
+                                                         testing::IsEmpty(), testing::IsEmpty()));
+    EXPECT_THAT(electrons.velocity_axes.at(1), FieldsAre("vy", 7, -4, 4, Boundary::periodic,
+                                                         testing::IsEmpty(), testing::IsEmpty()));
     EXPECT_THAT(config.time, FieldsAre(0.25, 9, std::nullopt));
     EXPECT_THAT(config.scheme, FieldsAre(Interpolation::hermite5, Splitting::strang_xvx));
     EXPECT_TRUE(config.output.vlp4d_energy);

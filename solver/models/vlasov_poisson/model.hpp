@@ -6,19 +6,17 @@
 
 #include "codelets/fft/poisson.hpp"
 #include "solver/models/distribution.hpp"
-#include "solver/models/measurement.hpp"
-#include "solver/models/model.hpp"
 #include "solver/models/step_log.hpp"
+#include "solver/models/task_model.hpp"
+#include "solver/models/vlasov_poisson/measurement.hpp"
 
 namespace vlasta {
 
 /// Between steps, f is at the whole step in space, and the field has been solved. Under `strang`
 /// the velocities are then half a step behind, since the half kicks of adjacent steps are merged.
-class VlasovPoisson final : public Model {
+class VlasovPoisson final : public TaskModel {
  public:
-  /// `traced_steps` is 0 for no trace.
-  VlasovPoisson(Runtime& runtime, const RunPlan& plan, const Config& config, int host_threads,
-                std::int64_t traced_steps);
+  explicit VlasovPoisson(const ModelContext& context);
 
   std::vector<Quantity> quantities() const override { return row_quantities(config_); }
   void start() override;
@@ -26,15 +24,14 @@ class VlasovPoisson final : public Model {
   void step() override;
   void drain() override;
   void finish() override;
-  std::vector<Row> take_rows() override;
 
+  std::vector<ArrayLayout> state_layouts() const override;
+  void visit_state(int index, const StateVisitor& visitor) override;
   void save(ArrayWriter& checkpoint) override;
   void write_snapshot(ArrayWriter& file) override;
   void write_moments(ArrayWriter& file) override;
-  void write_slices(ArrayWriter& file) override;
 
  private:
-  void begin_step(std::int64_t step);
   void drift(double dt);
   void kick(double dt);
   void measure();
@@ -42,18 +39,10 @@ class VlasovPoisson final : public Model {
   void record();
   void read_records(std::span<const double> records);
 
-  Force force();
+  Force force_on(const Distribution& f);
   /// The kick that would bring the velocities to the whole step.
   double pending_kick() const;
   void write_potential(ArrayWriter& file);
-
-  Runtime& runtime_;
-  const RunPlan& plan_;
-  const Config& config_;
-  int host_threads_;
-  std::int64_t traced_steps_;
-  std::int64_t first_traced_step_ = 0;
-  std::int64_t step_ = 0;
 
   PoissonKernel poisson_;
   Buffer mode_table_;  // After the kernel, since its destructor waits for the tasks that use both.
@@ -66,7 +55,6 @@ class VlasovPoisson final : public Model {
 
   std::int64_t measured_step_ = -1;
   Measurement measured_;
-  std::vector<Row> rows_;
 };
 
 }  // namespace vlasta

@@ -1,4 +1,4 @@
-#include "solver/models/measurement.hpp"
+#include "solver/models/vlasov_poisson/measurement.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,9 @@
 #include <algorithm>
 
-#include "solver/models/distribution_files.hpp"
 #include "solver/models/grids.hpp"
-#include "solver/models/vlasov_poisson.hpp"
+#include "solver/models/state_files.hpp"
+#include "solver/models/vlasov_poisson/fluid.hpp"
+#include "solver/models/vlasov_poisson/model.hpp"
 
 namespace vlasta {
 namespace {
@@ -28,9 +29,21 @@ void visit_small_state(const Config& config, std::span<Value> field, Measurement
 
 }  // namespace
 
+std::vector<ArrayLayout> VlasovPoisson::state_layouts() const {
+  std::vector<ArrayLayout> layouts;
+  for (const SpeciesConfig& species : config_.species)
+    layouts.push_back(phase_layout(config_, species));
+  return layouts;
+}
+
+void VlasovPoisson::visit_state(int index, const StateVisitor& visitor) {
+  Distribution& f = species_[index];
+  f.visit(force_on(f), pending_kick(), visitor);
+}
+
 void VlasovPoisson::save(ArrayWriter& checkpoint) {
   const HostView<const double> field = field_.read();
-  for (Distribution& f : species_) checkpoint.declare(layout_of(f, config_.space_axes));
+  declare_state(checkpoint);
   visit_small_state(
       config_, std::span(field), measured_,
       [&](const ArrayLayout& layout, std::span<const double>) { checkpoint.declare(layout); });
@@ -40,15 +53,15 @@ void VlasovPoisson::save(ArrayWriter& checkpoint) {
                         checkpoint.write(layout.path, whole_patch(layout, values));
                     });
   for (Distribution& f : species_) {
-    for (int block = 0; block < f.tiling().fast.blocks(); ++block)
-      write_row(checkpoint, f, f.own_row(block));
+    for (const StateStrip& strip : f.own_strips())
+      write_strip(checkpoint, f.species().name + "/f", strip);
   }
 }
 
 void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
-  first_traced_step_ = measured_step_ = step;
+  measured_step_ = step;
   moments_are_current_ = false;
-  begin_step(step);
+  resume_at(step);
   {
     const HostView<double> field = field_.overwrite();
     visit_small_state(config_, std::span(field), measured_,
@@ -56,7 +69,10 @@ void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
                         checkpoint.read(layout, whole_patch(layout, values));
                       });
   }
-  for (Distribution& f : species_) read_tiles(checkpoint, f, config_.space_axes);
+  for (Distribution& f : species_) {
+    const ArrayLayout layout = phase_layout(config_, f.species());
+    for (const StateStrip& strip : f.own_strips()) read_strip(checkpoint, layout, strip);
+  }
 }
 
 /// Solved afresh, since the field of `strang-xvx` belongs to the half step.
@@ -74,37 +90,19 @@ void VlasovPoisson::write_potential(ArrayWriter& file) {
 }
 
 void VlasovPoisson::write_snapshot(ArrayWriter& file) {
-  for (Distribution& f : species_) file.declare(layout_of(f, config_.space_axes));
+  declare_state(file);
   write_potential(file);
-  for (Distribution& f : species_) {
-    const auto write = [&](const TileRow& row) { write_row(file, f, row); };
-    if (pending_kick() != 0) {
-      f.visit_kicked_copy(
-          force(), pending_kick(), [](int) { return true; }, write);
-    } else {
-      for (int block = 0; block < f.tiling().fast.blocks(); ++block) write(f.own_row(block));
-    }
-  }
+  write_state(file);
 }
 
 void VlasovPoisson::write_moments(ArrayWriter& file) {
   std::vector<WholeArray> arrays;
   for (Distribution& f : species_) {
-    std::ranges::move(fluid_moments(runtime_, f, config_.space_axes, force(), pending_kick()),
+    std::ranges::move(fluid_moments(runtime_, f, config_.space_axes, force_on(f), pending_kick()),
                       std::back_inserter(arrays));
   }
   for (const WholeArray& array : arrays) file.declare(array.layout);
   write_potential(file);
-  write_from_root(runtime_.world(), file, arrays);
-}
-
-void VlasovPoisson::write_slices(ArrayWriter& file) {
-  std::vector<WholeArray> arrays;
-  for (Distribution& f : species_) {
-    std::ranges::move(slices_of(runtime_, f, config_, force(), pending_kick()),
-                      std::back_inserter(arrays));
-  }
-  for (const WholeArray& array : arrays) file.declare(array.layout);
   write_from_root(runtime_.world(), file, arrays);
 }
 

@@ -1,0 +1,68 @@
+// The magnetic moment, whose nodes are those of a Gauss quadrature.
+
+#include <lapacke.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "solver/config/limits.hpp"
+#include "solver/config/sections.hpp"
+
+namespace vlasta {
+namespace {
+
+/// The zeros of an orthogonal polynomial are the eigenvalues of its recurrence's matrix.
+template <class Diagonal, class Beside>
+std::vector<double> zeros_of(int degree, const Diagonal& diagonal, const Beside& beside) {
+  std::vector<double> zeros(degree);
+  std::vector<double> band(degree);
+  for (int row = 0; row < degree; ++row) {
+    zeros[row] = diagonal(row);
+    band[row] = beside(row + 1);
+  }
+  if (LAPACKE_dsterf(degree, zeros.data(), band.data()) != 0)
+    throw std::logic_error("LAPACK found no quadrature nodes");
+  return zeros;
+}
+
+/// The weights are for plain integrals: they undo the rule's own factor exp(-mu).
+void place_laguerre_nodes(Axis& axis) {
+  const int count = axis.points;
+  axis.nodes = zeros_of(
+      count, [](double row) { return 2 * row + 1; }, [](double row) { return row; });
+  for (const double node : axis.nodes) {
+    axis.weights.push_back(node * std::exp(node) /
+                           std::pow((count + 1) * std::laguerre(count + 1, node), 2));
+  }
+  axis.max = axis.nodes.back();
+}
+
+void place_legendre_nodes(Axis& axis) {
+  const int count = axis.points;
+  for (const double zero : zeros_of(
+           count, [](double) { return 0.0; },
+           [](double row) { return row / std::sqrt(4 * row * row - 1); })) {
+    axis.nodes.push_back(axis.max * (1 + zero) / 2);
+    axis.weights.push_back(axis.max * (1 - zero * zero) /
+                           std::pow(count * std::legendre(count - 1, zero), 2));
+  }
+}
+
+}  // namespace
+
+Axis read_mu_axis(const Setting& table) {
+  table.allow({"points", "max"});
+  table.write_on_one_line();
+  Axis axis{.name = table.name(),
+            .points = table.required("points").small_integer(1, limits::mu_points),
+            .boundary = Boundary::open};
+  if (table.has("max")) {
+    axis.max = table.required("max").positive_real();
+    place_legendre_nodes(axis);
+  } else {
+    place_laguerre_nodes(axis);
+  }
+  return axis;
+}
+
+}  // namespace vlasta
