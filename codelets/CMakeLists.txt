@@ -11,6 +11,7 @@ add_library(vlasta_codelets
   reduction/fluid.cpp
   reduction/moments_cpu.cpp
   spline/factors.cpp
+  spline/rounded_factors.cpp
   sweep/advection.cpp
   sweep/cpu/items.cpp
   sweep/cpu/lane_stencils.cpp

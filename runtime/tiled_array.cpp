@@ -67,14 +67,14 @@ std::vector<int> Partition::edges_of(Range blocks) const {
   return edges;
 }
 
-std::int64_t padded_stride(int columns) {
-  constexpr std::int64_t granule = 16;
+std::int64_t padded_stride(int columns, Precision precision) {
+  const std::int64_t granule = 128 / bytes_of(precision);
   return (divide_up<std::int64_t>(columns, granule) | 1) * granule;
 }
 
 TileOffsets lay_out(const Tiling& tiling, int fast_blocks,
                     const std::function<bool(int, int)>& is_held) {
-  const std::size_t stride = tiling.stride();
+  const std::size_t stride = tiling.size_of(1);
   TileOffsets offsets;
   for (int fast = 0; fast < fast_blocks; ++fast) {
     // Rows start an odd number of strides apart, which keeps a column's pieces in different sets.
@@ -93,7 +93,7 @@ TiledArray::TiledArray(const Tiling& tiling, int fast_blocks,
                        const std::function<bool(int, int)>& is_held, bool phased)
     : slow_blocks_(tiling.slow.blocks()) {
   const TileOffsets offsets = lay_out(tiling, fast_blocks, is_held);
-  const std::size_t stride = tiling.stride();
+  const std::size_t stride = tiling.size_of(1);
   const std::size_t capacity = tiling.tile_capacity();
   memory_ = std::make_shared<HostMemory>(offsets.size);
   const auto phases = phased ? std::make_shared<Phases>() : nullptr;

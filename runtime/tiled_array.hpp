@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/buffer.hpp"
+#include "runtime/precision.hpp"
 #include "runtime/range.hpp"
 
 namespace vlasta {
@@ -43,15 +44,19 @@ class Partition {
 
 /// A row length that starts every row on a pair of cache lines, and spreads a column over all the
 /// cache's sets. Unpadded powers of two make strided sweeps several times slower.
-std::int64_t padded_stride(int columns);
+std::int64_t padded_stride(int columns, Precision precision = Precision::float64);
 
 /// A matrix cut both ways. Within a tile the fast index is contiguous.
 struct Tiling {
   Partition fast;
   Partition slow;
+  Precision precision = Precision::float64;
 
-  std::int64_t stride() const { return padded_stride(fast.widest()); }
-  std::size_t tile_capacity() const { return slow.widest() * stride(); }
+  /// In values.
+  std::int64_t stride() const { return padded_stride(fast.widest(), precision); }
+  /// The size of a buffer that holds so many rows.
+  std::size_t size_of(std::size_t rows) const { return doubles_for(rows * stride(), precision); }
+  std::size_t tile_capacity() const { return size_of(slow.widest()); }
 };
 
 struct TileOffsets {

@@ -56,13 +56,16 @@ T* take_scratch(Cuda& borrowed, std::size_t count) {
   return piece;
 }
 
-__device__ __forceinline__ void prefetch_to_l2(const double* values) {
+__device__ __forceinline__ void prefetch_to_l2(const void* values) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(values));
 }
 
 /// A plain store might be to shared memory, and would hold up the loads from there that follow it.
 __device__ __forceinline__ void store_to_global(double* address, double value) {
   asm volatile("st.global.cs.f64 [%0], %1;" : : "l"(address), "d"(value));
+}
+__device__ __forceinline__ void store_to_global(float* address, float value) {
+  asm volatile("st.global.cs.f32 [%0], %1;" : : "l"(address), "f"(value));
 }
 
 /// Joins one value from each thread of a block, always in the same order. Thread 0 gets the result.

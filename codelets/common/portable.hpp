@@ -1,6 +1,9 @@
 #pragma once
 
-/// Formulas are written once, for doubles on a GPU and for SIMD vectors on a CPU.
+#include <type_traits>
+#include <utility>
+
+/// Formulas are written once, for numbers on a GPU and for SIMD vectors on a CPU.
 #ifdef __CUDACC__
 #define VLASTA_FORMULA __host__ __device__ __forceinline__
 #else
@@ -19,6 +22,19 @@ namespace vlasta {
 
 /// The axes of space, or those of velocity, are a group.
 inline constexpr int max_group_axes = 3;
+
+template <class Value>
+struct Scalar {
+  using Type = Value;
+};
+template <class Vector>
+requires requires(Vector vector) { vector[0]; }
+struct Scalar<Vector> {
+  using Type = std::remove_cvref_t<decltype(std::declval<Vector>()[0])>;
+};
+/// The double or float that a number, a vector or a pack of vectors is made of.
+template <class Value>
+using ScalarOf = typename Scalar<Value>::Type;
 
 /// The remainder that is never negative.
 VLASTA_FORMULA int wrap(int index, int period) {

@@ -10,35 +10,56 @@
 
 namespace vlasta {
 
-template <int Lanes>
+template <int Lanes, class Real = double>
 struct VectorOf {
-  using Type [[gnu::vector_size(8 * Lanes)]] = double;
+  using Type [[gnu::vector_size(sizeof(Real) * Lanes)]] = Real;
 };
 
 template <class Vector>
-inline constexpr int lanes_of = sizeof(Vector) / sizeof(double);
+inline constexpr int lanes_of = sizeof(Vector) / sizeof(ScalarOf<Vector>);
 
-template <class Vector>
-Vector load(const double* from) {
-  Vector vector;
-  std::memcpy(&vector, from, sizeof(vector));
-  return vector;
+template <class Real, class Vector, int... Lane>
+auto convert_lanes(const Vector& vector, std::integer_sequence<int, Lane...> /*lanes*/) {
+  // GCC makes one instruction of this, and four of __builtin_convertvector.
+  return typename VectorOf<sizeof...(Lane), Real>::Type{static_cast<Real>(vector[Lane])...};
 }
 
-template <class Vector>
-void store(double* to, const Vector& vector) {
-  using Unaligned [[gnu::aligned(8)]] = Vector;
-  *reinterpret_cast<Unaligned*>(to) = vector;
+/// Lane by lane, between floats and doubles.
+template <class Real, class Vector>
+auto convert(const Vector& vector) {
+  if constexpr (std::is_arithmetic_v<Vector>) {
+    return static_cast<Real>(vector);
+  } else if constexpr (std::is_same_v<Real, ScalarOf<Vector>>) {
+    return vector;
+  } else {
+    return convert_lanes<Real>(vector, std::make_integer_sequence<int, lanes_of<Vector>>{});
+  }
+}
+
+/// Loads and stores convert if the memory has another precision than the vector.
+template <class Vector, class Real>
+Vector load(const Real* from) {
+  decltype(convert<Real>(Vector{})) vector;
+  std::memcpy(&vector, from, sizeof(vector));
+  return convert<ScalarOf<Vector>>(vector);
+}
+
+template <class Vector, class Real>
+void store(Real* to, const Vector& vector) {
+  using Stored = decltype(convert<Real>(vector));
+  using Unaligned [[gnu::aligned(sizeof(Real))]] = Stored;
+  *reinterpret_cast<Unaligned*>(to) = convert<Real>(vector);
 }
 
 template <class Vector>
 Vector broadcast(double value) {
-  return value - Vector{};
+  return static_cast<ScalarOf<Vector>>(value) - Vector{};
 }
 
 /// Written for the compiler to vectorise, under `with_simd`.
-inline void add_scaled(double weight, const double* __restrict from, double* __restrict to,
-                       std::ptrdiff_t count) {
+template <class Real>
+void add_scaled(double weight, const Real* __restrict from, double* __restrict to,
+                std::ptrdiff_t count) {
   for (std::ptrdiff_t index = 0; index < count; ++index) to[index] += weight * from[index];
 }
 
@@ -47,10 +68,12 @@ template <class Vector, int Count>
 struct Pack {
   Vector part[Count];
 
-  static Pack load_from(const double* from) {
+  template <class Real>
+  static Pack load_from(const Real* from) {
     return each([&](int index) { return load<Vector>(from + index * lanes_of<Vector>); });
   }
-  void store_to(double* to) const {
+  template <class Real>
+  void store_to(Real* to) const {
     VLASTA_UNROLL
     for (int index = 0; index < Count; ++index) store(to + index * lanes_of<Vector>, part[index]);
   }
@@ -71,10 +94,13 @@ struct Pack {
   friend Pack operator*(const Pack& left, const Pack& right) {
     return each([&](int index) { return left.part[index] * right.part[index]; });
   }
-  friend Pack operator*(double factor, const Pack& pack) {
+  friend Pack operator*(ScalarOf<Vector> factor, const Pack& pack) {
     return each([&](int index) { return factor * pack.part[index]; });
   }
 };
+
+template <class Vector, int Count>
+struct Scalar<Pack<Vector, Count>> : Scalar<Vector> {};
 
 /// Transposes a square of values, held as one vector a row.
 template <class Vector, int Span = 1>
@@ -137,39 +163,40 @@ std::string_view name_of(SimdLevel level);
 namespace simd_detail {
 
 // `flatten` compiles the whole kernel, formulas included, for the entry point's instruction set.
-template <class Kernel>
+template <class Real, class Kernel>
 [[gnu::flatten, gnu::noinline]] auto run_baseline(const Kernel& kernel) {
-  return kernel.template operator()<VectorOf<2>::Type>();
+  return kernel.template operator()<typename VectorOf<16 / sizeof(Real), Real>::Type>();
 }
 
 #ifdef __x86_64__
-template <class Kernel>
+template <class Real, class Kernel>
 [[gnu::target("avx2,fma,bmi2"), gnu::flatten]] auto run_avx2(const Kernel& kernel) {
-  return kernel.template operator()<VectorOf<4>::Type>();
+  return kernel.template operator()<typename VectorOf<32 / sizeof(Real), Real>::Type>();
 }
 
-template <class Kernel>
+template <class Real, class Kernel>
 [[gnu::target("avx2,fma,bmi2,avx512f,avx512dq,avx512vl"), gnu::flatten]] auto run_avx512(
     const Kernel& kernel) {
-  return kernel.template operator()<VectorOf<8>::Type>();
+  return kernel.template operator()<typename VectorOf<64 / sizeof(Real), Real>::Type>();
 }
 #endif
 
 }  // namespace simd_detail
 
-/// Calls `kernel.operator()<Vector>()`, compiled for the widest vectors that the processor has.
-template <class Kernel>
+/// Calls `kernel.operator()<Vector>()`, compiled for the widest vectors of `Real` that the
+/// processor has.
+template <class Real = double, class Kernel>
 auto with_simd(const Kernel& kernel) {
 #ifdef __x86_64__
   static const SimdLevel& level = simd_level();
-  if (level == SimdLevel::avx512) return simd_detail::run_avx512(kernel);
-  if (level == SimdLevel::avx2) return simd_detail::run_avx2(kernel);
+  if (level == SimdLevel::avx512) return simd_detail::run_avx512<Real>(kernel);
+  if (level == SimdLevel::avx2) return simd_detail::run_avx2<Real>(kernel);
 #endif
-  return simd_detail::run_baseline(kernel);
+  return simd_detail::run_baseline<Real>(kernel);
 }
 
-/// Treats values under 1e-308 as zero while it lives. The tails of a cold beam are full of them,
-/// and each would cost a hundred cycles.
+/// Treats values under 1e-308, and floats under 1e-38, as zero while it lives. The tails of a cold
+/// beam are full of them, and each would cost a hundred cycles.
 class FlushDenormals {
  public:
   FlushDenormals();

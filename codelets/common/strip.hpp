@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <vector>
 
 #include "codelets/common/portable.hpp"
+#include "runtime/precision.hpp"
 
 namespace vlasta {
 
@@ -11,17 +13,20 @@ namespace vlasta {
 inline constexpr int max_blocks = 256;
 inline constexpr int max_strip_tiles = max_blocks + 2;
 /// The rows of a tile are padded to a multiple of this many values.
-inline constexpr int lane_block = 16;
+template <class Real>
+inline constexpr int lane_block_of = 128 / sizeof(Real);
+inline constexpr int lane_block = lane_block_of<double>;
 
 /// A row or a column of tiles. Together they hold all the `points` of one group of axes, counted
 /// with the first axis fastest, for each of the `batch` items of one block of the other group.
-struct Strip {
+template <class Real>
+struct StripOf {
   int tiles = 0;
   int batch = 0;
   std::int64_t point_step = 0;  ///< One of the two steps is 1.
   std::int64_t item_step = 0;
   int first_point[max_strip_tiles + 1] = {};
-  double* values[max_strip_tiles] = {};
+  Real* values[max_strip_tiles] = {};
 
   VLASTA_FORMULA int points() const { return first_point[tiles]; }
   VLASTA_FORMULA bool points_are_contiguous() const { return point_step == 1; }
@@ -36,7 +41,7 @@ struct Strip {
   }
 
   /// The value of item 0 at `point`.
-  VLASTA_FORMULA double* at(int point) const {
+  VLASTA_FORMULA Real* at(int point) const {
     const int tile = tile_of(point);
     return values[tile] + (point - first_point[tile]) * point_step;
   }
@@ -49,32 +54,36 @@ struct Strip {
   }
 };
 
+using Strip = StripOf<double>;
+
 /// A strip before its tiles have addresses.
 struct StripShape {
   std::vector<int> first_point;  ///< Of each tile, and then the number of points.
   int batch = 0;
   std::int64_t point_step = 0;
   std::int64_t item_step = 0;
+  Precision precision = Precision::float64;
 
   int tiles() const { return static_cast<int>(first_point.size()) - 1; }
   int points() const { return first_point.back(); }
-  double bytes() const { return 8.0 * points() * batch; }
+  double bytes() const { return 1.0 * bytes_of(precision) * points() * batch; }
 
-  /// `address(t)` gives the values of tile t. Kernels that only read leave them alone.
-  template <class Address>
-  Strip with(const Address& address) const {
-    Strip strip{tiles(), batch, point_step, item_step};
+  /// `address(t)` gives the memory of tile t. Kernels that only read leave them alone.
+  template <class Real = double, class Address>
+  StripOf<Real> with(const Address& address) const {
+    if (precision != precision_of<Real>) throw std::logic_error("a strip has another precision");
+    StripOf<Real> strip{tiles(), batch, point_step, item_step};
     for (int tile = 0; tile < tiles(); ++tile) {
       strip.first_point[tile] = first_point[tile];
-      strip.values[tile] = const_cast<double*>(address(tile));
+      strip.values[tile] = values_in<Real>(const_cast<double*>(address(tile)));
     }
     strip.first_point[tiles()] = points();
     return strip;
   }
 
-  template <class Tiles>
-  Strip of(const Tiles& all) const {
-    return with([&](int tile) { return all[tile].data(); });
+  template <class Real = double, class Tiles>
+  StripOf<Real> of(const Tiles& all) const {
+    return with<Real>([&](int tile) { return all[tile].data(); });
   }
 };
 

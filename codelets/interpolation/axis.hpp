@@ -25,9 +25,10 @@ struct SweptAxis {
 
   VLASTA_FORMULA bool spills() const { return spills_low || spills_high; }
 
-  template <int Taps>
-  VLASTA_FORMULA Stencil<Taps> stencil(Interpolation scheme, double cells) const {
-    return make_stencil<Taps>(scheme, locate_foot(cells, period > 0 ? period : points, period > 0));
+  template <int Taps, class Real = double>
+  VLASTA_FORMULA Stencil<Taps, Real> stencil(Interpolation scheme, double cells) const {
+    return make_stencil<Taps, Real>(scheme,
+                                    locate_foot(cells, period > 0 ? period : points, period > 0));
   }
 };
 
@@ -72,8 +73,8 @@ struct ExtendedLine {
     if (distance > spline_reach(axis.spline.bands)) return value;
     const SplineGhost& ghost = axis.spline.ghost(distance);
     for (int band = 0; band < axis.spline.bands; ++band) {
-      value = value +
-              (Sum ? ghost.tail : ghost.value)[band] * inside(high ? axis.points - 1 - band : band);
+      const auto weight = static_cast<ScalarOf<Value>>((Sum ? ghost.tail : ghost.value)[band]);
+      value = value + weight * inside(high ? axis.points - 1 - band : band);
     }
     return value;
   }

@@ -72,14 +72,15 @@ struct Stencil {
 };
 
 /// A drift uses the same weights at every step, so a sum that missed 1 by a rounding would make the
-/// mass creep. On a common grid of 2⁻⁵¹ they add up exactly.
-template <int Taps>
+/// mass creep. On a common grid, of 2⁻⁵¹ for doubles and 2⁻²⁴ for floats, they add up exactly.
+template <int Taps, class Real = double>
 VLASTA_FORMULA void make_sum_one(double* weights) {
+  constexpr double rounder = std::is_same_v<Real, float> ? 0x3p27 : 3;
   double rest = 1;
   VLASTA_UNROLL
   for (int tap = 0; tap < Taps; ++tap) {
     if (tap == Taps / 2) continue;
-    weights[tap] = (weights[tap] + 3) - 3;
+    weights[tap] = (weights[tap] + rounder) - rounder;
     rest -= weights[tap];
   }
   weights[Taps / 2] = rest;
@@ -90,18 +91,21 @@ VLASTA_FORMULA int first_tap(Foot foot) {
   return foot.cell - (Taps / 2 - 1);
 }
 
-template <int Taps>
-VLASTA_FORMULA Stencil<Taps> make_stencil(Interpolation scheme, Foot foot) {
-  Stencil<Taps> stencil;
-  stencil.offset = first_tap<Taps>(foot);
+template <int Taps, class Real = double>
+VLASTA_FORMULA Stencil<Taps, Real> make_stencil(Interpolation scheme, Foot foot) {
+  double weights[Taps];
   if (Taps <= 6 && scheme <= Interpolation::spline5) {
-    b_spline_weights<Taps>(foot.fraction, stencil.weight);
+    b_spline_weights<Taps>(foot.fraction, weights);
   } else if (Taps == 6 && scheme == Interpolation::hermite5) {
-    if constexpr (Taps == 6) hermite5_weights(foot.fraction, stencil.weight);
+    if constexpr (Taps == 6) hermite5_weights(foot.fraction, weights);
   } else {
-    lagrange_weights<Taps, Taps / 2 - 1>(foot.fraction, stencil.weight);
+    lagrange_weights<Taps, Taps / 2 - 1>(foot.fraction, weights);
   }
-  make_sum_one<Taps>(stencil.weight);
+  make_sum_one<Taps, Real>(weights);
+  Stencil<Taps, Real> stencil;
+  stencil.offset = first_tap<Taps>(foot);
+  VLASTA_UNROLL
+  for (int tap = 0; tap < Taps; ++tap) stencil.weight[tap] = static_cast<Real>(weights[tap]);
   return stencil;
 }
 

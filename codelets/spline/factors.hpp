@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "codelets/common/portable.hpp"
+#include "runtime/precision.hpp"
 #include "runtime/range.hpp"
 
 namespace vlasta {
@@ -13,15 +14,18 @@ inline constexpr int max_bands = 2;
 constexpr int spline_reach(int bands) { return bands == 0 ? 0 : (bands == 1 ? 30 : 46); }
 
 /// One row of L D Lᵀ. A periodic matrix keeps its last rows and columns apart, as a border.
-struct alignas(16) SplineRow {
-  double lower[max_bands];     ///< L(i, i - 1 - b)
-  double upper[max_bands];     ///< L(i + 1 + b, i)
-  double border[max_bands];    ///< L(band_rows + b, i)
-  double coupling[max_bands];  ///< That times D(i)
-  double inverse_pivot;
+template <class Real>
+struct alignas(16) SplineRowOf {
+  Real lower[max_bands];     ///< L(i, i - 1 - b)
+  Real upper[max_bands];     ///< L(i + 1 + b, i)
+  Real border[max_bands];    ///< L(band_rows + b, i)
+  Real coupling[max_bands];  ///< That times D(i)
+  Real inverse_pivot;
+  Real pivot_rest = 0;  ///< Floats hold the inverse pivot as a sum of two.
 
-  bool operator==(const SplineRow&) const = default;
+  bool operator==(const SplineRowOf&) const = default;
 };
+using SplineRow = SplineRowOf<double>;
 
 /// Beyond an open end the coefficients decay. This gives one of them, and the sum of it and all
 /// further out, from the outermost ones inside.
@@ -39,6 +43,7 @@ struct SplineFactors {
   Range steady;
   double inverse_schur[max_bands][max_bands] = {};
   const double* tables = nullptr;
+  Precision precision = Precision::float64;  ///< Of the rows, and of the lines that they solve.
 
   VLASTA_FORMULA int border_rows() const { return points - band_rows; }
   /// `distance` is 1 for the first node outside, and at most the reach.
@@ -46,15 +51,18 @@ struct SplineFactors {
     return reinterpret_cast<const SplineGhost*>(tables)[distance - 1];
   }
   /// The table leaves out all the steady rows but one.
-  VLASTA_FORMULA const SplineRow* rows() const {
-    return reinterpret_cast<const SplineRow*>(&ghost(spline_reach(bands) + 1));
+  template <class Real = double>
+  VLASTA_FORMULA const SplineRowOf<Real>* rows() const {
+    return reinterpret_cast<const SplineRowOf<Real>*>(&ghost(spline_reach(bands) + 1));
   }
   VLASTA_FORMULA int rows_left_out() const { return steady.empty() ? 0 : steady.size() - 1; }
   VLASTA_FORMULA int table_size() const {
     if (bands == 0) return 0;
-    return static_cast<int>((spline_reach(bands) * sizeof(SplineGhost) +
-                             (band_rows - rows_left_out()) * sizeof(SplineRow)) /
-                            sizeof(double));
+    const std::size_t row =
+        precision == Precision::float32 ? sizeof(SplineRowOf<float>) : sizeof(SplineRow);
+    return static_cast<int>(
+        (spline_reach(bands) * sizeof(SplineGhost) + (band_rows - rows_left_out()) * row) /
+        sizeof(double));
   }
 };
 

@@ -7,22 +7,24 @@
 namespace vlasta {
 
 /// A line in shared memory. Loading in bursts hides its latency behind the spline's recurrence.
-struct SharedLine {
+template <class Real>
+struct SharedLineOf {
   static constexpr int burst = 8;
-  double* first;
+  Real* first;
   int pitch;
 
-  __device__ double get(int node) const { return first[node * pitch]; }
-  __device__ void set(int node, double value) const { first[node * pitch] = value; }
+  __device__ Real get(int node) const { return first[node * pitch]; }
+  __device__ void set(int node, Real value) const { first[node * pitch] = value; }
   __device__ void after_burst() const {}
-  __device__ double operator()(int node) const { return get(node); }
+  __device__ Real operator()(int node) const { return get(node); }
 };
+using SharedLine = SharedLineOf<double>;
 
 /// Every thread of a block calls it, and solves the `segment` nodes from `first` on of its line.
-template <int Bands>
-__device__ void solve_in_segments(const SplineFactors& factors, SharedLine line, int first,
+template <int Bands, class Real = double>
+__device__ void solve_in_segments(const SplineFactors& factors, SharedLineOf<Real> line, int first,
                                   int segment) {
-  SplineSolver<Bands, SharedLine> solver(factors, line);
+  SplineSolver<Bands, SharedLineOf<Real>> solver(factors, line);
   const Range own = Range{first, first + segment}.overlap({0, factors.band_rows});
   const int reach = own.empty() ? 0 : spline_reach(Bands);
   // A first round only reads what the neighbouring segment is about to overwrite.

@@ -9,11 +9,13 @@ namespace vlasta {
 
 /// Applies spline factors to a line in place. A Line has `Value get(int)`, `set(int, Value)` and a
 /// constant `burst`: how many values to load before the first is used. `after_burst()` is its to
-/// use.
+/// use. The factors have the precision of the Value.
 template <int Bands, class Line>
 class SplineSolver {
  public:
   using Value = decltype(std::declval<Line>().get(0));
+  using Real = ScalarOf<Value>;
+  using Row = SplineRowOf<Real>;
 
   VLASTA_FORMULA SplineSolver(const SplineFactors& factors, Line& line)
       : factors_(factors), line_(line) {}
@@ -41,11 +43,15 @@ class SplineSolver {
 
   VLASTA_FORMULA void eliminate(Range rows, bool stores = true) {
     stores_ = stores;
-    walk<1>(rows, [&](Value value, const SplineRow& row, bool /*steady*/) {
+    walk<1>(rows, [&](Value value, const Row& row, bool /*steady*/) {
       VLASTA_UNROLL
       for (int band = Bands - 1; band >= 0; --band) value = value - row.lower[band] * recent_[band];
       remember(value);
-      return row.inverse_pivot * value;
+      if constexpr (std::is_same_v<Real, float>) {
+        return row.inverse_pivot * value + row.pivot_rest * value;
+      } else {
+        return row.inverse_pivot * value;
+      }
     });
   }
 
@@ -57,7 +63,7 @@ class SplineSolver {
     for (int band = 0; band < Bands; ++band) {
       rest[band] = band < factors_.border_rows() ? line_.get(factors_.band_rows + band) : Value{};
     }
-    const auto couple = [&](Range rows, const SplineRow* table) {
+    const auto couple = [&](Range rows, const Row* table) {
       run<1, false>(rows, [&](Value value, int index) {
         VLASTA_UNROLL
         for (int band = 0; band < Bands; ++band)
@@ -65,13 +71,15 @@ class SplineSolver {
         return value;
       });
     };
-    couple({0, factors_.steady.begin}, factors_.rows());
-    couple({factors_.steady.end, factors_.band_rows}, factors_.rows() - factors_.rows_left_out());
+    couple({0, factors_.steady.begin}, factors_.rows<Real>());
+    couple({factors_.steady.end, factors_.band_rows},
+           factors_.rows<Real>() - factors_.rows_left_out());
     VLASTA_UNROLL
     for (int row = 0; row < Bands; ++row) {
       VLASTA_UNROLL
       for (int band = 0; band < Bands; ++band) {
-        border_[row] = border_[row] + factors_.inverse_schur[row][band] * rest[band];
+        border_[row] =
+            border_[row] + static_cast<Real>(factors_.inverse_schur[row][band]) * rest[band];
       }
     }
   }
@@ -85,7 +93,7 @@ class SplineSolver {
 
   VLASTA_FORMULA void substitute(Range rows, bool stores = true) {
     stores_ = stores;
-    walk<-1>(rows, [&](Value value, const SplineRow& row, bool steady) {
+    walk<-1>(rows, [&](Value value, const Row& row, bool steady) {
       VLASTA_UNROLL
       for (int band = 0; band < Bands; ++band) {
         if (!steady) value = value - row.border[band] * border_[band];
@@ -104,14 +112,14 @@ class SplineSolver {
     const Range middle = rows.overlap(factors_.steady);
     const Range tail = rows.overlap({factors_.steady.end, factors_.band_rows});
     const auto run_tabulated = [&](bool is_head) {
-      const SplineRow* table = factors_.rows() - (is_head ? 0 : factors_.rows_left_out());
+      const Row* table = factors_.rows<Real>() - (is_head ? 0 : factors_.rows_left_out());
       run<Direction>(is_head ? head : tail, [&](Value value, int index) {
         return recurrence(value, table[index], false);
       });
     };
     run_tabulated(Direction > 0);
     if (!middle.empty()) {
-      const SplineRow row = factors_.rows()[factors_.steady.begin];
+      const Row row = factors_.rows<Real>()[factors_.steady.begin];
       run<Direction>(middle, [&](Value value, int) { return recurrence(value, row, true); });
     }
     run_tabulated(Direction < 0);

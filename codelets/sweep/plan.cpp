@@ -1,5 +1,7 @@
 #include "codelets/sweep/plan.hpp"
 
+#include "codelets/spline/rounded_factors.hpp"
+
 namespace vlasta {
 
 SweptAxis whole_axis(int points, bool periodic) {
@@ -7,7 +9,7 @@ SweptAxis whole_axis(int points, bool periodic) {
 }
 
 SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
-                     const KernelShape& shape, int first_swept) {
+                     const KernelShape& shape, int first_swept, Precision precision) {
   sweep_.scheme = scheme;
   sweep_.dimensions = static_cast<int>(axes.size());
   sweep_.swept = {first_swept, sweep_.dimensions};
@@ -16,6 +18,7 @@ SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
     SweptAxis& axis = sweep_.axes[index] = axes[index];
     table_offsets_[index] = tables_.size();
     axis.spline = factorise_spline(bands_of(scheme), axis.points, axis.periodic, tables_);
+    axis.spline = round_factors(precision, axis.spline, tables_, table_offsets_[index]);
   }
   if (tables_.empty()) tables_.push_back(0);
 }

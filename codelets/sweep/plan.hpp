@@ -15,7 +15,7 @@ class SweepPlan {
  public:
   /// The axes before `first_swept` only count lines.
   SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes, const KernelShape& shape,
-            int first_swept = 0);
+            int first_swept = 0, Precision precision = Precision::float64);
 
   const Sweep& outline() const { return sweep_; }
   /// What the kernels need in the memory of their device. Never empty.

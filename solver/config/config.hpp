@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codelets/interpolation/scheme.hpp"
+#include "runtime/precision.hpp"
 #include "solver/config/axis.hpp"
 #include "solver/config/expression.hpp"
 
@@ -39,6 +40,7 @@ struct TimeConfig {
 struct SchemeConfig {
   Interpolation interpolation = Interpolation::spline3;
   Splitting splitting = Splitting::strang;
+  Precision precision = Precision::float64;
 };
 
 struct RuntimeConfig {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/precision.hpp"
 #include "runtime/range.hpp"
 
 namespace vlasta {
@@ -30,6 +31,7 @@ struct ArrayLayout {
   std::string description;
   std::vector<Coordinate> slow_axes;
   std::vector<Coordinate> fast_axes;
+  Precision precision = Precision::float64;  ///< In the file; patches hold doubles all the same.
 };
 
 /// A rectangle of that matrix in memory, its rows `stride` values apart.
