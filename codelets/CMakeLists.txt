@@ -1,8 +1,8 @@
 add_library(vlasta_codelets
   common/for_each.cpp
   common/simd.cpp
+  fft/batch.cpp
   fft/poisson.cpp
-  fft/transforms.cpp
   halo/exchange.cpp
   halo/mix.cpp
   halo/routes.cpp
@@ -10,6 +10,7 @@ add_library(vlasta_codelets
   reduction/diagnostics.cpp
   reduction/fluid.cpp
   reduction/moments_cpu.cpp
+  spline/clamped.cpp
   spline/factors.cpp
   spline/rounded_factors.cpp
   sweep/advection.cpp
@@ -31,7 +32,7 @@ if(VLASTA_CUDA)
   target_sources(vlasta_codelets PRIVATE
     common/for_each.cu
     common/replay.cpp
-    fft/transforms_cuda.cpp
+    fft/batch_cuda.cpp
     halo/mix.cu
     reduction/diagnostics.cu
     reduction/fluid.cu

@@ -10,7 +10,12 @@ void for_each(Cpu& /*device*/, std::int64_t rows, std::int64_t columns, const Bo
   with_simd([=]<class Vector>() {
     const Body own = body;
     for (std::int64_t row = 0; row < rows; ++row) {
-      for (std::int64_t column = 0; column < columns; ++column) own(row, column);
+      std::int64_t column = 0;
+      if constexpr (requires { own.template operator()<Vector>(row, column); }) {
+        for (; column + lanes_of<Vector> <= columns; column += lanes_of<Vector>)
+          own.template operator()<Vector>(row, column);
+      }
+      for (; column < columns; ++column) own(row, column);
     }
   });
 }

@@ -8,7 +8,9 @@
 namespace vlasta {
 
 /// Calls `body(row, column)` for each cell of a rectangle, in any order: one formula for both kinds
-/// of device. Each Body is listed in for_each_bodies.hpp.
+/// of device. Each Body is listed in for_each_bodies.hpp. One that loops within a cell, which
+/// compilers do not vectorise, may be a template over `Value = double`: a CPU then also calls it
+/// with vectors, for that many columns (see lanes.hpp).
 template <class Body>
 void for_each(Cpu& device, std::int64_t rows, std::int64_t columns, const Body& body);
 template <class Body>

@@ -19,13 +19,23 @@ std::vector<double> tabulate(const PeriodicBox& box, const std::vector<std::vect
   return table;
 }
 
+FftShape transforms_of(const PeriodicBox& box, FftKind kind, int count) {
+  FftShape shape{kind, {}, count, {static_cast<int>(box.size())}, {static_cast<int>(box.waves())}};
+  if (kind == FftKind::real_backward) std::swap(shape.from, shape.to);
+  for (int axis = box.dimensions - 1; axis >= 0; --axis) {
+    if (axis == 0 || box.points[axis] > 1) shape.extents.push_back(box.points[axis]);
+  }
+  return shape;
+}
+
 }  // namespace
 
 PoissonKernel::PoissonKernel(const PeriodicBox& box, const std::vector<std::vector<int>>& modes)
     : box_(box),
       mode_count_(static_cast<int>(modes.size())),
       mode_table_(tabulate(box, modes)),
-      transforms_(box, box.dimensions + 1) {}
+      forward_(transforms_of(box, FftKind::real_forward, 1)),
+      backward_(transforms_of(box, FftKind::real_backward, box.dimensions + 1)) {}
 
 std::size_t PoissonKernel::scratch_size(const PeriodicBox& box) {
   return box.size() + 2 * box.waves() * (box.dimensions + 2) + 3 * Scratch::slack;

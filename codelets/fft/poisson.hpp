@@ -8,7 +8,8 @@
 
 #include "codelets/common/replay.hpp"
 #include "codelets/common/scratch.hpp"
-#include "codelets/fft/transforms.hpp"
+#include "codelets/fft/batch.hpp"
+#include "codelets/fft/green.hpp"
 #include "codelets/reduction/sum.hpp"
 
 namespace vlasta {
@@ -25,7 +26,10 @@ class PoissonKernel {
   /// What `solve` needs in the memory of its device. Never empty.
   std::span<const double> mode_table() const { return mode_table_; }
   /// On the thread of each GPU that will solve.
-  void plan(Cuda& device) { transforms_.plan(device); }
+  void plan(Cuda& device) {
+    forward_.plan(device);
+    backward_.plan(device);
+  }
 
   /// ρ is the sum of the `densities`, each times its weight.
   template <class Device>
@@ -38,10 +42,10 @@ class PoissonKernel {
     double* modes = field + (box_.dimensions + 1) * box_.size();
     add_in_order(device, densities, weights, charge);
     const auto transform = [&] {
-      transforms_.forward(device, charge.data(), spectrum);
+      forward_.run(device, charge.data(), spectrum);
       for_each(device, 1, box_.waves() + mode_count_,
                ApplyGreen{box_, spectrum, spectra, mode_table, modes});
-      transforms_.backward(device, spectra, field);
+      backward_.run(device, spectra, field);
     };
     if constexpr (std::is_same_v<Device, Cuda>) {
       replays_.at(device.index).run(device, {charge.data(), mode_table, field}, transform);
@@ -54,7 +58,8 @@ class PoissonKernel {
   PeriodicBox box_;
   int mode_count_;
   std::vector<double> mode_table_;
-  RealTransforms transforms_;
+  FftBatch forward_;
+  FftBatch backward_;
   mutable std::array<Replay, max_gpus> replays_;
 };
 

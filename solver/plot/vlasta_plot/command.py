@@ -1,31 +1,26 @@
 """The command: read a run's folder, draw every picture, write them."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
-from . import histories, maps
-from .diagnostics import Diagnostics, read_diagnostics
+from . import vlasov_poisson
 from .files import BadResults
-from .histories import ModeFit
 from .picture import Picture, use_style
 
-
-def draw(folder: Path, diagnostics: Diagnostics, fit: ModeFit | None) -> Iterator[Picture]:
-    yield histories.energies(diagnostics, fit)
-    yield histories.conservation(diagnostics)
-    if diagnostics.modes:
-        yield histories.modes(diagnostics, fit)
-    yield from maps.pictures(folder)
+SUBJECTS = (
+    vlasov_poisson.draw,
+)
+"""Each yields pictures and lines to print, or nothing for a run that is not its own."""
 
 
 def main(folder: Path) -> int:
     use_style()
     try:
-        diagnostics = read_diagnostics(folder)
-        fit = histories.fit_strongest_mode(diagnostics)
         # All are drawn before any is written, so that bad results leave nothing behind.
-        pictures = list(draw(folder, diagnostics, fit))
+        drawn = [item for draw in SUBJECTS for item in draw(folder)]
+        pictures = [item for item in drawn if isinstance(item, Picture)]
+        if not pictures:
+            raise BadResults(f"{folder / 'diagnostics.h5'} is not as Vlasta writes it.")
     except BadResults as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -37,6 +32,6 @@ def main(folder: Path) -> int:
     except OSError as error:
         print(f"error: cannot write into {plots}: {error.strerror}", file=sys.stderr)
         return 1
-    print(fit or "No rate is fitted: no mode follows one exponential for long enough.")
-    print(*(plots / picture.file_name for picture in pictures), *maps.hints(folder), sep="\n")
+    for item in drawn:
+        print(plots / item.file_name if isinstance(item, Picture) else item)
     return 0

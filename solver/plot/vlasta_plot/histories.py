@@ -30,6 +30,10 @@ class ModeFit:
         )
 
 
+def describe(fit: ModeFit | None) -> str:
+    return str(fit or "No rate is fitted: no mode follows one exponential for long enough.")
+
+
 def strongest_first(diagnostics: Diagnostics) -> list[str]:
     """Modes that differ by rounding alone keep the order of the config."""
     peaks = {name: float(f"{np.abs(mode).max():.6g}") for name, mode in diagnostics.modes.items()}

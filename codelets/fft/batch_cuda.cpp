@@ -1,0 +1,47 @@
+#include <cufft.h>
+#include <stdexcept>
+#include <string>
+
+#include "codelets/fft/batch.hpp"
+
+namespace vlasta {
+namespace {
+
+void check(cufftResult status) {
+  if (status != CUFFT_SUCCESS) {
+    throw std::runtime_error("cuFFT failed with status " + std::to_string(status));
+  }
+}
+
+cufftDoubleComplex* as_complex(double* values) {
+  return reinterpret_cast<cufftDoubleComplex*>(values);
+}
+
+}  // namespace
+
+struct FftBatch::CudaPlan {
+  cufftHandle handle = 0;
+
+  ~CudaPlan() { cufftDestroy(handle); }
+};
+
+void FftBatch::plan(Cuda& device) {
+  FftShape shape = shape_;
+  constexpr std::array types{CUFFT_D2Z, CUFFT_Z2D, CUFFT_Z2Z, CUFFT_Z2Z};
+  cufftHandle& handle = (cuda_plans_.at(device.index) = std::make_shared<CudaPlan>())->handle;
+  check(cufftPlanMany(&handle, static_cast<int>(shape.extents.size()), shape.extents.data(),
+                      shape.from.room.data(), shape.from.stride, shape.from.distance,
+                      shape.to.room.data(), shape.to.stride, shape.to.distance,
+                      types.at(static_cast<int>(shape.kind)), shape.count));
+  check(cufftSetStream(handle, device.stream));
+}
+
+void FftBatch::run(Cuda& device, double* from, double* to) const {
+  const cufftHandle plan = cuda_plans_[device.index]->handle;
+  if (shape_.kind == FftKind::real_forward) return check(cufftExecD2Z(plan, from, as_complex(to)));
+  if (shape_.kind == FftKind::real_backward) return check(cufftExecZ2D(plan, as_complex(from), to));
+  check(cufftExecZ2Z(plan, as_complex(from), as_complex(to),
+                     shape_.kind == FftKind::forward ? CUFFT_FORWARD : CUFFT_INVERSE));
+}
+
+}  // namespace vlasta

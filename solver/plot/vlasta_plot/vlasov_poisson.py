@@ -1,0 +1,22 @@
+"""What is drawn of a Vlasov-Poisson run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import histories, maps
+from .diagnostics import has_quantity, read_diagnostics
+from .picture import Picture
+
+
+def draw(folder: Path) -> Iterator[Picture | str]:
+    if not has_quantity(folder, "field_time"):
+        return
+    diagnostics = read_diagnostics(folder)
+    fit = histories.fit_strongest_mode(diagnostics)
+    yield histories.describe(fit)
+    yield histories.energies(diagnostics, fit)
+    yield histories.conservation(diagnostics)
+    if diagnostics.modes:
+        yield histories.modes(diagnostics, fit)
+    yield from maps.pictures(folder)
+    yield from maps.hints(folder)
