@@ -10,10 +10,12 @@
   template void for_each(Device&, std::int64_t, std::int64_t, const Body&)
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define VLASTA_FOR_EACH_BODY(Device)        \
-  VLASTA_FOR_EACH(Device, ScaleRates);      \
-  VLASTA_FOR_EACH(Device, ApplyGreen);      \
-  VLASTA_FOR_EACH(Device, MultiplyFactors); \
-  VLASTA_FOR_EACH(Device, CopyValues);      \
-  VLASTA_FOR_EACH(Device, GatherPlane);     \
+#define VLASTA_FOR_EACH_BODY(Device)                \
+  VLASTA_FOR_EACH(Device, ScaleRates);              \
+  VLASTA_FOR_EACH(Device, ApplyGreen);              \
+  VLASTA_FOR_EACH(Device, MultiplyFactors<double>); \
+  VLASTA_FOR_EACH(Device, MultiplyFactors<float>);  \
+  VLASTA_FOR_EACH(Device, CopyValues);              \
+  VLASTA_FOR_EACH(Device, GatherPlane<double>);     \
+  VLASTA_FOR_EACH(Device, GatherPlane<float>);      \
   VLASTA_FOR_EACH(Device, AddTerms)

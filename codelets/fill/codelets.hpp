@@ -7,14 +7,15 @@
 
 namespace vlasta {
 
+template <class Real>
 struct MultiplyFactors {
   const double* of_rows;
   const double* of_columns;
-  double* tile;
+  Real* tile;
   std::int64_t stride;
 
   VLASTA_FORMULA void operator()(std::int64_t row, std::int64_t column) const {
-    tile[row * stride + column] = of_rows[row] * of_columns[column];
+    tile[row * stride + column] = static_cast<Real>(of_rows[row] * of_columns[column]);
   }
 };
 
@@ -31,9 +32,12 @@ struct FillProduct {
   void run(Device& device, In velocity, In density, Many<Out> tiles) const {
     for (int tile = 0; tile < tiles.size(); ++tile) {
       const int first = shape.first_point[tile];
-      for_each(device, shape.first_point[tile + 1] - first, shape.batch,
-               MultiplyFactors{velocity.data() + first_velocity + first,
-                               density.data() + first_space, tiles[tile].data(), shape.point_step});
+      with_precision(shape.precision, [&]<class Real>() {
+        for_each(device, shape.first_point[tile + 1] - first, shape.batch,
+                 MultiplyFactors<Real>{velocity.data() + first_velocity + first,
+                                       density.data() + first_space,
+                                       values_in<Real>(tiles[tile].data()), shape.point_step});
+      });
     }
   }
 };
@@ -74,8 +78,9 @@ struct PlaneInStrip {
   int columns = 0;
 };
 
+template <class Real>
 struct GatherPlane {
-  Strip strip;
+  StripOf<Real> strip;
   PlaneInStrip plane;
   double* values;
 
@@ -101,7 +106,10 @@ struct CopyPlane {
 
   template <class Device>
   void run(Device& device, Many<In> tiles, InOut values) const {
-    for_each(device, plane.rows, plane.columns, GatherPlane{shape.of(tiles), plane, values.data()});
+    with_precision(shape.precision, [&]<class Real>() {
+      for_each(device, plane.rows, plane.columns,
+               GatherPlane<Real>{shape.of<Real>(tiles), plane, values.data()});
+    });
   }
 };
 

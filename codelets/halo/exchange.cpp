@@ -63,7 +63,8 @@ HaloExchange::Mixer HaloExchange::plan_packing(const HaloRoute& route) const {
   while (blocks.size() > 1 && first_row(blocks.begin + 1) <= *sources.begin()) ++blocks.begin;
   while (first_row(blocks.end - 1) > *sources.rbegin()) --blocks.end;
 
-  StripShape from{tiling_.slow.edges_of(blocks), 1, plane_ * tiling_.stride(), 1};
+  StripShape from{tiling_.slow.edges_of(blocks), 1, plane_ * tiling_.stride(), 1,
+                  tiling_.precision};
   for (int& edge : from.first_point) edge = first_row(blocks.begin) + edge / plane_;
   return {{from, route.rows.size(), static_cast<int>(sources.size())},
           std::make_unique<Buffer>(RowMix::encode(route.terms)),
@@ -71,7 +72,7 @@ HaloExchange::Mixer HaloExchange::plan_packing(const HaloRoute& route) const {
 }
 
 HaloExchange::Mixer HaloExchange::plan_joining(bool upper) const {
-  StripShape from{{0}, 1, plane_ * tiling_.stride(), 1};
+  StripShape from{{0}, 1, plane_ * tiling_.stride(), 1, tiling_.precision};
   std::vector<std::vector<RowMix::Term>> terms(halo_rows(upper));
   for (const HaloRoute& route : routes_.routes()) {
     if (route.to != rank_ || route.upper != upper) continue;
@@ -87,7 +88,7 @@ HaloExchange::Mixer HaloExchange::plan_joining(bool upper) const {
 
 HaloExchange::Row HaloExchange::allocate_row() {
   const auto allocate = [&](int rows) {
-    return rows == 0 ? nullptr : &buffers_.emplace_back(rows * tiling_.stride() * plane_);
+    return rows == 0 ? nullptr : &buffers_.emplace_back(tiling_.size_of(plane_) * rows);
   };
   Row row;
   row.halos = {allocate(halo_rows(false)), allocate(halo_rows(true))};
@@ -107,7 +108,7 @@ HaloExchange::Row HaloExchange::allocate_row() {
 StripTiles HaloExchange::between_halos(int fast_block, Buffers own) {
   const auto [lower, upper] = rows_[fast_block].halos;
   StripShape shape{tiling_.slow.edges_of(tiling_.slow.blocks_of(rank_)),
-                   tiling_.fast.block(fast_block).size(), tiling_.stride(), 1};
+                   tiling_.fast.block(fast_block).size(), tiling_.stride(), 1, tiling_.precision};
   for (int& edge : shape.first_point) edge += halo_rows(false) * plane_;
   if (lower != nullptr) shape.first_point.insert(shape.first_point.begin(), 0);
   if (upper != nullptr) shape.first_point.push_back(shape.points() + halo_rows(true) * plane_);

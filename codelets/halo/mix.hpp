@@ -26,8 +26,10 @@ struct RowMix {
 };
 
 /// The points of `from` are rows of `from.point_step` values, and `to` gets `rows` such rows.
-void mix_rows(Cpu& device, const Strip& from, RowMix mix, int rows, double* to);
-void mix_rows(Cuda& device, const Strip& from, RowMix mix, int rows, double* to);
+template <class Real>
+void mix_rows(Cpu& device, const StripOf<Real>& from, RowMix mix, int rows, Real* to);
+template <class Real>
+void mix_rows(Cuda& device, const StripOf<Real>& from, RowMix mix, int rows, Real* to);
 
 struct MixRows {
   static constexpr const char* name = "halo_mix";
@@ -35,11 +37,15 @@ struct MixRows {
   int rows = 0;
   int rows_read = 0;
 
-  double bytes() const { return 8.0 * static_cast<double>(from.point_step) * (rows + rows_read); }
+  double bytes() const {
+    return bytes_of(from.precision) * static_cast<double>(from.point_step) * (rows + rows_read);
+  }
 
   template <class Device>
   void run(Device& device, Many<In> tiles, In mix, Out to) const {
-    mix_rows(device, from.of(tiles), {mix.data()}, rows, to.data());
+    with_precision(from.precision, [&]<class Real>() {
+      mix_rows(device, from.of<Real>(tiles), {mix.data()}, rows, values_in<Real>(to.data()));
+    });
   }
 };
 

@@ -4,8 +4,10 @@
 namespace vlasta {
 namespace {
 
+template <class Real>
 __global__ void __launch_bounds__(warp* warp)
-    sum_fluid_lanes(const __grid_constant__ Strip strip, Displacement velocities, double* sums) {
+    sum_fluid_lanes(const __grid_constant__ StripOf<Real> strip, Displacement velocities,
+                    double* sums) {
   const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
   double own[fluid_sum_count] = {};
 #pragma unroll 4
@@ -26,9 +28,14 @@ __global__ void __launch_bounds__(warp* warp)
 
 }  // namespace
 
-void sum_fluid(Cuda& device, const Strip& strip, const Displacement& velocities, double* sums) {
+template <class Real>
+void sum_fluid(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
+               double* sums) {
   sum_fluid_lanes<<<divide_up(strip.batch, warp), warp * warp, 0, device.stream>>>(
       strip, velocities, sums);
 }
+
+template void sum_fluid(Cuda&, const StripOf<double>&, const Displacement&, double*);
+template void sum_fluid(Cuda&, const StripOf<float>&, const Displacement&, double*);
 
 }  // namespace vlasta

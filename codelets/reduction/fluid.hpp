@@ -22,8 +22,12 @@ struct FluidWeights {
 };
 
 /// Writes each sum as an array over the items of a strip whose items lie side by side.
-void sum_fluid(Cpu& device, const Strip& strip, const Displacement& velocities, double* sums);
-void sum_fluid(Cuda& device, const Strip& strip, const Displacement& velocities, double* sums);
+template <class Real = double>
+void sum_fluid(Cpu& device, const StripOf<Real>& strip, const Displacement& velocities,
+               double* sums);
+template <class Real = double>
+void sum_fluid(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
+               double* sums);
 
 struct SumFluid {
   static constexpr const char* name = "reduction_fluid";
@@ -34,7 +38,9 @@ struct SumFluid {
 
   template <class Device>
   void run(Device& device, Many<In> tiles, In velocities, Out sums) const {
-    sum_fluid(device, shape.of(tiles), rates.in(velocities), sums.data());
+    with_precision(shape.precision, [&]<class Real>() {
+      sum_fluid(device, shape.of<Real>(tiles), rates.in(velocities), sums.data());
+    });
   }
 };
 

@@ -45,17 +45,18 @@ __global__ void add_up_parts(MomentParts parts, double* moments) {
   if (threadIdx.x == 0) moments[parts.points + total] = sum;
 }
 
-__global__ void __launch_bounds__(threads)
-    sum_strip(const __grid_constant__ Strip strip, Displacement velocities, MomentParts parts) {
-  constexpr int burst = 8;
+template <class Real>
+__global__ void __launch_bounds__(threads) sum_strip(const __grid_constant__ StripOf<Real> strip,
+                                                     Displacement velocities, MomentParts parts) {
+  constexpr int burst = 64 / sizeof(Real);
   const int point = parts.block_in_marcher() * threads + static_cast<int>(threadIdx.x);
   Totals<double> totals;
   if (point < parts.points) {
-    const double* f = strip.at(point);
+    const Real* f = strip.at(point);
     const Range items = parts.items();
     double density = 0;
     for (int first = items.begin; first < items.end; first += burst) {
-      double values[burst];
+      Real values[burst];
       VLASTA_UNROLL
       for (int next = 0; next < burst; ++next) {
         values[next] = first + next < items.end ? f[(first + next) * strip.item_step] : 0;
@@ -98,10 +99,11 @@ void sum_columns(Cuda& device, const double* matrix, int rows, int columns, doub
       matrix, rows, columns, sums, accumulate);
 }
 
-void sum_moments(Cuda& device, const Strip& strip, const Displacement& velocities,
+template <class Real>
+void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
                  double* moments) {
   const MomentParts parts(device, strip.points(), strip.batch, divide_up(strip.points(), threads),
-                          resident_blocks(sum_strip, threads, 0), 256);
+                          resident_blocks(sum_strip<Real>, threads, 0), 256);
   sum_strip<<<parts.blocks(), threads, 0, device.stream>>>(strip, velocities, parts);
   parts.add_up(device, moments);
 }
@@ -112,5 +114,8 @@ std::size_t cuda_moments_scratch(const StripShape& strip) {
              (strip.points() + total_count) +
          2 * Scratch::slack;
 }
+
+template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, double*);
+template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*);
 
 }  // namespace vlasta

@@ -50,8 +50,12 @@ VLASTA_FORMULA double combine(int total, double left, double right) {
 }
 
 /// Writes the moments of a strip whose points are contiguous. Only the rates of `velocities` count.
-void sum_moments(Cpu& device, const Strip& strip, const Displacement& velocities, double* moments);
-void sum_moments(Cuda& device, const Strip& strip, const Displacement& velocities, double* moments);
+template <class Real = double>
+void sum_moments(Cpu& device, const StripOf<Real>& strip, const Displacement& velocities,
+                 double* moments);
+template <class Real = double>
+void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
+                 double* moments);
 std::size_t cuda_moments_scratch(const StripShape& strip);
 
 }  // namespace vlasta

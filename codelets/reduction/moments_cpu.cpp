@@ -9,12 +9,14 @@ void clear_moments(double* moments, int points) {
   std::ranges::copy(Totals<double>().sum, moments + points);
 }
 
-void add_moments(const Strip& strip, Range items, const Displacement& velocities, double* moments) {
-  with_simd([&]<class Vector>() {
+template <class Real>
+void add_moments(const StripOf<Real>& strip, Range items, const Displacement& velocities,
+                 double* moments) {
+  with_simd<Real>([&]<class Vector>() {
     MomentsAdder<Vector> adder(moments, strip.points());
     for (int item = items.begin; item < items.end; ++item) {
       for (int tile = 0; tile < strip.tiles; ++tile) {
-        const double* f = strip.values[tile] + item * strip.item_step;
+        const Real* f = strip.values[tile] + item * strip.item_step;
         const int end = strip.first_point[tile + 1];
         int point = strip.first_point[tile];
         for (; point + lanes_of<Vector> <= end; point += lanes_of<Vector>, f += lanes_of<Vector>) {
@@ -28,11 +30,17 @@ void add_moments(const Strip& strip, Range items, const Displacement& velocities
   });
 }
 
-void sum_moments(Cpu& /*device*/, const Strip& strip, const Displacement& velocities,
+template <class Real>
+void sum_moments(Cpu& /*device*/, const StripOf<Real>& strip, const Displacement& velocities,
                  double* moments) {
   const FlushDenormals flushing;
   clear_moments(moments, strip.points());
   add_moments(strip, {0, strip.batch}, velocities, moments);
 }
+
+template void add_moments(const StripOf<double>&, Range, const Displacement&, double*);
+template void sum_moments(Cpu&, const StripOf<double>&, const Displacement&, double*);
+template void add_moments(const StripOf<float>&, Range, const Displacement&, double*);
+template void sum_moments(Cpu&, const StripOf<float>&, const Displacement&, double*);
 
 }  // namespace vlasta

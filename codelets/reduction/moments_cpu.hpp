@@ -8,7 +8,9 @@ namespace vlasta {
 void clear_moments(double* moments, int points);
 
 /// Adds the moments of some of a strip's items.
-void add_moments(const Strip& strip, Range items, const Displacement& velocities, double* moments);
+template <class Real>
+void add_moments(const StripOf<Real>& strip, Range items, const Displacement& velocities,
+                 double* moments);
 
 /// Adds values, in vectors or one by one, to a moments array.
 template <class Vector>
@@ -16,13 +18,22 @@ class MomentsAdder {
  public:
   MomentsAdder(double* moments, int points) : density_(moments), totals_(moments + points) {}
 
-  void add(int point, const Vector& f) {
-    store(density_ + point, load<Vector>(density_ + point) + f);
-    vectors_.add(f);
-  }
-  void add(int point, double f) {
-    density_[point] += f;
-    singles_.add(f);
+  /// Takes a number, or a vector with once or twice the lanes of the sums.
+  template <class Value>
+  void add(int point, const Value& f) {
+    if constexpr (lanes_of<Value> == 1) {
+      density_[point] += f;
+      singles_.add(f);
+    } else {
+      const auto add_part = [&]<int First>() {
+        const Sums part = widen<First>(f, std::make_integer_sequence<int, lanes_of<Sums>>{});
+        store(density_ + point + First, load<Sums>(density_ + point + First) + part);
+        vectors_.add(part);
+      };
+      add_part.template operator()<0>();
+      if constexpr (lanes_of < Value >> lanes_of<Sums>)
+        add_part.template operator()<lanes_of<Sums>>();
+    }
   }
 
   /// After the values of `item`.
@@ -35,17 +46,24 @@ class MomentsAdder {
     VLASTA_UNROLL
     for (int total = 0; total < total_count; ++total) {
       double sum = singles_.sum[total];
-      const Vector lanes = vectors_.sum[total];
+      const Sums lanes = vectors_.sum[total];
       VLASTA_UNROLL
-      for (int lane = 0; lane < lanes_of<Vector>; ++lane) sum = combine(total, sum, lanes[lane]);
+      for (int lane = 0; lane < lanes_of<Sums>; ++lane) sum = combine(total, sum, lanes[lane]);
       totals_[total] = combine(total, totals_[total], sum);
     }
   }
 
  private:
+  using Sums = typename VectorOf<sizeof(Vector) / sizeof(double)>::Type;
+
+  template <int First, class Value, int... Lane>
+  static Sums widen(const Value& f, std::integer_sequence<int, Lane...> /*lanes*/) {
+    return convert<double>(__builtin_shufflevector(f, f, (First + Lane)...));
+  }
+
   double* density_;
   double* totals_;
-  Totals<Vector> vectors_;
+  Totals<Sums> vectors_;
   Totals<double> singles_;
 };
 

@@ -17,7 +17,8 @@ StripShape transposed(const StripShape& shape) {
   int widest = 0;
   for (int tile = 0; tile < shape.tiles(); ++tile)
     widest = std::max(widest, tile_points(shape, tile));
-  return {shape.first_point, shape.batch, 1, padded_stride(widest)};
+  return {shape.first_point, shape.batch, 1, padded_stride(widest, shape.precision),
+          shape.precision};
 }
 
 Buffers present(std::initializer_list<Buffer*> candidates) {
@@ -53,7 +54,7 @@ Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
 
   cells_.emplace(static_cast<std::size_t>(outline.dimensions) * shape.batch);
   if (!transposes) return;
-  const std::size_t size = shape.batch * shape.item_step;
+  const std::size_t size = doubles_for(shape.batch * shape.item_step, shape.precision);
   const auto memory = std::make_shared<HostMemory>(shape.tiles() * size);
   for (int tile = 0; tile < shape.tiles(); ++tile) {
     transposed_.emplace_back(memory, tile * size, size, size);
@@ -91,15 +92,17 @@ void Advection::kick(const TaskOptions& options, const Rates& rates, Buffer& fie
                           tiles_.shape.point_step, strip_->shape.item_step};
   };
 
+  const Precision precision = tiles_.shape.precision;
   Buffers lines;
   for (int tile = 0; tile < std::ssize(all); ++tile) {
-    runtime_.submit(options, Transpose{turn(tile)}, *all[tile], transposed_[tile]);
+    runtime_.submit(options, Transpose{turn(tile), precision}, *all[tile], transposed_[tile]);
     lines.push_back(&transposed_[tile]);
   }
   const bool spills = method_.plan->outline().spills();
   shift_by_stages(options, rates, field, lines, present({spills ? &outflow : nullptr}));
   for (int tile = first_own; tile < first_own + std::ssize(tiles_.own); ++tile) {
-    runtime_.submit(options, Transpose{turn(tile).reversed()}, transposed_[tile], *all[tile]);
+    runtime_.submit(options, Transpose{turn(tile).reversed(), precision}, transposed_[tile],
+                    *all[tile]);
   }
 }
 

@@ -16,22 +16,24 @@ struct SweptStrip {
   bool has_lower_halo = false;
   bool has_spares = false;
 
-  template <class Own>
-  Strip with(const Own& own, int own_count, const Many<InOut>& halos) const {
-    return shape.with([&](int tile) {
+  template <class Real, class Own>
+  StripOf<Real> with(const Own& own, int own_count, const Many<InOut>& halos) const {
+    return shape.with<Real>([&](int tile) {
       const int index = tile - (has_lower_halo ? 1 : 0);
       if (index >= 0 && index < own_count) return own(index);
       return halos[index < 0 ? 0 : halos.size() - 1].data();
     });
   }
 
-  Strip of(const Many<InOut>& tiles, const Many<InOut>& halos) const {
-    return with([&](int tile) { return tiles[tile].data(); }, tiles.size(), halos);
+  template <class Real>
+  StripOf<Real> of(const Many<InOut>& tiles, const Many<InOut>& halos) const {
+    return with<Real>([&](int tile) { return tiles[tile].data(); }, tiles.size(), halos);
   }
 
   void run(Cpu& device, const Sweep& work, const Many<InOut>& tiles, const Many<InOut>& halos,
            SweepSums sums) const {
-    sweep(device, work, of(tiles, halos), sums);
+    with_precision(shape.precision,
+                   [&]<class Real>() { sweep(device, work, of<Real>(tiles, halos), sums); });
   }
   void run(Cuda& device, const Sweep& work, const Many<InOut>& tiles, const Many<InOut>& halos,
            SweepSums sums) const;
@@ -115,7 +117,9 @@ struct SumMoments {
 
   template <class Device>
   void run(Device& device, Many<In> tiles, In velocities, Out moments) const {
-    sum_moments(device, strip->shape.of(tiles), rates.in(velocities), moments.data());
+    with_precision(strip->shape.precision, [&]<class Real>() {
+      sum_moments(device, strip->shape.of<Real>(tiles), rates.in(velocities), moments.data());
+    });
   }
 };
 

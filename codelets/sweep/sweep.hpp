@@ -68,18 +68,22 @@ struct SweepSums {
 };
 
 /// Lets a GPU kernel write its result beside its input.
+template <class Real>
 class SpareTiles {
  public:
   virtual ~SpareTiles() = default;
   /// The strip with its own tiles, not its halos, replaced by spares.
-  virtual Strip spares() = 0;
+  virtual StripOf<Real> spares() = 0;
   /// Makes the spares the strip's tiles.
   virtual void commit() = 0;
 };
 
-void sweep(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums sums);
+template <class Real>
+void sweep(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums);
 /// With `spare` null it works in place, which is slower for the local schemes.
-void sweep(Cuda& device, const Sweep& sweep, const Strip& strip, SweepSums sums, SpareTiles* spare);
+template <class Real>
+void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums,
+           std::type_identity_t<SpareTiles<Real>>* spare);
 
 std::size_t cpu_sweep_scratch(const Sweep& sweep, const StripShape& strip);
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip);

@@ -6,9 +6,10 @@
 
 namespace vlasta {
 
-void transpose(Cpu& /*device*/, const TransposeShape& shape, const double* from, double* to) {
-  constexpr int patch = 32;
-  with_simd([=]<class Vector>() {
+template <class Real>
+void transpose(Cpu& /*device*/, const TransposeShape& shape, const Real* from, Real* to) {
+  constexpr int patch = 256 / sizeof(Real);
+  with_simd<Real>([=]<class Vector>() {
     for (int row = 0; row < shape.rows; row += patch) {
       for (int column = 0; column < shape.columns; column += patch) {
         transpose_rectangle<Vector>(
@@ -19,5 +20,8 @@ void transpose(Cpu& /*device*/, const TransposeShape& shape, const double* from,
     }
   });
 }
+
+template void transpose(Cpu&, const TransposeShape&, const double*, double*);
+template void transpose(Cpu&, const TransposeShape&, const float*, float*);
 
 }  // namespace vlasta

@@ -6,8 +6,9 @@ namespace {
 
 constexpr int warps = 8;
 
-__global__ void transpose_squares(TransposeShape shape, const double* from, double* to) {
-  __shared__ double square[warp][warp + 1];
+template <class Real>
+__global__ void transpose_squares(TransposeShape shape, const Real* from, Real* to) {
+  __shared__ Real square[warp][warp + 1];
   const int across = divide_up(shape.columns, warp);
   const int first_row = static_cast<int>(blockIdx.x) / across * warp;
   const int first_column = static_cast<int>(blockIdx.x) % across * warp;
@@ -31,9 +32,13 @@ __global__ void transpose_squares(TransposeShape shape, const double* from, doub
 
 }  // namespace
 
-void transpose(Cuda& device, const TransposeShape& shape, const double* from, double* to) {
+template <class Real>
+void transpose(Cuda& device, const TransposeShape& shape, const Real* from, Real* to) {
   const int blocks = divide_up(shape.rows, warp) * divide_up(shape.columns, warp);
   transpose_squares<<<blocks, dim3(warp, warps), 0, device.stream>>>(shape, from, to);
 }
+
+template void transpose(Cuda&, const TransposeShape&, const double*, double*);
+template void transpose(Cuda&, const TransposeShape&, const float*, float*);
 
 }  // namespace vlasta

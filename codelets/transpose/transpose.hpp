@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "runtime/access.hpp"
+#include "runtime/precision.hpp"
 
 namespace vlasta {
 
@@ -15,18 +16,23 @@ struct TransposeShape {
   TransposeShape reversed() const { return {columns, rows, to_stride, from_stride}; }
 };
 
-void transpose(Cpu& device, const TransposeShape& shape, const double* from, double* to);
-void transpose(Cuda& device, const TransposeShape& shape, const double* from, double* to);
+template <class Real>
+void transpose(Cpu& device, const TransposeShape& shape, const Real* from, Real* to);
+template <class Real>
+void transpose(Cuda& device, const TransposeShape& shape, const Real* from, Real* to);
 
 struct Transpose {
   static constexpr const char* name = "transpose";
   TransposeShape shape;
+  Precision precision = Precision::float64;
 
-  double bytes() const { return 16.0 * shape.rows * shape.columns; }
+  double bytes() const { return 2.0 * bytes_of(precision) * shape.rows * shape.columns; }
 
   template <class Device>
   void run(Device& device, In from, Out to) const {
-    transpose(device, shape, from.data(), to.data());
+    with_precision(precision, [&]<class Real>() {
+      transpose(device, shape, values_in<Real>(from.data()), values_in<Real>(to.data()));
+    });
   }
 };
 

@@ -11,19 +11,24 @@
 namespace vlasta {
 namespace {
 
+template <class Real>
 int items_to_fill_lanes(const Sweep& sweep) {
-  return sweep.lines(0) >= lane_block ? 1 : lane_block / std::gcd(lane_block, sweep.lines(0));
+  return sweep.lines(0) >= lane_block_of<Real>
+             ? 1
+             : lane_block_of<Real> / std::gcd(lane_block_of<Real>, sweep.lines(0));
 }
 
+template <class Real>
 int items_at_once(const Sweep& sweep) {
-  return ItemDrift::suits(sweep) ? 1 : items_to_fill_lanes(sweep);
+  return ItemDrift<Real>::suits(sweep) ? 1 : items_to_fill_lanes<Real>(sweep);
 }
 
 /// Takes a few items through all the axes and the moments while they are in the cache.
+template <class Real>
 class ItemSweep {
  public:
   /// The rows of `strip` are whole.
-  ItemSweep(const Sweep& sweep, const Strip& strip, const SweepSums& sums, Scratch scratch)
+  ItemSweep(const Sweep& sweep, const StripOf<Real>& strip, const SweepSums& sums, Scratch scratch)
       : sweep_(sweep),
         strip_(strip),
         sums_(sums),
@@ -31,18 +36,18 @@ class ItemSweep {
         block_(sweep, scratch),
         drift_(sweep, block_, scratch),
         forecast_(scratch),
-        stencils_(*scratch.take<LaneStencils>(1)) {}
+        stencils_(*scratch.take<LaneStencils<Real>>(1)) {}
 
-  Line rows_of(int item) const { return table_.line(0, sweep_.axes[0].points, item); }
+  Line<Real> rows_of(int item) const { return table_.line(0, sweep_.axes[0].points, item); }
 
   /// For what comes after the next `run`.
-  Forecast& forecast() { return forecast_; }
+  Forecast<Real>& forecast() { return forecast_; }
 
   void run(Range items) {
     const int passes = sweep_.swept.size() * block_.passes_a_line() + 2;
     block_.ahead =
         forecast_.take(sweep_.solves_splines() ? passes : std::max(sweep_.dimensions, 2));
-    if (ItemDrift::suits(sweep_)) {
+    if (ItemDrift<Real>::suits(sweep_)) {
       drift_.shift(rows_of(items.begin), items.begin, sums_.moments);
       return;
     }
@@ -60,10 +65,10 @@ class ItemSweep {
 
   void shift_rows(Range items) {
     const int lines = sweep_.lines(0);
-    std::array<int, lane_block> owners{};
-    for (int first = 0; first < items.size() * lines; first += lane_block) {
-      const int lanes = std::min(lane_block, items.size() * lines - first);
-      std::array<double*, lane_block> rows{};
+    std::array<int, lane_block_of<Real>> owners{};
+    for (int first = 0; first < items.size() * lines; first += lane_block_of<Real>) {
+      const int lanes = std::min(lane_block_of<Real>, items.size() * lines - first);
+      std::array<Real*, lane_block_of<Real>> rows{};
       bool same_owners = first > 0;
       for (int lane = 0, item = items.begin + first / lines, row = first % lines; lane < lanes;
            ++lane) {
@@ -74,7 +79,7 @@ class ItemSweep {
       if (sweep_.interpolates && !same_owners) {
         stencils_.assign(sweep_, 0, std::span(owners).first(lanes));
       }
-      double lost[lane_block] = {};
+      double lost[lane_block_of<Real>] = {};
       block_.shift_rows(0, std::span(rows).first(lanes), stencils_, lost);
       for (int lane = 0; sweep_.axes[0].spills() && lane < lanes; ++lane) {
         if (counts_outflow(0, sweep_.first_point_of_line(0, (first + lane) % lines))) {
@@ -85,16 +90,16 @@ class ItemSweep {
   }
 
   void shift_columns(int axis, int item) {
-    std::array<int, lane_block> owners{};
+    std::array<int, lane_block_of<Real>> owners{};
     owners.fill(item);
     if (sweep_.interpolates) stencils_.assign(sweep_, axis, owners);
     const int row_length = sweep_.axes[0].points;
     for (int line = 0; line < sweep_.lines(axis); line += row_length) {
       const int first_point = sweep_.first_point_of_line(axis, line);
-      const Line nodes = table_.line(first_point, sweep_.stride(axis), item);
-      for (int x = 0; x < row_length; x += lane_block) {
-        const int lanes = std::min(lane_block, row_length - x);
-        double lost[lane_block] = {};
+      const Line<Real> nodes = table_.line(first_point, sweep_.stride(axis), item);
+      for (int x = 0; x < row_length; x += lane_block_of<Real>) {
+        const int lanes = std::min(lane_block_of<Real>, row_length - x);
+        double lost[lane_block_of<Real>] = {};
         block_.shift_adjacent(axis, nodes.beside(x), lanes, stencils_, lost);
         if (counts_outflow(axis, first_point)) {
           sums_.outflow[item] += std::accumulate(lost, lost + lanes, 0.0);
@@ -104,41 +109,43 @@ class ItemSweep {
   }
 
   const Sweep& sweep_;
-  const Strip& strip_;
+  const StripOf<Real>& strip_;
   const SweepSums& sums_;
-  PointTable table_;
-  LineBlock block_;
-  ItemDrift drift_;
-  Forecast forecast_;
-  LaneStencils& stencils_;
+  PointTable<Real> table_;
+  LineBlock<Real> block_;
+  ItemDrift<Real> drift_;
+  Forecast<Real> forecast_;
+  LaneStencils<Real>& stencils_;
 };
 
 /// Copies items between a strip and an array that holds each in one piece.
-template <bool Gathers>
-void copy_items(const Strip& strip, Range items, double* whole, std::ptrdiff_t item_step) {
+template <bool Gathers, class Real>
+void copy_items(const StripOf<Real>& strip, Range items, Real* whole, std::ptrdiff_t item_step) {
   for (int tile = 0; tile < strip.tiles; ++tile) {
     const int count = strip.first_point[tile + 1] - strip.first_point[tile];
     for (int item = items.begin; item < items.end; ++item) {
-      double* in_tile = strip.values[tile] + item * strip.item_step;
-      double* in_whole = whole + (item - items.begin) * item_step + strip.first_point[tile];
+      Real* in_tile = strip.values[tile] + item * strip.item_step;
+      Real* in_whole = whole + (item - items.begin) * item_step + strip.first_point[tile];
       std::copy_n(Gathers ? in_tile : in_whole, count, Gathers ? in_whole : in_tile);
     }
   }
 }
 
+template <class Real>
 std::ptrdiff_t staged_item_step(const Sweep& sweep) {
-  return std::ptrdiff_t{divide_up(sweep.points(), 8) | 1} * 8;
+  return std::ptrdiff_t{divide_up(sweep.points(), widest_vector<Real>) | 1} * widest_vector<Real>;
 }
 
 /// Where tiles cut the rows, each few items are first put together in scratch.
-void sweep_staged(const Sweep& sweep, const Strip& strip, SweepSums sums, Scratch scratch) {
-  const int count = items_at_once(sweep);
-  const std::ptrdiff_t step = staged_item_step(sweep);
-  double* staged = scratch.take(count * step);
-  const Strip whole{1, count, 1, step, {0, sweep.points()}, {staged}};
+template <class Real>
+void sweep_staged(const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums, Scratch scratch) {
+  const int count = items_at_once<Real>(sweep);
+  const std::ptrdiff_t step = staged_item_step<Real>(sweep);
+  Real* staged = scratch.take<Real>(count * step);
+  const StripOf<Real> whole{1, count, 1, step, {0, sweep.points()}, {staged}};
   Sweep moved = sweep;
   SweepSums moved_sums = sums;
-  ItemSweep items(moved, whole, moved_sums, scratch);
+  ItemSweep<Real> items(moved, whole, moved_sums, scratch);
   for (int first = 0; first < strip.batch; first += count) {
     const Range batch{first, std::min(first + count, strip.batch)};
     moved.displacement = sweep.displacement.from(first);
@@ -155,14 +162,15 @@ void sweep_staged(const Sweep& sweep, const Strip& strip, SweepSums sums, Scratc
 
 }  // namespace
 
-void sweep_items(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums sums) {
+template <class Real>
+void sweep_items(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums) {
   if (sums.moments != nullptr) clear_moments(sums.moments, strip.points());
   const int row_length = sweep.axes[0].points;
   if (!strip.cuts_only_at_multiples_of(row_length)) {
     return sweep_staged(sweep, strip, sums, Scratch(device.scratch));
   }
-  ItemSweep items(sweep, strip, sums, Scratch(device.scratch));
-  const int count = items_at_once(sweep);
+  ItemSweep<Real> items(sweep, strip, sums, Scratch(device.scratch));
+  const int count = items_at_once<Real>(sweep);
   for (int first = 0; first < strip.batch; first += count) {
     const int end = std::min(first + count, strip.batch);
     for (int item = end; item < std::min(end + count, strip.batch); ++item) {
@@ -172,11 +180,18 @@ void sweep_items(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums 
   }
 }
 
+template <class Real>
 std::size_t items_scratch(const Sweep& sweep) {
-  return items_to_fill_lanes(sweep) * staged_item_step(sweep) +
-         PointTable::scratch_size(sweep.points()) + LineBlock::scratch_size(sweep) +
-         ItemDrift::scratch_size(sweep) + Forecast::scratch_size +
-         sizeof(LaneStencils) / sizeof(double) + 2 * Scratch::slack;
+  return doubles_for(items_to_fill_lanes<Real>(sweep) * staged_item_step<Real>(sweep),
+                     precision_of<Real>) +
+         PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
+         ItemDrift<Real>::scratch_size(sweep) + Forecast<Real>::scratch_size +
+         sizeof(LaneStencils<Real>) / sizeof(double) + 2 * Scratch::slack;
 }
+
+template void sweep_items(Cpu&, const Sweep&, const StripOf<double>&, SweepSums);
+template std::size_t items_scratch<double>(const Sweep&);
+template void sweep_items(Cpu&, const Sweep&, const StripOf<float>&, SweepSums);
+template std::size_t items_scratch<float>(const Sweep&);
 
 }  // namespace vlasta

@@ -7,15 +7,16 @@
 
 namespace vlasta {
 
-void LaneStencils::assign(const Sweep& sweep, int axis, std::span<const int> items) {
+template <class Real>
+void LaneStencils<Real>::assign(const Sweep& sweep, int axis, std::span<const int> items) {
   with_taps(sweep.scheme, [&]<int Taps>() {
     const int lanes = static_cast<int>(items.size());
-    Stencil<Taps> stencils[lane_block];
+    Stencil<Taps, Real> stencils[lane_block_of<Real>];
     int lowest = INT_MAX;
     for (int lane = 0; lane < lanes; ++lane) {
       stencils[lane] = lane > 0 && items[lane] == items[lane - 1]
                            ? stencils[lane - 1]
-                           : sweep.axes[axis].stencil<Taps>(
+                           : sweep.axes[axis].template stencil<Taps, Real>(
                                  sweep.scheme, sweep.displacement.cells(axis, items[lane]));
       lowest = std::min(lowest, stencils[lane].offset);
     }
@@ -36,5 +37,8 @@ void LaneStencils::assign(const Sweep& sweep, int axis, std::span<const int> ite
     }
   });
 }
+
+template class LaneStencils<double>;
+template class LaneStencils<float>;
 
 }  // namespace vlasta

@@ -10,10 +10,11 @@ namespace vlasta {
 /// The stencils of a block of lines that lie side by side in the lanes of vectors. Lines whose feet
 /// are at most a cell apart form a group and share one stencil, a tap wider if need be; it has zero
 /// weights for the other lines. A smooth field makes one group.
+template <class Real>
 class LaneStencils {
  public:
   struct Group {
-    alignas(64) double weight[max_taps + 1][lane_block];
+    alignas(64) Real weight[max_taps + 1][lane_block_of<Real>];
     int offset;
     int taps;
 
@@ -21,7 +22,7 @@ class LaneStencils {
     /// `target(i)` give the lanes of a node, counted from the first tap and the first result.
     template <int Taps, int Count, class Vector, class Source, class Target>
     void apply(const Source& source, const Target& target, bool accumulate) const {
-      for (int lane = 0; lane < lane_block; lane += lanes_of<Vector>) {
+      for (int lane = 0; lane < lane_block_of<Real>; lane += lanes_of<Vector>) {
         Stencil<Taps, Vector> stencil{offset, {}};
         VLASTA_UNROLL
         for (int tap = 0; tap < Taps; ++tap) stencil.weight[tap] = load<Vector>(&weight[tap][lane]);
@@ -33,7 +34,7 @@ class LaneStencils {
         }
         VLASTA_UNROLL
         for (int node = 0; node < Count; ++node) {
-          double* to = target(node) + lane;
+          Real* to = target(node) + lane;
           store(to, accumulate ? results[node] + load<Vector>(to) : results[node]);
         }
       }
@@ -46,7 +47,7 @@ class LaneStencils {
 
  private:
   int count_;
-  Group groups_[lane_block];
+  Group groups_[lane_block_of<Real>];
 };
 
 /// Calls `action.operator()<Taps>()` for the width of a group.

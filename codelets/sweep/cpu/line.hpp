@@ -7,19 +7,24 @@
 
 namespace vlasta {
 
+/// The values in a cache line.
+template <class Real>
+inline constexpr int widest_vector = 64 / sizeof(Real);
+
 /// The addresses of a line's nodes, which may lie in several tiles.
+template <class Real>
 struct Line {
-  double* const* table = nullptr;
+  Real* const* table = nullptr;
   std::ptrdiff_t table_step = 0;
   std::ptrdiff_t offset = 0;
   std::ptrdiff_t step = 0;
 
-  double* operator[](int node) const { return table[node * table_step] + offset + node * step; }
+  Real* operator[](int node) const { return table[node * table_step] + offset + node * step; }
   /// Writes the addresses of the first `nodes` nodes. One of the two steps is always zero.
-  void list(int nodes, double** addresses) const {
+  void list(int nodes, Real** addresses) const {
     const Line line = *this;
     if (table_step == 0) {
-      double* first = line[0];
+      Real* first = line[0];
       for (int node = 0; node < nodes; ++node) addresses[node] = first + node * line.step;
     } else {
       for (int node = 0; node < nodes; ++node)
@@ -35,15 +40,16 @@ struct Line {
 };
 
 /// Finds the points of a strip without a search.
+template <class Real>
 class PointTable {
  public:
   static std::size_t scratch_size(int points) { return points + Scratch::slack; }
 
-  PointTable(const Strip& strip, int row_length, Scratch& scratch)
+  PointTable(const StripOf<Real>& strip, int row_length, Scratch& scratch)
       : unit_(strip.cuts_only_at_multiples_of(row_length) ? row_length : 1),
         point_step_(strip.point_step),
         item_step_(strip.item_step),
-        table_(scratch.take<double*>(strip.points() / unit_)) {
+        table_(scratch.take<Real*>(strip.points() / unit_)) {
     for (int tile = 0, entry = 0; tile < strip.tiles; ++tile) {
       const int count = strip.first_point[tile + 1] - strip.first_point[tile];
       for (int point = 0; point < count; point += unit_) {
@@ -53,7 +59,7 @@ class PointTable {
   }
 
   /// The nodes `stride` points apart from `first_point` on, for one item.
-  Line line(int first_point, int stride, int item) const {
+  Line<Real> line(int first_point, int stride, int item) const {
     return {table_ + first_point / unit_, stride / unit_,
             first_point % unit_ * point_step_ + item * item_step_, stride % unit_ * point_step_};
   }
@@ -62,7 +68,7 @@ class PointTable {
   int unit_;
   std::ptrdiff_t point_step_;
   std::ptrdiff_t item_step_;
-  double** table_;
+  Real** table_;
 };
 
 /// Covers `count` things with calls of `batch.operator()<Size>(first)`, `Unroll` at a time and then

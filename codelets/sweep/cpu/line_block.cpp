@@ -12,22 +12,23 @@ namespace {
 /// Ghost nodes on each side: past them an open line is zero under every tap.
 constexpr int margin = spline_reach(max_bands) + max_taps + 1;
 
-void gather(double* const* from, int nodes, double* block, Lookahead& shared) {
-  with_simd([=, &shared]<class Vector>() {
-    Lookahead ahead = shared;
+template <class Real>
+void gather(Real* const* from, int nodes, Real* block, Lookahead<Real>& shared) {
+  with_simd<Real>([=, &shared]<class Vector>() {
+    Lookahead<Real> ahead = shared;
     for (int node = 0; node < nodes; ++node) {
       Lanes<Vector>::load_from(from[node]).store_to(node_of(block, node));
-      ahead.cover(lane_block);
+      ahead.cover(lane_block_of<Real>);
     }
     shared = ahead;
   });
 }
 
 /// Copies between contiguous rows and the lanes of a block.
-template <bool ToBlock>
-void transpose_rows(std::span<double* const> rows, int nodes, double* block, Lookahead& shared) {
-  with_simd([=, &shared]<class Vector>() {
-    Lookahead ahead = shared;
+template <bool ToBlock, class Real>
+void transpose_rows(std::span<Real* const> rows, int nodes, Real* block, Lookahead<Real>& shared) {
+  with_simd<Real>([=, &shared]<class Vector>() {
+    Lookahead<Real> ahead = shared;
     const int lanes = static_cast<int>(rows.size());
     const auto row = [rows](int lane) { return rows[lane]; };
     const auto node = [block](int index) { return node_of(block, index); };
@@ -44,23 +45,24 @@ void transpose_rows(std::span<double* const> rows, int nodes, double* block, Loo
 /// Reads `sources` if it gathers, and otherwise the block that it writes.
 template <class Vector, bool Gathers>
 struct BlockLine {
+  using Real = ScalarOf<Vector>;
   static constexpr int burst = 2;
-  double* const* sources;
-  double* block;
+  Real* const* sources;
+  Real* block;
   std::ptrdiff_t pitch;
-  Lookahead ahead;
+  Lookahead<Real> ahead;
 
   Lanes<Vector> get(int node) const {
     return Lanes<Vector>::load_from(Gathers ? sources[node] : block + node * pitch);
   }
   void set(int node, const Lanes<Vector>& value) const { value.store_to(block + node * pitch); }
-  void after_burst() { ahead.cover(burst * lane_block); }
+  void after_burst() { ahead.cover(burst * lane_block_of<Real>); }
 };
 
-template <int Bands, bool Gathers>
-void solve_block(const SplineFactors& shared_factors, double* const* sources, double* block,
-                 std::ptrdiff_t pitch, Lookahead& ahead) {
-  with_simd([=, &shared_factors, &ahead]<class Vector>() {
+template <int Bands, bool Gathers, class Real>
+void solve_block(const SplineFactors& shared_factors, Real* const* sources, Real* block,
+                 std::ptrdiff_t pitch, Lookahead<Real>& ahead) {
+  with_simd<Real>([=, &shared_factors, &ahead]<class Vector>() {
     const SplineFactors factors = shared_factors;
     BlockLine<Vector, Gathers> values{sources, block, pitch, ahead};
     SplineSolver<Bands, decltype(values)>(factors, values).eliminate({0, factors.band_rows});
@@ -72,20 +74,23 @@ void solve_block(const SplineFactors& shared_factors, double* const* sources, do
   });
 }
 
-void clear(double* const* line, Range nodes) {
-  for (int node = nodes.begin; node < nodes.end; ++node) std::fill_n(line[node], lane_block, 0.0);
+template <class Real>
+void clear(Real* const* line, Range nodes) {
+  for (int node = nodes.begin; node < nodes.end; ++node)
+    std::fill_n(line[node], lane_block_of<Real>, Real{});
 }
 
 /// Node i of `target` comes from nodes i, i + 1, ... of the block `source`.
-template <int Taps, int Unroll>
-void apply_group(const LaneStencils::Group& group, const double* source, double* const* target,
-                 int nodes, bool accumulate, Lookahead& shared) {
-  with_simd([=, &group, &shared]<class Vector>() {
-    Lookahead ahead = shared;
+template <int Taps, int Unroll, class Real>
+void apply_group(const LaneGroup<Real>& group, const Real* source, Real* const* target, int nodes,
+                 bool accumulate, Lookahead<Real>& shared) {
+  with_simd<Real>([=, &group, &shared]<class Vector>() {
+    Lookahead<Real> ahead = shared;
     in_batches<Unroll>(nodes, [&]<int Count>(int first) {
-      group.apply<Taps, Count, Vector>([&](int node) { return node_of(source, first + node); },
-                                       [&](int node) { return target[first + node]; }, accumulate);
-      ahead.cover(Count * lane_block);
+      group.template apply<Taps, Count, Vector>(
+          [&](int node) { return node_of(source, first + node); },
+          [&](int node) { return target[first + node]; }, accumulate);
+      ahead.cover(Count * lane_block_of<Real>);
     });
     shared = ahead;
   });
@@ -93,9 +98,10 @@ void apply_group(const LaneStencils::Group& group, const double* source, double*
 
 }  // namespace
 
-void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range nodes,
-                  double* block, double* outflow) {
-  with_simd([&]<class Vector>() {
+template <class Real>
+void extend_block(const SweptAxis& axis, const LaneGroup<Real>& group, Range nodes, Real* block,
+                  double* outflow) {
+  with_simd<Real>([&]<class Vector>() {
     const auto line =
         extend(axis, [block](int node) { return Lanes<Vector>::load_from(node_of(block, node)); });
     for (const Range ghosts : {Range{nodes.begin, 0}, Range{axis.points, nodes.end}}) {
@@ -105,38 +111,43 @@ void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range
     }
     if (outflow == nullptr) return;
     const auto weight = [&](int tap) { return Lanes<Vector>::load_from(group.weight[tap]); };
-    (Lanes<Vector>::load_from(outflow) + line.outflow(group.offset, group.taps, weight))
-        .store_to(outflow);
+    Real lost[lane_block_of<Real>];
+    line.outflow(group.offset, group.taps, weight).store_to(lost);
+    add_scaled(1, lost, outflow, lane_block_of<Real>);
   });
 }
 
-std::size_t LineBlock::scratch_size(const Sweep& sweep) {
+template <class Real>
+std::size_t LineBlock<Real>::scratch_size(const Sweep& sweep) {
   const std::size_t nodes = sweep.longest_axis();
   return 2 * (nodes + margin) * lane_block + nodes + 3 * Scratch::slack;
 }
 
-LineBlock::LineBlock(const Sweep& sweep, Scratch& scratch) : sweep_(sweep) {
+template <class Real>
+LineBlock<Real>::LineBlock(const Sweep& sweep, Scratch& scratch) : sweep_(sweep) {
   const std::size_t nodes = sweep.longest_axis();
-  coefficients_ = node_of(scratch.take((nodes + 2UL * margin) * lane_block), margin);
-  shifted_ = scratch.take(nodes * lane_block);
-  nodes_ = scratch.take<double*>(nodes);
+  coefficients_ = node_of(scratch.take<Real>((nodes + 2UL * margin) * lane_block_of<Real>), margin);
+  shifted_ = scratch.take<Real>(nodes * lane_block_of<Real>);
+  nodes_ = scratch.take<Real*>(nodes);
 }
 
-void LineBlock::shift_adjacent(int axis, const Line& first, int lanes, const LaneStencils& stencils,
-                               double* outflow) {
-  if (lanes == lane_block && sweep_.interpolates)
+template <class Real>
+void LineBlock<Real>::shift_adjacent(int axis, const Line<Real>& first, int lanes,
+                                     const LaneStencils<Real>& stencils, double* outflow) {
+  if (lanes == lane_block_of<Real> && sweep_.interpolates)
     return shift_into(axis, first, nullptr, stencils, outflow);
   const SweptAxis& swept = sweep_.axes[axis];
   for (int node = 0; node < swept.points; ++node)
     std::copy_n(first[node], lanes, node_of(coefficients_, node));
-  const double* results = process(swept, stencils, outflow);
+  const Real* results = process(swept, stencils, outflow);
   for (int node = 0; node < swept.points; ++node) {
     std::copy_n(node_of(results, node), lanes, first[node]);
   }
 }
 
-void LineBlock::shift_into(int axis, const Line& first, double* target,
-                           const LaneStencils& stencils, double* outflow) {
+template <class Real>
+void LineBlock<Real>::shift_into(int axis, const Line<Real>& first, Real* target,
+                                 const LaneStencils<Real>& stencils, double* outflow) {
   const SweptAxis& swept = sweep_.axes[axis];
   first.list(swept.points, nodes_);
   sweep_.solves_splines() ? solve(swept.spline, true)
@@ -145,31 +156,37 @@ void LineBlock::shift_into(int axis, const Line& first, double* target,
   interpolate(swept, stencils, outflow);
 }
 
-void LineBlock::aim_at(double* block, int nodes) {
-  Line{&block, 0, 0, lane_block}.list(nodes, nodes_);
+template <class Real>
+void LineBlock<Real>::aim_at(Real* block, int nodes) {
+  Line<Real>{&block, 0, 0, lane_block_of<Real>}.list(nodes, nodes_);
 }
 
-void LineBlock::shift_rows(int axis, std::span<double* const> rows, const LaneStencils& stencils,
-                           double* outflow) {
+template <class Real>
+void LineBlock<Real>::shift_rows(int axis, std::span<Real* const> rows,
+                                 const LaneStencils<Real>& stencils, double* outflow) {
   const SweptAxis& swept = sweep_.axes[axis];
   transpose_rows<true>(rows, swept.points, coefficients_, ahead);
   transpose_rows<false>(rows, swept.points, process(swept, stencils, outflow), ahead);
 }
 
-void LineBlock::solve_rows(int axis, std::span<double* const> rows) {
+template <class Real>
+void LineBlock<Real>::solve_rows(int axis, std::span<Real* const> rows) {
   const SweptAxis& swept = sweep_.axes[axis];
   transpose_rows<true>(rows, swept.points, coefficients_, ahead);
   solve(swept.spline, false);
   transpose_rows<false>(rows, swept.points, coefficients_, ahead);
 }
 
-void LineBlock::solve_in_place(int axis, double* first, std::ptrdiff_t pitch) {
+template <class Real>
+void LineBlock<Real>::solve_in_place(int axis, Real* first, std::ptrdiff_t pitch) {
   const SplineFactors& factors = sweep_.axes[axis].spline;
-  (factors.bands == 1 ? solve_block<1, false> : solve_block<2, false>)(factors, nullptr, first,
-                                                                       pitch, ahead);
+  (factors.bands == 1 ? solve_block<1, false, Real>
+                      : solve_block<2, false, Real>)(factors, nullptr, first, pitch, ahead);
 }
 
-double* LineBlock::process(const SweptAxis& axis, const LaneStencils& stencils, double* outflow) {
+template <class Real>
+Real* LineBlock<Real>::process(const SweptAxis& axis, const LaneStencils<Real>& stencils,
+                               double* outflow) {
   if (sweep_.solves_splines()) solve(axis.spline, false);
   if (!sweep_.interpolates) return coefficients_;
   aim_at(shifted_, axis.points);
@@ -177,15 +194,19 @@ double* LineBlock::process(const SweptAxis& axis, const LaneStencils& stencils, 
   return shifted_;
 }
 
-void LineBlock::solve(const SplineFactors& factors, bool gathers) {
-  const auto cubic = gathers ? solve_block<1, true> : solve_block<1, false>;
-  const auto quintic = gathers ? solve_block<2, true> : solve_block<2, false>;
-  (factors.bands == 1 ? cubic : quintic)(factors, nodes_, coefficients_, lane_block, ahead);
+template <class Real>
+void LineBlock<Real>::solve(const SplineFactors& factors, bool gathers) {
+  const auto cubic = gathers ? solve_block<1, true, Real> : solve_block<1, false, Real>;
+  const auto quintic = gathers ? solve_block<2, true, Real> : solve_block<2, false, Real>;
+  (factors.bands == 1 ? cubic : quintic)(factors, nodes_, coefficients_, lane_block_of<Real>,
+                                         ahead);
 }
 
-void LineBlock::interpolate(const SweptAxis& axis, const LaneStencils& stencils, double* outflow) {
+template <class Real>
+void LineBlock<Real>::interpolate(const SweptAxis& axis, const LaneStencils<Real>& stencils,
+                                  double* outflow) {
   bool accumulate = false;
-  for (const LaneStencils::Group& group : stencils.groups()) {
+  for (const LaneGroup<Real>& group : stencils.groups()) {
     // Gives `nodes` their values from the coefficients that start `offset` after each.
     const auto apply = [&](Range nodes, int offset) {
       if (nodes.empty()) return;
@@ -213,5 +234,10 @@ void LineBlock::interpolate(const SweptAxis& axis, const LaneStencils& stencils,
     accumulate = true;
   }
 }
+
+template class LineBlock<double>;
+template void extend_block(const SweptAxis&, const LaneGroup<double>&, Range, double*, double*);
+template class LineBlock<float>;
+template void extend_block(const SweptAxis&, const LaneGroup<float>&, Range, float*, double*);
 
 }  // namespace vlasta

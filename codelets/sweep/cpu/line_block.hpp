@@ -10,57 +10,62 @@
 namespace vlasta {
 
 template <class Vector>
-using Lanes = Pack<Vector, lane_block / lanes_of<Vector>>;
+using Lanes = Pack<Vector, lane_block_of<ScalarOf<Vector>> / lanes_of<Vector>>;
 
-/// A block holds `lane_block` values a node.
-template <class Value>
-Value* node_of(Value* block, int node) {
-  return block + static_cast<std::ptrdiff_t>(node) * lane_block;
+template <class Real>
+using LaneGroup = typename LaneStencils<Real>::Group;
+
+/// A block holds `lane_block_of<Real>` values a node.
+template <class Real>
+Real* node_of(Real* block, int node) {
+  return block + static_cast<std::ptrdiff_t>(node) * lane_block_of<Real>;
 }
 
-/// Shifts up to `lane_block` lines at once, in place, through a copy that stays in the first cache.
+/// Shifts up to a block of lines at once, in place, through a copy that stays in the first cache.
+template <class Real>
 class LineBlock {
  public:
   static std::size_t scratch_size(const Sweep& sweep);
   LineBlock(const Sweep& sweep, Scratch& scratch);
 
   /// Lines that lie side by side in memory. Adds each lane's loss to `outflow`, unless it is null.
-  void shift_adjacent(int axis, const Line& first, int lanes, const LaneStencils& stencils,
-                      double* outflow);
+  void shift_adjacent(int axis, const Line<Real>& first, int lanes,
+                      const LaneStencils<Real>& stencils, double* outflow);
   /// The same for a full block of lines, whose results go to the block `target` unless it is null.
-  void shift_into(int axis, const Line& first, double* target, const LaneStencils& stencils,
-                  double* outflow);
+  void shift_into(int axis, const Line<Real>& first, Real* target,
+                  const LaneStencils<Real>& stencils, double* outflow);
   /// Lines that are each contiguous.
-  void shift_rows(int axis, std::span<double* const> rows, const LaneStencils& stencils,
+  void shift_rows(int axis, std::span<Real* const> rows, const LaneStencils<Real>& stencils,
                   double* outflow);
 
   /// These only replace values by spline coefficients: of rows, or of adjacent lines whose nodes
   /// are `pitch` apart.
-  void solve_rows(int axis, std::span<double* const> rows);
-  void solve_in_place(int axis, double* first, std::ptrdiff_t pitch);
+  void solve_rows(int axis, std::span<Real* const> rows);
+  void solve_in_place(int axis, Real* first, std::ptrdiff_t pitch);
 
   /// How often the shift of a line passes over its values.
   int passes_a_line() const { return sweep_.solves_splines() ? 3 : 2; }
 
-  Lookahead ahead;
+  Lookahead<Real> ahead;
 
  private:
   /// Returns where the results lie.
-  double* process(const SweptAxis& axis, const LaneStencils& stencils, double* outflow);
+  Real* process(const SweptAxis& axis, const LaneStencils<Real>& stencils, double* outflow);
   /// Into the block, from `nodes_` if `gathers`.
   void solve(const SplineFactors& factors, bool gathers);
-  void aim_at(double* block, int nodes);
+  void aim_at(Real* block, int nodes);
   /// Writes to `nodes_`.
-  void interpolate(const SweptAxis& axis, const LaneStencils& stencils, double* outflow);
+  void interpolate(const SweptAxis& axis, const LaneStencils<Real>& stencils, double* outflow);
 
   const Sweep& sweep_;
-  double* coefficients_;  ///< Node by node, with room for ghost nodes on both sides.
-  double* shifted_;
-  double** nodes_;  ///< Where the nodes of the lines are read or written.
+  Real* coefficients_;  ///< Node by node, with room for ghost nodes on both sides.
+  Real* shifted_;
+  Real** nodes_;  ///< Where the nodes of the lines are read or written.
 };
 
 /// Fills the ghost nodes among `nodes`, and adds the group's outflow to `outflow` unless null.
-void extend_block(const SweptAxis& axis, const LaneStencils::Group& group, Range nodes,
-                  double* block, double* outflow);
+template <class Real>
+void extend_block(const SweptAxis& axis, const LaneGroup<Real>& group, Range nodes, Real* block,
+                  double* outflow);
 
 }  // namespace vlasta

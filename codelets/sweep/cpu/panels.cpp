@@ -8,17 +8,22 @@
 namespace vlasta {
 namespace {
 
-int panel_width(const Sweep& sweep) { return round_up(sweep.shape.cpu_panel, lane_block); }
+template <class Real>
+int panel_width(const Sweep& sweep) {
+  return round_up(sweep.shape.cpu_panel, lane_block_of<Real>);
+}
 
+template <class Real>
 std::size_t stencil_count(const Sweep& sweep) {
-  return std::size_t{1} * sweep.dimensions * panel_width(sweep) / lane_block;
+  return std::size_t{1} * sweep.dimensions * panel_width<Real>(sweep) / lane_block_of<Real>;
 }
 
 /// Takes a panel of items through all the axes before the next, so that only the first axis reads
 /// it from memory.
+template <class Real>
 class PanelSweep {
  public:
-  PanelSweep(const Sweep& sweep, const Strip& strip, double* outflow, Scratch scratch)
+  PanelSweep(const Sweep& sweep, const StripOf<Real>& strip, double* outflow, Scratch scratch)
       : sweep_(sweep),
         batch_(strip.batch),
         outflow_(outflow),
@@ -26,10 +31,10 @@ class PanelSweep {
         block_(sweep, scratch),
         forecast_(scratch),
         local_(sweep, table_, block_, forecast_, scratch),
-        stencils_(scratch.take<LaneStencils>(stencil_count(sweep))) {}
+        stencils_(scratch.take<LaneStencils<Real>>(stencil_count<Real>(sweep))) {}
 
   void run() {
-    for (int first = 0; first < batch_; first += panel_width(sweep_)) {
+    for (int first = 0; first < batch_; first += panel_width<Real>(sweep_)) {
       for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis)
         assign_stencils(first, axis);
       for (int axis = kick_locally(first) ? 2 : sweep_.swept.begin; axis < sweep_.swept.end;
@@ -40,25 +45,28 @@ class PanelSweep {
   }
 
  private:
-  int items_in_panel(int first) const { return std::min(panel_width(sweep_), batch_ - first); }
+  int items_in_panel(int first) const {
+    return std::min(panel_width<Real>(sweep_), batch_ - first);
+  }
 
-  Line line_at(int first, int axis, int line) const {
+  Line<Real> line_at(int first, int axis, int line) const {
     return table_.line(sweep_.first_point_of_line(axis, line), sweep_.stride(axis), first);
   }
 
   /// `item` counts within the panel.
-  LaneStencils& stencils_of(int item, int axis) {
-    return stencils_[item / lane_block * sweep_.dimensions + axis];
+  LaneStencils<Real>& stencils_of(int item, int axis) {
+    return stencils_[item / lane_block_of<Real> * sweep_.dimensions + axis];
   }
 
   /// Calls `shift(item, lost)` for each block of lanes, and adds what it lost to the outflow.
   template <class Shift>
   void for_each_block(int first, bool counts, const Shift& shift) {
     counts = counts && outflow_ != nullptr;
-    for (int item = 0; item < items_in_panel(first); item += lane_block) {
-      double lost[lane_block] = {};
+    for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
+      double lost[lane_block_of<Real>] = {};
       shift(item, counts ? lost : nullptr);
-      for (int lane = 0; counts && lane < std::min(lane_block, batch_ - first - item); ++lane) {
+      for (int lane = 0; counts && lane < std::min(lane_block_of<Real>, batch_ - first - item);
+           ++lane) {
         outflow_[first + item + lane] += lost[lane];
       }
     }
@@ -67,7 +75,7 @@ class PanelSweep {
   /// Returns whether the first two axes could be done in one pass.
   bool kick_locally(int first) {
     if (sweep_.swept.size() < 2 || sweep_.solves_splines()) return false;
-    for (int item = 0; item < items_in_panel(first); item += lane_block) {
+    for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
       if (!local_.suits(stencils_of(item, 1))) return false;
     }
     for_each_block(first, true, [&](int item, double* lost) {
@@ -79,21 +87,22 @@ class PanelSweep {
   }
 
   void assign_stencils(int first, int axis) {
-    for (int item = 0; sweep_.interpolates && item < items_in_panel(first); item += lane_block) {
-      std::array<int, lane_block> items{};
+    for (int item = 0; sweep_.interpolates && item < items_in_panel(first);
+         item += lane_block_of<Real>) {
+      std::array<int, lane_block_of<Real>> items{};
       std::iota(items.begin(), items.end(), first + item);
       stencils_of(item, axis)
           .assign(sweep_, axis,
-                  std::span(items).first(std::min(lane_block, batch_ - first - item)));
+                  std::span(items).first(std::min(lane_block_of<Real>, batch_ - first - item)));
     }
   }
 
-  Lookahead after(int first, int axis, int line) {
+  Lookahead<Real> after(int first, int axis, int line) {
     if (++line == sweep_.lines(axis)) {
       line = 0;
       if (++axis == sweep_.swept.end) {
         axis = sweep_.swept.begin;
-        first += panel_width(sweep_);
+        first += panel_width<Real>(sweep_);
       }
     }
     if (first >= batch_) return {};
@@ -103,33 +112,41 @@ class PanelSweep {
 
   void shift(int first, int axis, int line) {
     block_.ahead = after(first, axis, line);
-    const Line nodes = line_at(first, axis, line);
+    const Line<Real> nodes = line_at(first, axis, line);
     const bool counts = sweep_.counts_outflow(axis, sweep_.first_point_of_line(axis, line));
     for_each_block(first, counts, [&](int item, double* lost) {
-      block_.shift_adjacent(axis, nodes.beside(item), lane_block, stencils_of(item, axis), lost);
+      block_.shift_adjacent(axis, nodes.beside(item), lane_block_of<Real>, stencils_of(item, axis),
+                            lost);
     });
   }
 
   const Sweep& sweep_;
   int batch_;
   double* outflow_;
-  PointTable table_;
-  LineBlock block_;
-  Forecast forecast_;
-  LocalKick local_;
-  LaneStencils* stencils_;
+  PointTable<Real> table_;
+  LineBlock<Real> block_;
+  Forecast<Real> forecast_;
+  LocalKick<Real> local_;
+  LaneStencils<Real>* stencils_;
 };
 
 }  // namespace
 
-void sweep_panels(Cpu& device, const Sweep& sweep, const Strip& strip, double* outflow) {
-  PanelSweep(sweep, strip, outflow, Scratch(device.scratch)).run();
+template <class Real>
+void sweep_panels(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, double* outflow) {
+  PanelSweep<Real>(sweep, strip, outflow, Scratch(device.scratch)).run();
 }
 
+template <class Real>
 std::size_t panels_scratch(const Sweep& sweep) {
-  return PointTable::scratch_size(sweep.points()) + LineBlock::scratch_size(sweep) +
-         Forecast::scratch_size + LocalKick::scratch_size(sweep) +
-         stencil_count(sweep) * sizeof(LaneStencils) / sizeof(double) + Scratch::slack;
+  return PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
+         Forecast<Real>::scratch_size + LocalKick<Real>::scratch_size(sweep) +
+         stencil_count<Real>(sweep) * sizeof(LaneStencils<Real>) / sizeof(double) + Scratch::slack;
 }
+
+template void sweep_panels(Cpu&, const Sweep&, const StripOf<double>&, double*);
+template std::size_t panels_scratch<double>(const Sweep&);
+template void sweep_panels(Cpu&, const Sweep&, const StripOf<float>&, double*);
+template std::size_t panels_scratch<float>(const Sweep&);
 
 }  // namespace vlasta

@@ -11,26 +11,25 @@ namespace vlasta {
 
 // One periodic stencil for all the values of some rows, along them or across them.
 
-inline constexpr int widest_vector = 8;
-
 /// Rows that are `pitch` apart in scratch.
-struct Rows {
-  double* first;
+template <class Real>
+struct ScratchRows {
+  Real* first;
   std::ptrdiff_t pitch;
-  double* operator[](int row) const { return first + row * pitch; }
+  Real* operator[](int row) const { return first + row * pitch; }
 };
 
 /// The stencil on the values from `window` on. With 64-byte vectors every load would cross a cache
 /// line, so their taps come from shuffles.
-template <class Vector, int Taps>
-Vector apply_along(const Stencil<Taps>& stencil, const double* window) {
+template <class Vector, int Taps, class Real>
+Vector apply_along(const Stencil<Taps, Real>& stencil, const Real* window) {
   constexpr int lanes = lanes_of<Vector>;
   Vector taps[Taps];
   const auto make_tap = [&]<int Tap, int... Lane>(std::integer_sequence<int, Lane...>) {
-    if constexpr (lanes < widest_vector || Tap % lanes == 0) {
+    if constexpr (lanes < widest_vector<Real> || Tap % lanes == 0) {
       taps[Tap] = load<Vector>(window + Tap);
     } else {
-      const double* first = window + Tap - Tap % lanes;
+      const Real* first = window + Tap - Tap % lanes;
       taps[Tap] = __builtin_shufflevector(load<Vector>(first), load<Vector>(first + lanes),
                                           (Tap % lanes + Lane)...);
     }
@@ -42,20 +41,32 @@ Vector apply_along(const Stencil<Taps>& stencil, const double* window) {
   return stencil.apply([&](int tap) { return taps[tap]; });
 }
 
+/// Writes the `span` values on each side of the seam of a short row.
+template <class Vector, class Real>
+void repeat_row(const Real* row, int length, int span, Real* seam) {
+  if (length % lanes_of<Vector> == 0) {
+    for (int at = 0; at < 2 * span; at += lanes_of<Vector>)
+      store(seam + at, load<Vector>(row + wrap(at - span, length)));
+    return;
+  }
+  for (int at = 0, from = wrap(-span, length); at < 2 * span; ++at, from = wrap(from + 1, length))
+    seam[at] = row[from];
+}
+
 /// Reads past the end of a row come from a copy of the values around its seam.
-template <int Taps, int Unroll>
-void shift_along_rows(const Stencil<Taps>& shift, const Line& source, int rows, int length,
-                      Rows target, Lookahead& shared) {
-  with_simd([=, &shared]<class Vector>() {
+template <int Taps, int Unroll, class Real>
+void shift_along_rows(const Stencil<Taps, Real>& shift, const Line<Real>& source, int rows,
+                      int length, ScratchRows<Real> target, Lookahead<Real>& shared) {
+  with_simd<Real>([=, &shared]<class Vector>() {
     constexpr int lanes = lanes_of<Vector>;
     constexpr int span = round_up(lanes + Taps - 1, lanes);
-    const Stencil<Taps> stencil = shift;
+    const Stencil<Taps, Real> stencil = shift;
     const int start = wrap(stencil.offset, length);
     const int step = lanes % length;
-    Lookahead ahead = shared;
+    Lookahead<Real> ahead = shared;
     const auto produce = [&]<int Count>(int first_row) {
-      const double* values[Count];
-      alignas(64) double seams[Count][2 * span];
+      const Real* values[Count];
+      alignas(64) Real seams[Count][2 * span];
       VLASTA_UNROLL
       for (int row = 0; row < Count; ++row) {
         values[row] = source[first_row + row];
@@ -66,10 +77,9 @@ void shift_along_rows(const Stencil<Taps>& shift, const Line& source, int rows, 
             store(seams[row] + span + at, load<Vector>(values[row] + at));
           }
         }
-        for (int at = 0; length < span && at < 2 * span; ++at)
-          seams[row][at] = values[row][wrap(at - span, length)];
+        if (length < span) repeat_row<Vector>(values[row], length, span, seams[row]);
       }
-      double* out = target[first_row];
+      Real* out = target[first_row];
       for (int x = 0, from = start; x < length; x += lanes) {
         const auto shift_from = [&](const auto& window) {
           Vector results[Count];
@@ -94,8 +104,9 @@ void shift_along_rows(const Stencil<Taps>& shift, const Line& source, int rows, 
 }
 
 /// Where shifted rows go: into scratch, or back into f with their moments.
+template <class Real>
 struct Destination {
-  Line rows;
+  Line<Real> rows;
   double* moments = nullptr;
   int points = 0;
   int first_point = 0;
@@ -104,21 +115,21 @@ struct Destination {
   int item = 0;
 };
 
-template <int Taps, int Unroll>
-void shift_across_rows(const Stencil<Taps>& shift, Rows source, int rows, int length,
-                       const Destination& destination, Lookahead& shared) {
-  with_simd([=, &shared]<class Vector>() {
-    const Stencil<Taps> stencil = shift;
-    const Destination to = destination;
-    Lookahead ahead = shared;
+template <int Taps, int Unroll, class Real>
+void shift_across_rows(const Stencil<Taps, Real>& shift, ScratchRows<Real> source, int rows,
+                       int length, const Destination<Real>& destination, Lookahead<Real>& shared) {
+  with_simd<Real>([=, &shared]<class Vector>() {
+    const Stencil<Taps, Real> stencil = shift;
+    const Destination<Real> to = destination;
+    Lookahead<Real> ahead = shared;
     MomentsAdder<Vector> adder(to.moments, to.points);
     const auto produce = [&]<int Count>(int first_row) {
-      const double* in[Count + Taps - 1];
+      const Real* in[Count + Taps - 1];
       VLASTA_UNROLL
       for (int row = 0; row < Count + Taps - 1; ++row) {
         in[row] = source[wrap(first_row + stencil.offset + row, rows)];
       }
-      double* out[Count];
+      Real* out[Count];
       VLASTA_UNROLL
       for (int row = 0; row < Count; ++row) out[row] = to.rows[first_row + row];
       const auto produce_at = [&]<class Value>(int x) {
@@ -139,7 +150,12 @@ void shift_across_rows(const Stencil<Taps>& shift, Rows source, int rows, int le
         produce_at.template operator()<Vector>(x);
         ahead.cover(Count * lanes_of<Vector>);
       }
-      for (; x < length; ++x) produce_at.template operator()<double>(x);
+      if constexpr (std::is_same_v<Real, float>) {
+        using Half = typename VectorOf<lanes_of<Vector> / 2, Real>::Type;
+        for (; x + lanes_of<Half> <= length; x += lanes_of<Half>)
+          produce_at.template operator()<Half>(x);
+      }
+      for (; x < length; ++x) produce_at.template operator()<Real>(x);
     };
     in_batches<Unroll>(rows, produce);
     shared = ahead;

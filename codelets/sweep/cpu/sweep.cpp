@@ -5,7 +5,8 @@
 
 namespace vlasta {
 
-void sweep(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums sums) {
+template <class Real>
+void sweep(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums) {
   const FlushDenormals flushing;
   if (sums.outflow != nullptr && sweep.swept.begin == 0)
     std::fill_n(sums.outflow, strip.batch, 0.0);
@@ -17,7 +18,12 @@ void sweep(Cpu& device, const Sweep& sweep, const Strip& strip, SweepSums sums) 
 }
 
 std::size_t cpu_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
-  return strip.point_step == 1 ? items_scratch(sweep) : panels_scratch(sweep);
+  return with_precision(strip.precision, [&]<class Real>() {
+    return strip.point_step == 1 ? items_scratch<Real>(sweep) : panels_scratch<Real>(sweep);
+  });
 }
+
+template void sweep(Cpu&, const Sweep&, const StripOf<double>&, SweepSums);
+template void sweep(Cpu&, const Sweep&, const StripOf<float>&, SweepSums);
 
 }  // namespace vlasta

@@ -4,7 +4,8 @@
 namespace vlasta {
 namespace {
 
-constexpr int band_rows = 8;
+template <class Real>
+constexpr int band_rows_of = 8 * values_a_double<Real>;
 constexpr int most_threads = 512;
 
 /// A team of threads, one a column, owns a band of rows: whole rows, or a chunk of long ones.
@@ -20,11 +21,12 @@ struct DriftGrid {
 
 /// Interpolates in y straight from coalesced loads, then in x through shared memory, while the
 /// next item's loads are in flight.
-template <int Taps, bool OneTile>
+template <int Taps, bool OneTile, class Real>
 __global__ void __launch_bounds__(most_threads)
-    drift_bands(const __grid_constant__ Sweep sweep, const Rows from, const Rows to,
+    drift_bands(const __grid_constant__ Sweep sweep, const Rows<Real> from, const Rows<Real> to,
                 const DriftGrid grid, const MomentParts parts) {
   extern __shared__ __align__(16) double shared[];
+  constexpr int band_rows = band_rows_of<Real>;
   const int nx = sweep.axes[0].points;
   const int ny = sweep.axes[1].points;
   const int member = static_cast<int>(threadIdx.x) % grid.team;
@@ -37,7 +39,7 @@ __global__ void __launch_bounds__(most_threads)
   const int rows = loads && member < grid.width && x < nx ? min(band_rows, ny - first_y) : 0;
 
   Foot feet[2];
-  double column[band_rows + Taps - 1];
+  Real column[band_rows + Taps - 1];
   const auto start_loading = [&](int item) {
     VLASTA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
@@ -47,8 +49,8 @@ __global__ void __launch_bounds__(most_threads)
     const std::int64_t offset = item * from.item_step + source_x;
     int y = wrap(first_y + first_tap<Taps>(feet[1]), ny);
     VLASTA_UNROLL
-    for (double& value : column) {
-      value = loads ? __ldg(from.at<OneTile>(first_row + y) + offset) : 0;
+    for (Real& value : column) {
+      value = loads ? __ldg(from.template at<OneTile>(first_row + y) + offset) : 0;
       y = y + 1 == ny ? 0 : y + 1;
     }
   };
@@ -58,11 +60,11 @@ __global__ void __launch_bounds__(most_threads)
   const Range items = parts.items();
   start_loading(items.begin);
   for (int item = items.begin; item < items.end; ++item) {
-    double* band =
-        shared + ((item & 1) * grid.teams_a_block + team_in_block) * band_rows * grid.pitch;
+    Real* band = reinterpret_cast<Real*>(shared) +
+                 ((item & 1) * grid.teams_a_block + team_in_block) * band_rows * grid.pitch;
     if (loads) {
-      const Stencil<Taps> along_y = make_stencil<Taps>(sweep.scheme, feet[1]);
-      double shifted[band_rows];
+      const auto along_y = make_stencil<Taps, Real>(sweep.scheme, feet[1]);
+      Real shifted[band_rows];
       VLASTA_UNROLL
       for (int row = 0; row < band_rows; ++row) {
         shifted[row] = along_y.apply([&](int tap) { return column[row + tap]; });
@@ -76,15 +78,14 @@ __global__ void __launch_bounds__(most_threads)
     }
     const Foot foot_x = feet[0];
     if (item + 1 < items.end) start_loading(item + 1);
-    const Stencil<Taps> along_x = make_stencil<Taps>(sweep.scheme, foot_x);
+    const auto along_x = make_stencil<Taps, Real>(sweep.scheme, foot_x);
     __syncthreads();
     const std::int64_t offset = item * to.item_step + x;
     VLASTA_UNROLL
     for (int row = 0; row < band_rows; ++row) {
       if (row >= rows) break;
-      const double f =
-          along_x.apply([&](int tap) { return band[row * grid.pitch + member + tap]; });
-      __stcs(to.at<OneTile>(first_row + first_y + row) + offset, f);
+      const Real f = along_x.apply([&](int tap) { return band[row * grid.pitch + member + tap]; });
+      __stcs(to.template at<OneTile>(first_row + first_y + row) + offset, f);
       density[row] += f;
       totals.add(f);
     }
@@ -97,7 +98,7 @@ __global__ void __launch_bounds__(most_threads)
   parts.store(totals);
 }
 
-DriftGrid plan_bands(const Sweep& sweep, int taps) {
+DriftGrid plan_bands(const Sweep& sweep, int taps, int band_rows) {
   const int nx = sweep.axes[0].points;
   DriftGrid grid;
   grid.chunks = nx <= most_threads ? 1 : divide_up(nx, most_threads / 2 - 16);
@@ -113,13 +114,16 @@ DriftGrid plan_bands(const Sweep& sweep, int taps) {
 
 }  // namespace
 
-void drift_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
+template <class Real>
+void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                   double* moments) {
   with_taps(sweep.scheme, [&]<int Taps>() {
-    const DriftGrid grid = plan_bands(sweep, Taps);
-    const auto kernel = from.is_one_tile() ? drift_bands<Taps, true> : drift_bands<Taps, false>;
+    const DriftGrid grid = plan_bands(sweep, Taps, band_rows_of<Real>);
+    const auto kernel =
+        from.is_one_tile() ? drift_bands<Taps, true, Real> : drift_bands<Taps, false, Real>;
     const int threads = round_up(grid.team * grid.teams_a_block, warp);
-    const std::size_t bytes = 2 * sizeof(double) * grid.teams_a_block * band_rows * grid.pitch;
+    const std::size_t bytes =
+        2 * sizeof(Real) * grid.teams_a_block * band_rows_of<Real> * grid.pitch;
     const MomentParts parts(device, sweep.points(), from.batch,
                             divide_up(grid.teams, grid.teams_a_block),
                             resident_blocks(kernel, threads, bytes), sweep.shape.cuda_march);
@@ -127,5 +131,8 @@ void drift_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows
     parts.add_up(device, moments);
   });
 }
+
+template void drift_planes(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&, double*);
+template void drift_planes(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&, double*);
 
 }  // namespace vlasta

@@ -30,8 +30,8 @@ __device__ void for_edge_nodes(const SweptAxis& axis, const Stencil<Taps>& stenc
 
 /// Writes what a local scheme will lose along the first two axes, from the edges of its input. A
 /// block takes a warp's worth of items, and its warps share the lines.
-template <int Taps, bool OneTile, int Threads>
-__device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows& f, double* outflow) {
+template <int Taps, bool OneTile, int Threads, class Real>
+__device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, double* outflow) {
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
   const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
@@ -50,14 +50,14 @@ __device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows& f, double
       double sum = 0;
 #pragma unroll 8
       for (int row = rows.begin + first; row < rows.end; row += warps)
-        sum += __ldg(f.at<OneTile>(row) + offset);
+        sum += __ldg(f.template at<OneTile>(row) + offset);
       lost += lost_share(vx, along_x, column) * sum;
     };
     // Only what stayed within vx can leave along vy.
     const auto sum_row = [&](int edge) {
       double sum = 0;
       for (int row = edge; row < sweep.lines(0); row += vy.points) {
-        const double* values = f.at<OneTile>(row) + item;
+        const Real* values = f.template at<OneTile>(row) + item;
 #pragma unroll 8
         for (int column = first; column < vx.points; column += warps) {
           sum += (1 - lost_share(vx, along_x, column)) * __ldg(values + column * f.point_step);

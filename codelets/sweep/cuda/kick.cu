@@ -6,8 +6,8 @@ namespace {
 constexpr int most_threads = 256;
 
 /// The neighbouring vx that one thread takes; wider stencils leave registers for fewer.
-template <int Taps>
-constexpr int columns_for = Taps <= 6 ? 4 : 2;
+template <int Taps, class Real>
+constexpr int columns_for = (Taps <= 6 ? 4 : 2) * values_a_double<Real>;
 
 struct KickGrid {
   int edge_blocks = 0;  ///< These come first, and sum the outflow.
@@ -16,13 +16,14 @@ struct KickGrid {
   int marches = 0;  ///< Along vy.
 };
 
-/// A warp's lanes are neighbouring items. Each thread owns a few vx and marches along vy, with the
-/// rows under its stencil in registers.
-template <int Taps, bool OneTile>
+/// Neighbouring threads take neighbouring items, 256 bytes of them. Each thread owns a few vx and
+/// marches along vy, with the rows under its stencil in registers.
+template <int Taps, bool OneTile, class Real>
 __global__ void __launch_bounds__(most_threads, 2)
-    kick_columns(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows from,
-                 const Rows to, const KickGrid grid, double* outflow) {
-  constexpr int columns = columns_for<Taps>;
+    kick_columns(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> from,
+                 const Rows<Real> to, const KickGrid grid, double* outflow) {
+  constexpr int columns = columns_for<Taps, Real>;
+  constexpr int lanes = warp * values_a_double<Real>;
   constexpr int loaded = columns + Taps - 1;
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
@@ -30,16 +31,16 @@ __global__ void __launch_bounds__(most_threads, 2)
   if (block < 0) return sum_edges<Taps, OneTile, most_threads>(sweep, from, outflow);
   const int first_column =
       (block % grid.column_blocks * static_cast<int>(blockDim.x) + static_cast<int>(threadIdx.x)) /
-      warp * columns;
+      lanes * columns;
   block /= grid.column_blocks;
-  const int item = block % grid.lane_blocks * warp + static_cast<int>(threadIdx.x) % warp;
+  const int item = block % grid.lane_blocks * lanes + static_cast<int>(threadIdx.x) % lanes;
   block /= grid.lane_blocks;
   const Range march = even_part(vy.kept.size(), grid.marches, block % grid.marches);
   const int first_row = block / grid.marches * vy.points;
   if (item >= from.batch || first_column >= vx.points) return;
 
-  const auto along_x = vx.stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
-  const auto along_y = vy.stencil<Taps>(sweep.scheme, sweep.displacement.cells(1, item));
+  const auto along_x = vx.stencil<Taps, Real>(sweep.scheme, sweep.displacement.cells(0, item));
+  const auto along_y = vy.stencil<Taps, Real>(sweep.scheme, sweep.displacement.cells(1, item));
   const auto step = static_cast<unsigned>(from.point_step);
   unsigned sources[loaded];
   unsigned inside = 0;
@@ -52,17 +53,17 @@ __global__ void __launch_bounds__(most_threads, 2)
 
   int source_row = vy.kept.begin + march.begin + along_y.offset;
   if (vy.periodic) source_row = wrap(source_row, vy.points);
-  double values[loaded];
+  Real values[loaded];
   const auto start_loading = [&] {
     const bool row_inside = source_row >= 0 && source_row < vy.points;
-    const double* row = from.at<OneTile>(first_row + (row_inside ? source_row : 0)) + item;
+    const Real* row = from.template at<OneTile>(first_row + (row_inside ? source_row : 0)) + item;
     const unsigned wanted = row_inside ? inside : 0;
     VLASTA_UNROLL
     for (int index = 0; index < loaded; ++index) {
       values[index] = (wanted >> index & 1) != 0 ? __ldg(row + sources[index]) : 0;
     }
     if (row_inside && source_row + 1 < vy.points) {
-      const double* later = from.at<OneTile>(first_row + source_row + 1) + item;
+      const Real* later = from.template at<OneTile>(first_row + source_row + 1) + item;
       VLASTA_UNROLL
       for (int index = 0; index < columns; ++index)
         prefetch_to_l2(later + sources[index + Taps / 2 - 1]);
@@ -70,7 +71,7 @@ __global__ void __launch_bounds__(most_threads, 2)
     source_row = vy.periodic && source_row + 1 == vy.points ? 0 : source_row + 1;
   };
 
-  double window[Taps][columns];
+  Real window[Taps][columns];
   const int end_row = vy.kept.begin + march.end;
   start_loading();
   for (int row = vy.kept.begin + march.begin - (Taps - 1); row < end_row;) {
@@ -83,10 +84,10 @@ __global__ void __launch_bounds__(most_threads, 2)
       }
       if (row + 1 < end_row) start_loading();
       if (row < vy.kept.begin + march.begin) continue;
-      double* out = to.at<OneTile>(first_row + row) + item;
+      Real* out = to.template at<OneTile>(first_row + row) + item;
       VLASTA_UNROLL
       for (int column = 0; column < columns; ++column) {
-        const double f =
+        const Real f =
             along_y.apply([&](int tap) { return window[(slot + 1 + tap) % Taps][column]; });
         if (first_column + column < vx.points) __stcs(out + (first_column + column) * step, f);
       }
@@ -96,28 +97,34 @@ __global__ void __launch_bounds__(most_threads, 2)
 
 }  // namespace
 
-void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
+template <class Real>
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                  double* outflow) {
   with_taps(sweep.scheme, [&]<int Taps>() {
-    const auto kernel = from.is_one_tile() ? kick_columns<Taps, true> : kick_columns<Taps, false>;
-    const int warps = divide_up(sweep.axes[0].points, columns_for<Taps>);
+    const auto kernel =
+        from.is_one_tile() ? kick_columns<Taps, true, Real> : kick_columns<Taps, false, Real>;
+    constexpr int lanes = warp * values_a_double<Real>;
+    const int teams = divide_up(sweep.axes[0].points, columns_for<Taps, Real>);
     KickGrid grid;
     grid.column_blocks =
-        divide_up(warps, std::min(2 * sweep.shape.cuda_threads, most_threads) / warp);
-    grid.lane_blocks = divide_up(from.batch, warp);
-    const int threads = divide_up(warps, grid.column_blocks) * warp;
+        divide_up(teams, std::min(2 * sweep.shape.cuda_threads, most_threads) / lanes);
+    grid.lane_blocks = divide_up(from.batch, lanes);
+    const int threads = divide_up(teams, grid.column_blocks) * lanes;
     const int blocks = grid.column_blocks * grid.lane_blocks * sweep.axes[2].points;
     // Each march first loads the rows under its stencil, so they are cut short only to fill the
     // GPU.
     const int rows = sweep.axes[1].kept.size();
-    grid.marches =
-        std::max(divide_up(rows, sweep.shape.cuda_march),
-                 std::min((resident_blocks(kernel, threads, 0) - grid.lane_blocks) / blocks,
-                          divide_up(rows, 4)));
-    grid.edge_blocks = outflow != nullptr ? grid.lane_blocks : 0;
+    grid.marches = std::max(
+        divide_up(rows, sweep.shape.cuda_march),
+        std::min((resident_blocks(kernel, threads, 0) - divide_up(from.batch, warp)) / blocks,
+                 divide_up(rows, 4)));
+    grid.edge_blocks = outflow != nullptr ? divide_up(from.batch, warp) : 0;
     kernel<<<grid.edge_blocks + blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to,
                                                                                     grid, outflow);
   });
 }
+
+template void kick_planes(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&, double*);
+template void kick_planes(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&, double*);
 
 }  // namespace vlasta

@@ -12,20 +12,21 @@ constexpr int resident_threads = 768;
 constexpr int scratch_slabs = 128;
 constexpr int longest_in_any_shared_memory = 8192;
 
-template <int Taps, int Bands, bool InShared>
+template <int Taps, int Bands, bool InShared, class Real>
 __global__ void __launch_bounds__(resident_threads, 1)
-    shift_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows f,
+    shift_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> f,
                 const __grid_constant__ LineGrid grid, double* lost) {
   extern __shared__ __align__(16) double shared[];
   SweptAxis axis = sweep.axes[grid.axis];
   double* after_tables = shared + axis.spline.table_size();
-  const Slab<Taps, Bands> slab{
+  const Slab<Taps, Bands, Real> slab{
       sweep,
       axis,
       f,
       grid,
-      InShared ? after_tables : grid.slab_scratch + std::int64_t{blockIdx.x} * grid.slab_size,
-      reinterpret_cast<Lane<Taps>*>(after_tables + (InShared ? grid.slab_size : 0))};
+      reinterpret_cast<Real*>(
+          InShared ? after_tables : grid.slab_scratch + std::int64_t{blockIdx.x} * grid.slab_size),
+      reinterpret_cast<Lane<Taps, Real>*>(after_tables + (InShared ? grid.slab_size : 0))};
   if (Bands > 0) start_sharing(axis.spline, shared, slab.thread, grid.threads);
 
   for (std::int64_t index = blockIdx.x; index < grid.slabs; index += gridDim.x) {
@@ -46,27 +47,30 @@ __global__ void __launch_bounds__(resident_threads, 1)
   }
 }
 
-LineGrid plan_lines(const Sweep& sweep, int axis, const Rows& f, std::size_t shared_values) {
+template <class Real>
+LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, std::size_t shared_values) {
   const int nodes = sweep.axes[axis].points;
   const int padded = (nodes + taps_of(sweep.scheme)) | 1;
   LineGrid grid{axis, f.point_step == 1 && sweep.stride(axis) == 1};
   const auto lanes_within = [&](std::size_t values) {
-    return static_cast<int>(std::bit_floor(std::max<std::size_t>(values / padded, 1)));
+    return static_cast<int>(
+        std::bit_floor(std::max<std::size_t>(values * values_a_double<Real> / padded, 1)));
   };
   // Small slabs let many blocks overlap, but adjacent lines need whole sectors of memory.
   const int threads = std::min(sweep.shape.cuda_threads, most_threads);
   grid.lanes = std::min(lanes_within(40UL * threads), threads);
   if (!grid.rows) {
-    grid.lanes = std::max({grid.lanes, std::min(lanes_within(shared_values / 3), 16),
-                           std::min(lanes_within(shared_values), 4)});
+    grid.lanes =
+        std::max({grid.lanes, std::min(lanes_within(shared_values / 3), 16 * values_a_double<Real>),
+                  std::min(lanes_within(shared_values), 4 * values_a_double<Real>)});
   }
-  grid.threads =
-      std::clamp(static_cast<int>(std::bit_floor(std::size_t{1} * grid.lanes * nodes / 32)),
-                 threads, most_threads);
-  grid.in_pairs = f.point_step != 1 && grid.lanes > 1;
+  grid.threads = std::clamp(static_cast<int>(std::bit_floor(std::size_t{1} * grid.lanes * nodes /
+                                                            (32 * values_a_double<Real>))),
+                            threads, most_threads);
+  grid.in_packets = f.point_step != 1 && grid.lanes * sizeof(Real) >= 16;
   grid.node_pitch = grid.rows ? 1 : grid.lanes;
   grid.lane_pitch = grid.rows ? padded : 1;
-  grid.slab_size = grid.lanes * padded;
+  grid.slab_size = divide_up(grid.lanes * padded, values_a_double<Real>);
   grid.segment = std::max(divide_up(nodes, grid.threads / grid.lanes), 128) | 1;
   grid.row_step = sweep.stride(axis) / f.length;
   grid.value_step = sweep.stride(axis) % f.length * f.point_step;
@@ -78,7 +82,8 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows& f, std::size_t sha
 
 }  // namespace
 
-void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows& f, double* lost) {
+template <class Real>
+void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost) {
   with_taps_and_bands(sweep.scheme, [&]<int Taps, int Bands>() {
     const std::size_t tables = sweep.axes[axis].spline.table_size();
     const std::size_t shared_values = shared_memory_limit() / sizeof(double) - tables - 64;
@@ -87,9 +92,9 @@ void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows& f, doub
     const bool in_shared = slab_size <= shared_values;
     if (!in_shared) grid.slab_scratch = Scratch(device.scratch).take(scratch_slabs * slab_size);
     const auto kernel =
-        in_shared ? shift_slabs<Taps, Bands, true> : shift_slabs<Taps, Bands, false>;
-    const std::size_t bytes =
-        (tables + (in_shared ? slab_size : 0)) * sizeof(double) + grid.lanes * sizeof(Lane<Taps>);
+        in_shared ? shift_slabs<Taps, Bands, true, Real> : shift_slabs<Taps, Bands, false, Real>;
+    const std::size_t bytes = (tables + (in_shared ? slab_size : 0)) * sizeof(double) +
+                              grid.lanes * sizeof(Lane<Taps, Real>);
     allow_shared_memory(kernel, bytes);
     const int neighbours =
         grid.rows ? std::max(sweep.axes[axis].points > 16 ? warp : 16, grid.threads / grid.lanes)
@@ -106,5 +111,8 @@ std::size_t lines_scratch(const Sweep& sweep) {
              ? 0
              : scratch_slabs * (nodes + max_taps + 1UL) + Scratch::slack;
 }
+
+template void shift_lines(Cuda&, const Sweep&, int, const Rows<double>&, double*);
+template void shift_lines(Cuda&, const Sweep&, int, const Rows<float>&, double*);
 
 }  // namespace vlasta

@@ -7,21 +7,26 @@ namespace vlasta {
 
 /// Any scheme along one axis, in place. The loss of each line goes to `lost[line * batch + item]`,
 /// unless that is null.
-void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows& f, double* lost);
+template <class Real>
+void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost);
 std::size_t lines_scratch(const Sweep& sweep);
 
 // These take the first two axes in one pass, and need rows that no tile cuts.
 
 /// A local scheme on a periodic group whose points are contiguous.
-void drift_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
+template <class Real>
+void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                   double* moments);
 
 /// A spline likewise, in place, if a plane fits in shared memory.
+template <class Real>
 bool spline_planes_fit(const Sweep& sweep);
-void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments);
+template <class Real>
+void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments);
 
 /// A local scheme on a strip whose items lie side by side. Writes `outflow`, unless that is null.
-void kick_planes(Cuda& device, const Sweep& sweep, const Rows& from, const Rows& to,
+template <class Real>
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                  double* outflow);
 
 }  // namespace vlasta

@@ -9,23 +9,23 @@ namespace vlasta {
 /// each end. Its x threads are neighbours in memory.
 struct LineGrid {
   int axis = 0;
-  bool rows = false;  ///< Each line is contiguous; otherwise neighbouring lines are.
-  bool in_pairs = false;
+  bool rows = false;        ///< Each line is contiguous; otherwise neighbouring lines are.
+  bool in_packets = false;  ///< Neighbouring lines are loaded 16 bytes at a time.
   int lanes = 0;
   int threads = 0;
   int node_pitch = 0;
   int lane_pitch = 0;
-  int slab_size = 0;
-  int segment = 0;  ///< The nodes of a spline that one thread solves.
+  int slab_size = 0;  ///< In doubles.
+  int segment = 0;    ///< The nodes of a spline that one thread solves.
   int row_step = 0;
   std::int64_t value_step = 0;
   std::int64_t slabs = 0;
   double* slab_scratch = nullptr;
 };
 
-template <int Taps>
+template <int Taps, class Real>
 struct Lane {
-  Stencil<Taps> stencil;
+  Stencil<Taps, Real> stencil;
   std::int64_t offset;
   int first_row;
   int line;
@@ -33,24 +33,24 @@ struct Lane {
 };
 
 /// The stages of one slab, for all the threads of a block.
-template <int Taps, int Bands>
+template <int Taps, int Bands, class Real>
 struct Slab {
   static constexpr int margin = Taps / 2;
   const Sweep& sweep;
   const SweptAxis& axis;
-  const Rows& f;
+  const Rows<Real>& f;
   const LineGrid& grid;
-  double* values;
-  Lane<Taps>* lanes;
+  Real* values;
+  Lane<Taps, Real>* lanes;
   int thread = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
 
-  __device__ SharedLine line(int lane) const {
+  __device__ SharedLineOf<Real> line(int lane) const {
     return {values + lane * grid.lane_pitch + margin * grid.node_pitch, grid.node_pitch};
   }
 
   __device__ void locate_lanes(std::int64_t slab) const {
     if (thread >= grid.lanes) return;
-    Lane<Taps>& lane = lanes[thread];
+    Lane<Taps, Real>& lane = lanes[thread];
     if (f.point_step == 1) {
       const std::int64_t index = slab * grid.lanes + thread;
       lane.item = static_cast<int>(index / sweep.lines(grid.axis));
@@ -68,23 +68,24 @@ struct Slab {
 
   __device__ void weigh_lanes() const {
     if (thread >= grid.lanes || lanes[thread].item < 0 || !sweep.interpolates) return;
-    lanes[thread].stencil =
-        axis.stencil<Taps>(sweep.scheme, sweep.displacement.cells(grid.axis, lanes[thread].item));
+    lanes[thread].stencil = axis.stencil<Taps, Real>(
+        sweep.scheme, sweep.displacement.cells(grid.axis, lanes[thread].item));
   }
 
   /// Calls `visit(node, address)` for every `step`th of a lane's nodes.
   template <class Visit>
-  __device__ void walk(const Lane<Taps>& lane, Range nodes, int step, const Visit& visit) const {
+  __device__ void walk(const Lane<Taps, Real>& lane, Range nodes, int step,
+                       const Visit& visit) const {
     if (f.is_one_tile() || grid.row_step == 0) {
       const std::int64_t apart =
           std::int64_t{grid.row_step} * f.length * f.point_step + grid.value_step;
-      double* address = f.at(lane.first_row) + lane.offset + nodes.begin * apart;
+      Real* address = f.at(lane.first_row) + lane.offset + nodes.begin * apart;
 #pragma unroll 4
       for (int node = nodes.begin; node < nodes.end; node += step, address += step * apart)
         visit(node, address);
       return;
     }
-    double* const* row = f.table + lane.first_row + std::int64_t{nodes.begin} * grid.row_step;
+    Real* const* row = f.table + lane.first_row + std::int64_t{nodes.begin} * grid.row_step;
     const std::int64_t offset = lane.offset;
 #pragma unroll 4
     for (int node = nodes.begin; node < nodes.end;
@@ -110,19 +111,21 @@ struct Slab {
   __device__ void start_loading() const {
     share_out([&](int lane, int first, int step) {
       // Copies of 16 bytes go past L1, of which the slabs leave little.
-      if (InShared && grid.in_pairs) return;
-      const SharedLine own = line(lane);
-      walk(lanes[lane], {first, axis.points}, step, [&](int node, const double* value) {
-        InShared ? __pipeline_memcpy_async(own.first + node * own.pitch, value, sizeof(double))
+      if (InShared && grid.in_packets) return;
+      const SharedLineOf<Real> own = line(lane);
+      walk(lanes[lane], {first, axis.points}, step, [&](int node, const Real* value) {
+        InShared ? __pipeline_memcpy_async(own.first + node * own.pitch, value, sizeof(Real))
                  : own.set(node, *value);
       });
     });
-    const int pair = static_cast<int>(threadIdx.x) & ~1;
-    if (!InShared || !grid.in_pairs || lanes[pair].item < 0) return;
-    const SharedLine own = line(pair);
-    walk(lanes[pair], {static_cast<int>(2 * threadIdx.y + threadIdx.x % 2), axis.points},
-         static_cast<int>(2 * blockDim.y), [&](int node, const double* value) {
-           __pipeline_memcpy_async(own.first + node * own.pitch, value, 2 * sizeof(double));
+    constexpr int packet = 16 / sizeof(Real);
+    const int first_lane = static_cast<int>(threadIdx.x) & -packet;
+    if (!InShared || !grid.in_packets || lanes[first_lane].item < 0) return;
+    const SharedLineOf<Real> own = line(first_lane);
+    walk(lanes[first_lane],
+         {static_cast<int>(packet * threadIdx.y + threadIdx.x % packet), axis.points},
+         static_cast<int>(packet * blockDim.y), [&](int node, const Real* value) {
+           __pipeline_memcpy_async(own.first + node * own.pitch, value, 16);
          });
   }
 
@@ -132,7 +135,7 @@ struct Slab {
   }
 
   __device__ void fill_ghosts() const {
-    const SharedLine own = line(thread & (grid.lanes - 1));
+    const SharedLineOf<Real> own = line(thread & (grid.lanes - 1));
     for (int ghost = thread / grid.lanes; ghost < 2 * margin; ghost += grid.threads / grid.lanes) {
       const int node = ghost < margin ? ghost - margin : axis.points + ghost - margin;
       own.set(node, extend(axis, own)(node));
@@ -142,7 +145,7 @@ struct Slab {
   __device__ void count_outflow(double* lost) const {
     const int index = grid.threads - 1 - thread;
     if (index >= grid.lanes || lanes[index].item < 0) return;
-    const Lane<Taps>& lane = lanes[index];
+    const Lane<Taps, Real>& lane = lanes[index];
     const auto weight = [&](int tap) { return lane.stencil.weight[tap]; };
     lost[std::int64_t{lane.line} * f.batch + lane.item] =
         sweep.counts_outflow(grid.axis, sweep.first_point_of_line(grid.axis, lane.line))
@@ -152,15 +155,15 @@ struct Slab {
 
   __device__ void store() const {
     share_out([&](int lane, int first, int step) {
-      const SharedLine own = line(lane);
-      const Stencil<Taps> stencil = lanes[lane].stencil;
+      const SharedLineOf<Real> own = line(lane);
+      const Stencil<Taps, Real> stencil = lanes[lane].stencil;
       const Range nodes{axis.kept.begin + first, axis.kept.end};
       const int offset =
           axis.periodic ? wrap(stencil.offset + margin, axis.points) - margin : stencil.offset;
       if (sweep.interpolates &&
           (axis.periodic || (offset >= -margin && offset + Taps - 1 <= margin))) {
         const int last_start = axis.periodic ? axis.points - margin - 1 : axis.points;
-        walk(lanes[lane], nodes, step, [&](int node, double* value) {
+        walk(lanes[lane], nodes, step, [&](int node, Real* value) {
           const int start =
               node + offset > last_start ? node + offset - axis.points : node + offset;
           store_to_global(value, stencil.apply([&](int tap) { return own(start + tap); }));
@@ -168,12 +171,12 @@ struct Slab {
         return;
       }
       // What remains: coefficients alone, and kicks that reach past the ghost nodes.
-      const Lane<Taps>& place = lanes[lane];
+      const Lane<Taps, Real>& place = lanes[lane];
 #pragma unroll 1
       for (int node = sweep.interpolates ? nodes.begin : first;
            node < (sweep.interpolates ? nodes.end : axis.points); node += step) {
         const int start = node + offset;
-        double value = own(node);
+        Real value = own(node);
         if (sweep.interpolates && start >= -margin && start + Taps <= axis.points + margin) {
           value = stencil.apply([&](int tap) { return own(start + tap); });
         } else if (sweep.interpolates) {

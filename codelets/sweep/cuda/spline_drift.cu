@@ -21,16 +21,18 @@ __host__ __device__ int tables_of(const Sweep& sweep) {
 }
 
 /// In each of `blocks` blocks that share a multiprocessor.
+template <class Real>
 int rows_that_fit(const Sweep& sweep, int blocks) {
   const auto values = static_cast<int>(shared_memory_limit() / sizeof(double));
-  return ((values + 256) / blocks - 256 - tables_of(sweep)) / pitch_of(sweep);
+  return ((values + 256) / blocks - 256 - tables_of(sweep)) * values_a_double<Real> /
+         pitch_of(sweep);
 }
 
 /// A block holds one plane at a time in shared memory, in turns at its start and `spare_rows`
 /// further on. The rows of the next plane that fall outside this one load while it is worked on.
-template <int Taps, int Bands, bool OneTile>
+template <int Taps, int Bands, bool OneTile, class Real>
 __global__ void __launch_bounds__(most_threads, 1)
-    drift_whole_planes(const __grid_constant__ Sweep sweep, const Rows f, int spare_rows,
+    drift_whole_planes(const __grid_constant__ Sweep sweep, const Rows<Real> f, int spare_rows,
                        const MomentParts parts) {
   extern __shared__ __align__(16) double shared[];
   const int nx = sweep.axes[0].points;
@@ -46,7 +48,7 @@ __global__ void __launch_bounds__(most_threads, 1)
   const int first_row = parts.block_in_marcher() * ny;
 
   const auto plane_of = [&](int item) {
-    return shared + tables_of(sweep) + item % 2 * spare_rows * pitch;
+    return reinterpret_cast<Real*>(shared + tables_of(sweep)) + item % 2 * spare_rows * pitch;
   };
   const auto early_rows = [&](int item) {
     return item % 2 == 0 ? Range{0, spare_rows} : Range{ny - spare_rows, ny};
@@ -59,13 +61,13 @@ __global__ void __launch_bounds__(most_threads, 1)
     if (band < first_band || band >= bands) return;
     const int step = bands - first_band;
     int y = wanted.begin + band - first_band;
-    double* slot = plane_of(item) + y * pitch + x;
+    Real* slot = plane_of(item) + y * pitch + x;
     const std::int64_t offset = item * f.item_step + x;
-    const double* value = f.at<true>(first_row + y) + offset;
+    const Real* value = f.template at<true>(first_row + y) + offset;
 #pragma unroll 4
     for (; y < wanted.end; y += step, slot += step * pitch, value += step * nx) {
-      if (!OneTile) value = f.at<false>(first_row + y) + offset;
-      to_shared ? __pipeline_memcpy_async(slot, value, sizeof(double)) : prefetch_to_l2(value);
+      if (!OneTile) value = f.template at<false>(first_row + y) + offset;
+      to_shared ? __pipeline_memcpy_async(slot, value, sizeof(Real)) : prefetch_to_l2(value);
     }
   };
   const auto tables_at = [&](int axis) {
@@ -81,7 +83,7 @@ __global__ void __launch_bounds__(most_threads, 1)
   const Range items = parts.items();
   fetch(items.begin, early_rows(items.begin), 0, true);
   for (int item = items.begin; item < items.end; ++item) {
-    double* plane = plane_of(item);
+    Real* plane = plane_of(item);
     fetch(item, late_rows(item), 0, true);
     const double cells_x = sweep.displacement.cells(0, item);
     const double cells_y = sweep.displacement.cells(1, item);
@@ -95,30 +97,31 @@ __global__ void __launch_bounds__(most_threads, 1)
       SplineFactors factors = sweep.axes[axis].spline;
       factors.tables = tables_at(axis);
       for (int index = thread; index < (axis == 0 ? ny : nx); index += threads) {
-        SharedLine line{plane + index * (axis == 0 ? pitch : 1), axis == 0 ? 1 : pitch};
-        SplineSolver<Bands, SharedLine>(factors, line).solve();
+        SharedLineOf<Real> line{plane + index * (axis == 0 ? pitch : 1), axis == 0 ? 1 : pitch};
+        SplineSolver<Bands, SharedLineOf<Real>>(factors, line).solve();
       }
       __syncthreads();
     }
     if (rows > 0) {
-      const auto along_x = sweep.axes[0].stencil<Taps>(sweep.scheme, cells_x);
-      const auto along_y = sweep.axes[1].stencil<Taps>(sweep.scheme, cells_y);
-      const double* columns[Taps];
+      const auto along_x = sweep.axes[0].stencil<Taps, Real>(sweep.scheme, cells_x);
+      const auto along_y = sweep.axes[1].stencil<Taps, Real>(sweep.scheme, cells_y);
+      const Real* columns[Taps];
       VLASTA_UNROLL
       for (int tap = 0; tap < Taps; ++tap)
         columns[tap] = plane + wrap(x + along_x.offset + tap, nx);
       int source = wrap(first_y + along_y.offset, ny) * pitch;
       const std::int64_t offset = item * f.item_step + x;
-      double* out = f.at<OneTile>(first_row + first_y) + offset;
-      double shifted[band_rows + Taps - 1];
+      Real* out = f.template at<OneTile>(first_row + first_y) + offset;
+      Real shifted[band_rows + Taps - 1];
       VLASTA_UNROLL
       for (int row = 1 - Taps; row < band_rows; ++row) {
         shifted[row + Taps - 1] = along_x.apply([&](int tap) { return columns[tap][source]; });
         source = source + pitch == ny * pitch ? 0 : source + pitch;
         if (row < 0) continue;
-        const double value = along_y.apply([&](int tap) { return shifted[row + tap]; });
+        const Real value = along_y.apply([&](int tap) { return shifted[row + tap]; });
         if (row >= rows) continue;
-        if (row > 0) out = OneTile ? out + nx : f.at<false>(first_row + first_y + row) + offset;
+        if (row > 0)
+          out = OneTile ? out + nx : f.template at<false>(first_row + first_y + row) + offset;
         store_to_global(out, value);
         density[row] += value;
         totals.add(value);
@@ -134,16 +137,16 @@ __global__ void __launch_bounds__(most_threads, 1)
   parts.store(totals);
 }
 
-template <int Taps, int Bands>
-void launch(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
-  const auto kernel = f.is_one_tile() ? drift_whole_planes<Taps, Bands, true>
-                                      : drift_whole_planes<Taps, Bands, false>;
+template <int Taps, int Bands, class Real>
+void launch(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments) {
+  const auto kernel = f.is_one_tile() ? drift_whole_planes<Taps, Bands, true, Real>
+                                      : drift_whole_planes<Taps, Bands, false, Real>;
   const int ny = sweep.axes[1].points;
   const int threads = threads_for(sweep);
   // Registers let this many blocks share a multiprocessor.
-  const int spare_rows = std::clamp(rows_that_fit(sweep, most_threads / threads) - ny, 0, ny);
+  const int spare_rows = std::clamp(rows_that_fit<Real>(sweep, most_threads / threads) - ny, 0, ny);
   const std::size_t bytes =
-      sizeof(double) * (tables_of(sweep) + pitch_of(sweep) * (ny + spare_rows));
+      sizeof(double) * tables_of(sweep) + sizeof(Real) * pitch_of(sweep) * (ny + spare_rows);
   const MomentParts parts(device, sweep.points(), f.batch, sweep.axes[2].points,
                           resident_blocks(kernel, threads, bytes), f.batch);
   kernel<<<parts.blocks(), threads, bytes, device.stream>>>(sweep, f, spare_rows, parts);
@@ -152,13 +155,21 @@ void launch(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
 
 }  // namespace
 
+template <class Real>
 bool spline_planes_fit(const Sweep& sweep) {
-  return sweep.stride(2) >= 2 * warp && sweep.axes[1].points <= rows_that_fit(sweep, 1) &&
+  return sweep.stride(2) >= 2 * warp && sweep.axes[1].points <= rows_that_fit<Real>(sweep, 1) &&
          threads_for(sweep) <= most_threads;
 }
 
-void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments) {
-  (bands_of(sweep.scheme) == 1 ? launch<4, 1> : launch<6, 2>)(device, sweep, f, moments);
+template <class Real>
+void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments) {
+  (bands_of(sweep.scheme) == 1 ? launch<4, 1, Real> : launch<6, 2, Real>)(device, sweep, f,
+                                                                          moments);
 }
+
+template bool spline_planes_fit<double>(const Sweep&);
+template void drift_spline_planes(Cuda&, const Sweep&, const Rows<double>&, double*);
+template bool spline_planes_fit<float>(const Sweep&);
+template void drift_spline_planes(Cuda&, const Sweep&, const Rows<float>&, double*);
 
 }  // namespace vlasta

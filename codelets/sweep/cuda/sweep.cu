@@ -17,7 +17,8 @@ std::size_t most_lines(const Sweep& sweep) {
 }
 
 /// One pass for each of `axes`. The outflow so far is added to if `counted`.
-void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows& f, double* outflow,
+template <class Real>
+void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f, double* outflow,
                 bool counted) {
   double* lost = take_scratch(device, most_lines(sweep) * f.batch);
   for (int axis = axes.begin; axis < axes.end; ++axis) {
@@ -32,13 +33,14 @@ void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows& f, dou
 }
 
 /// Returns whether a two-axis kernel could do the work.
-bool drift_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* moments,
-                     SpareTiles* spare) {
+template <class Real>
+bool drift_by_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments,
+                     SpareTiles<Real>* spare) {
   const bool local = !sweep.solves_splines();
-  if (local ? spare == nullptr : !spline_planes_fit(sweep)) return false;
+  if (local ? spare == nullptr : !spline_planes_fit<Real>(sweep)) return false;
   shift_axes(device, sweep, {2, sweep.dimensions}, f, nullptr, false);
   if (local) {
-    drift_planes(device, sweep, f, Rows(device, spare->spares(), f.length), moments);
+    drift_planes(device, sweep, f, Rows<Real>(device, spare->spares(), f.length), moments);
     spare->commit();
   } else {
     drift_spline_planes(device, sweep, f, moments);
@@ -46,12 +48,13 @@ bool drift_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* mo
   return true;
 }
 
-bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* outflow,
-                    SpareTiles* spare) {
+template <class Real>
+bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* outflow,
+                    SpareTiles<Real>* spare) {
   // Halos have no spares, so they must lie along an axis of the pass that needs them.
   if (sweep.solves_splines() || spare == nullptr || (sweep.has_halo() && sweep.dimensions > 2))
     return false;
-  const Rows result(device, spare->spares(), f.length);
+  const Rows<Real> result(device, spare->spares(), f.length);
   kick_planes(device, sweep, f, result, outflow);
   spare->commit();
   shift_axes(device, sweep, {2, sweep.dimensions}, result, outflow, true);
@@ -60,10 +63,11 @@ bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows& f, double* out
 
 }  // namespace
 
-void sweep(Cuda& device, const Sweep& sweep, const Strip& strip, SweepSums sums,
-           SpareTiles* spare) {
+template <class Real>
+void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums,
+           std::type_identity_t<SpareTiles<Real>>* spare) {
   Cuda rest = borrow(device);
-  const Rows f(rest, strip, sweep.axes[0].points);
+  const Rows<Real> f(rest, strip, sweep.axes[0].points);
   if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
     const bool is_drift = sums.moments != nullptr && sweep.is_periodic();
     if (is_drift && drift_by_planes(rest, sweep, f, sums.moments, spare)) return;
@@ -79,5 +83,8 @@ std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
   return row_tables + most_lines(sweep) * strip.batch + Scratch::slack + lines_scratch(sweep) +
          (strip.point_step == 1 && sweep.is_periodic() ? cuda_moments_scratch(strip) : 0);
 }
+
+template void sweep(Cuda&, const Sweep&, const StripOf<double>&, SweepSums, SpareTiles<double>*);
+template void sweep(Cuda&, const Sweep&, const StripOf<float>&, SweepSums, SpareTiles<float>*);
 
 }  // namespace vlasta
