@@ -24,11 +24,11 @@ struct TileList {
 };
 
 /// Memory and threads for running kernels with no runtime.
-template <class Device>
+template <class Device, class Real>
 class BareDevice;
 
-template <>
-class BareDevice<Cpu> {
+template <class Real>
+class BareDevice<Cpu, Real> {
  public:
   BareDevice(const RunPlan& plan, const Costs& costs) : threads_(plan.cpu_workers) {
     const auto size = static_cast<std::size_t>(costs.cpu_scratch_bytes / 8 / plan.cpu_workers);
@@ -57,7 +57,7 @@ class BareDevice<Cpu> {
   }
   static void sweep(Cpu& device, const Sweep& work, const StripShape& shape, TileList tiles,
                     SweepSums sums) {
-    vlasta::sweep(device, work, shape.with(tiles), sums);
+    vlasta::sweep(device, work, shape.with<Real>(tiles), sums);
   }
   void wait() {}
 
@@ -67,8 +67,8 @@ class BareDevice<Cpu> {
 };
 
 #if VLASTA_CUDA
-template <>
-class BareDevice<Cuda> : SpareTiles {
+template <class Real>
+class BareDevice<Cuda, Real> : SpareTiles<Real> {
  public:
   BareDevice(const RunPlan& plan, const Costs& costs) : has_spares_(plan.has_spare_tiles) {
     const auto size = static_cast<std::size_t>(costs.gpu_scratch_bytes / 8) + 4096;
@@ -105,7 +105,7 @@ class BareDevice<Cuda> : SpareTiles {
              SweepSums sums) {
     shape_ = shape;
     tiles_ = tiles;
-    vlasta::sweep(device, work, shape.with(tiles), sums, has_spares_ ? this : nullptr);
+    vlasta::sweep(device, work, shape.with<Real>(tiles), sums, has_spares_ ? this : nullptr);
   }
   static void wait() {
     check(cudaGetLastError());
@@ -113,7 +113,7 @@ class BareDevice<Cuda> : SpareTiles {
   }
 
  private:
-  Strip spares() override { return shape_.with(TileList{spares_.data(), 1}); }
+  StripOf<Real> spares() override { return shape_.with<Real>(TileList{spares_.data(), 1}); }
   void commit() override {
     for (int tile = 0; tile < shape_.tiles(); ++tile) std::swap(tiles_(tile), spares_[tile]);
   }

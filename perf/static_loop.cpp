@@ -21,7 +21,7 @@
 namespace vlasta {
 namespace {
 
-template <class Device>
+template <class Device, class Real>
 class StaticLoop {
  public:
   StaticLoop(const Config& config, const RunPlan& plan)
@@ -33,8 +33,10 @@ class StaticLoop {
         dimensions_(static_cast<int>(config.space_axes.size())),
         bare_(plan, costs_of(config, plan)),
         tiles_(bare_.allocate_tiles(tiling_)),
-        drift_(config.scheme.interpolation, swept_axes(config.space_axes), plan.kernels),
-        kick_(config.scheme.interpolation, swept_axes(species_.velocity_axes), plan.kernels),
+        drift_(config.scheme.interpolation, swept_axes(config.space_axes), plan.kernels, 0,
+               tiling_.precision),
+        kick_(config.scheme.interpolation, swept_axes(species_.velocity_axes), plan.kernels, 0,
+              tiling_.precision),
         poisson_(box_of(config.space_axes), config.output.modes) {
     if constexpr (std::is_same_v<Device, Cuda>) poisson_.plan(bare_.device());
     for (int column = 0; column < columns_; ++column)
@@ -45,8 +47,8 @@ class StaticLoop {
       const Range space = tiling_.fast.block(tile / columns_);
       const Range velocities = tiling_.slow.block(tile % columns_);
       for_each(device, velocities.size(), space.size(),
-               MultiplyFactors{velocity + velocities.begin, density + space.begin, tiles_[tile],
-                               tiling_.stride()});
+               MultiplyFactors<Real>{velocity + velocities.begin, density + space.begin,
+                                     values_in<Real>(tiles_[tile]), tiling_.stride()});
     });
   }
 
@@ -57,9 +59,10 @@ class StaticLoop {
                   static_cast<std::size_t>(block.begin)};
       for (int axis = 0; axis < dimensions_; ++axis)
         rates.scale[axis] = -config_.time.dt / config_.space_axes[axis].spacing();
-      bare_.sweep(device, drift_.bind(drift_tables_, rates.in({{velocities_, 0}})),
-                  {tiling_.fast.edges_of({0, rows_}), block.size(), 1, tiling_.stride()},
-                  {&tiles_[column], columns_}, {.moments = parts_[column]});
+      bare_.sweep(
+          device, drift_.bind(drift_tables_, rates.in({{velocities_, 0}})),
+          {tiling_.fast.edges_of({0, rows_}), block.size(), 1, tiling_.stride(), tiling_.precision},
+          {&tiles_[column], columns_}, {.moments = parts_[column]});
     });
   }
 
@@ -90,7 +93,8 @@ class StaticLoop {
       }
       const Sweep work = kick_.bind(kick_tables_, rates.in({{field_, 0}}));
       bare_.sweep(device, work,
-                  {tiling_.slow.edges_of({0, columns_}), block.size(), tiling_.stride(), 1},
+                  {tiling_.slow.edges_of({0, columns_}), block.size(), tiling_.stride(), 1,
+                   tiling_.precision},
                   {&tiles_[row * columns_], 1},
                   {.outflow = work.spills() ? outflow_ + block.begin : nullptr});
     });
@@ -125,7 +129,7 @@ class StaticLoop {
   int rows_;
   int columns_;
   int dimensions_;
-  BareDevice<Device> bare_;
+  BareDevice<Device, Real> bare_;
   std::vector<double*> tiles_;
   SweepPlan drift_;
   SweepPlan kick_;
@@ -141,9 +145,9 @@ class StaticLoop {
   double* record_ = bare_.allocate(int{space_sum_count} + int{total_count});
 };
 
-template <class Device>
+template <class Device, class Real>
 void report(const Config& config, const RunPlan& plan, const std::vector<std::string>& label) {
-  using Loop = StaticLoop<Device>;
+  using Loop = StaticLoop<Device, Real>;
   Loop loop(config, plan);
   loop.drift();
   loop.solve_field();
@@ -165,11 +169,13 @@ void run_case(const std::string& file, std::vector<std::string> overrides,
   overrides.insert(overrides.end(), own.begin(), own.end());
   const Config config = load_config(file, overrides);
   const RunPlan plan = plan_run(config, resources_of(detect_machine(may_use_gpus(config)), 1));
-  if constexpr (built_with_cuda) {
-    if (plan.gpu_workers > 0)
-      return report<std::conditional_t<built_with_cuda, Cuda, Cpu>>(config, plan, own);
-  }
-  report<Cpu>(config, plan, own);
+  with_precision(config.scheme.precision, [&]<class Real>() {
+    if constexpr (built_with_cuda) {
+      if (plan.gpu_workers > 0)
+        return report<std::conditional_t<built_with_cuda, Cuda, Cpu>, Real>(config, plan, own);
+    }
+    report<Cpu, Real>(config, plan, own);
+  });
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ LAGRANGE: dict[str, object] = {"scheme.interpolation": "lagrange5"}
 SPLINE: dict[str, object] = {"scheme.interpolation": "spline3"}
 SCHEMES = {"lagrange5": LAGRANGE, "spline3": SPLINE}
 CPU: dict[str, object] = {"runtime.gpus": 0, "time.steps": 40}
+FLOAT32: dict[str, object] = {"scheme.precision": "float32"}
 SMALL = grid(32, 32, 32, 32)
 SHAPES = [
     (HEADLINE, (100, 90, 110, 120)),
@@ -87,6 +88,22 @@ class Report:
 
     def gpu_shapes(self) -> None:
         self.shapes("GPU", {"time.steps": 128})
+
+    def single_against_double(self, device: str, settings: Settings) -> None:
+        for name, scheme in SCHEMES.items():
+            case = {**scheme, **settings}
+            single, double = self.best(self.timer(case | FLOAT32), self.timer(case))
+            self.ratio(f"{device}, 128^4, {name}, float32 against 64", single, double, 0.6)
+
+    def cpu_float32(self) -> None:
+        self.single_against_double("CPU", CPU)
+        short = CPU | {"time.steps": 2}
+        single, double = (self.programs.run(case).peak_bytes for case in (short | FLOAT32, short))
+        note = f"{single / 2**20:.0f} MiB against {double / 2**20:.0f}"
+        self.row("  peak memory", single / double, "x", note=note)
+
+    def gpu_float32(self) -> None:
+        self.single_against_double("GPU", {})
 
     def ranks(self) -> None:
         for (name, scheme), target in zip(SCHEMES.items(), (1.25, 1.5), strict=True):
@@ -172,8 +189,8 @@ class Report:
 
 
 GROUPS = [
-    *("cpu", "cpu_shapes", "cpu_overheads", "cpu_policies", "ranks"),
-    *("gpu", "gpu_shapes", "gpu_overheads", "mixed_policies", "devices"),
+    *("cpu", "cpu_shapes", "cpu_overheads", "cpu_policies", "cpu_float32", "ranks"),
+    *("gpu", "gpu_shapes", "gpu_overheads", "gpu_float32", "mixed_policies", "devices"),
 ]
 
 

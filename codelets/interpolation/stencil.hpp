@@ -66,7 +66,13 @@ struct Stencil {
   VLASTA_FORMULA auto apply(const Coefficient& coefficient) const {
     auto sum = weight[0] * coefficient(0);
     VLASTA_UNROLL
-    for (int tap = 1; tap < Taps; ++tap) sum = sum + weight[tap] * coefficient(tap);
+    for (int turn = 1; turn < Taps; ++turn) {
+      // Floats go from both ends inwards, so that only the last terms round at full size. A
+      // constant then stays constant, where it would wander by tens of roundings.
+      const int inwards = turn % 2 == 0 ? turn / 2 : Taps - 1 - turn / 2;
+      const int tap = std::is_same_v<ScalarOf<Weight>, float> ? inwards : turn;
+      sum = sum + weight[tap] * coefficient(tap);
+    }
     return sum;
   }
 };

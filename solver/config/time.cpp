@@ -81,8 +81,9 @@ SchemeConfig read_scheme(const Setting& table) {
       .interpolation = static_cast<Interpolation>(
           table.optional("interpolation", "spline3").choice(interpolations)),
       .splitting = static_cast<Splitting>(
-          table.optional("splitting", "strang").choice({"strang", "strang-xvx"}))};
-  table.optional("precision", "float64").choice({"float64"});
+          table.optional("splitting", "strang").choice({"strang", "strang-xvx"})),
+      .precision = static_cast<Precision>(
+          table.optional("precision", "float64").choice({"float64", "float32"}))};
   return scheme;
 }
 

@@ -48,7 +48,8 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
   }
   for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
     const StripShape shape{tiling_.fast.edges_of({0, tiling_.fast.blocks()}),
-                           tiling_.slow.block(column).size(), 1, tiling_.stride()};
+                           tiling_.slow.block(column).size(), 1, tiling_.stride(),
+                           tiling_.precision};
     columns_.emplace_back(runtime, drift_method, StripTiles{shape, tiles_.column(column)});
   }
   prepare_kicker(1);
@@ -77,7 +78,8 @@ StateStrip Distribution::strip_of(int space_block, Range velocity_blocks, Buffer
   const Range points = tiling_.fast.block(space_block);
   return {tiling_.slow.points_of(velocity_blocks).begin,
           points.begin,
-          {tiling_.slow.edges_of(velocity_blocks), points.size(), tiling_.stride(), 1},
+          {tiling_.slow.edges_of(velocity_blocks), points.size(), tiling_.stride(), 1,
+           tiling_.precision},
           std::move(tiles),
           row_options(space_block)};
 }
@@ -156,8 +158,9 @@ void Distribution::prepare_kicker(int cells) {
                                       axes.back().periodic, config_.scheme.interpolation, cells));
     if (!own_rows_.empty()) axes.back() = kicker_->halos->routes().axis_of(rank_);
   }
-  kicker_->method.emplace(SweepPlan(config_.scheme.interpolation, axes, plan_.kernels), plan_.fuse,
-                          plan_.has_spare_tiles);
+  kicker_->method.emplace(
+      SweepPlan(config_.scheme.interpolation, axes, plan_.kernels, 0, tiling_.precision),
+      plan_.fuse, plan_.has_spare_tiles);
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
     kicker_->rows.emplace_back(
         runtime_, *kicker_->method,

@@ -56,7 +56,7 @@ std::vector<double> sampled(const Expression& expression, std::span<const Axis> 
 
 ArrayLayout phase_layout(const Config& config, const SpeciesConfig& species) {
   return {species.name + "/f", "distribution function", coordinates_of(species.velocity_axes),
-          coordinates_of(config.space_axes)};
+          coordinates_of(config.space_axes), config.scheme.precision};
 }
 
 std::vector<Coordinate> coordinates_of(std::span<const Axis> axes) {

@@ -24,10 +24,13 @@ void fill_on_host(std::span<const StateStrip> strips, const RowSampler& sample, 
         sample(first, values);
         for (std::size_t index = 0; index < strips.size(); ++index) {
           const StateStrip& strip = strips[index];
-          for (int row = 0; row < count; ++row) {
-            std::copy_n(&values[row * columns + strip.first_column], strip.shape.batch,
-                        &tiles[index][tile][(first + row - block.begin) * strip.shape.point_step]);
-          }
+          with_precision(strip.shape.precision, [&]<class Real>() {
+            Real* to = values_in<Real>(tiles[index][tile].data());
+            for (int row = 0; row < count; ++row) {
+              std::copy_n(&values[row * columns + strip.first_column], strip.shape.batch,
+                          to + (first + row - block.begin) * strip.shape.point_step);
+            }
+          });
         }
       }
     }

@@ -24,7 +24,7 @@ double velocities_in(const Tiling& tiling, Range blocks) {
 }
 
 double line_bytes(const Tiling& tiling) {
-  return value_bytes * static_cast<double>(tiling.stride());
+  return bytes_of(tiling.precision) * static_cast<double>(tiling.stride());
 }
 
 }  // namespace
@@ -57,9 +57,13 @@ void Ledger::hold(const SpeciesConfig& species, const Tiling& tiling, bool kicks
   costs_.small_bytes +=
       value_bytes * static_cast<double>(species.velocity_axes.size() + 1) * tiling.slow.points();
 
-  const StripShape column{{0, tiling.fast.points()}, tiling.slow.widest(), 1, tiling.stride()};
-  const StripShape row{
-      {0, tiling.slow.points()}, tiling.fast.widest(), plan_.fuse ? tiling.stride() : 1, 1};
+  const StripShape column{
+      {0, tiling.fast.points()}, tiling.slow.widest(), 1, tiling.stride(), tiling.precision};
+  const StripShape row{{0, tiling.slow.points()},
+                       tiling.fast.widest(),
+                       plan_.fuse ? tiling.stride() : 1,
+                       1,
+                       tiling.precision};
   for (const auto& [axes, shape] :
        {std::pair{&config_.space_axes, &column}, {&species.velocity_axes, &row}}) {
     const Sweep outline = outline_of(config_, plan_, *axes);
@@ -79,7 +83,8 @@ void Ledger::add_drifts(const SpeciesConfig& species, const Tiling& tiling, int 
   const int columns = tiling.slow.blocks_of(rank_).size();
   const int sums = species.velocity_axes.size() == config_.space_axes.size() ? 1 : 0;
   const double passes = plan_.fuse ? 1 : stages + 0.5 * sums;
-  costs_.memory_traffic_bytes += drifts * passes * 2 * value_bytes * own_points(tiling);
+  costs_.memory_traffic_bytes +=
+      drifts * passes * 2 * bytes_of(tiling.precision) * own_points(tiling);
   costs_.tasks += drifts * columns * (plan_.fuse ? 1 : stages + 1 + sums);
   if (sums > 0) add_sums(columns, tiling.fast.points(), drifts);
 }
@@ -89,7 +94,7 @@ void Ledger::add_kicks(const SpeciesConfig& species, const Tiling& tiling, int k
   const int rows = plan_.kicked_rows(tiling, rank_).size();
   const Range in_row = plan_.blocks_in_row(tiling, rank_);
   costs_.memory_traffic_bytes +=
-      kicks * (plan_.fuse ? 1 : stages + 2) * 2 * value_bytes * own_points(tiling);
+      kicks * (plan_.fuse ? 1 : stages + 2) * 2 * bytes_of(tiling.precision) * own_points(tiling);
   costs_.tasks += kicks * rows * (plan_.fuse ? 1 : stages + 1 + 2 * in_row.size());
   const double own = velocities_in(tiling, tiling.slow.blocks_of(rank_));
   costs_.sent_bytes +=

@@ -85,7 +85,8 @@ class Planner {
     plan_.gpu_memory_bytes = std::min(
         resources_.gpu_memory_bytes,
         asked_.gpu_memory_mib ? static_cast<double>(*asked_.gpu_memory_mib) * mebibyte : INFINITY);
-    require_host_memory(8 * static_cast<double>(points_of(config_)) / plan_.ranks);
+    require_host_memory(bytes_of(config_.scheme.precision) *
+                        static_cast<double>(points_of(config_)) / plan_.ranks);
   }
 
   void require_host_memory(double bytes) const {

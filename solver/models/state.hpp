@@ -21,11 +21,6 @@ struct StateStrip {
     return {first_row + shape.first_point[tile], first_row + shape.first_point[tile + 1]};
   }
   Range columns() const { return {first_column, first_column + shape.batch}; }
-
-  template <class Value>
-  Patch<Value> patch(int tile, std::span<Value> values) const {
-    return {rows_of(tile), columns(), values.data(), shape.point_step};
-  }
 };
 
 struct StateVisitor {

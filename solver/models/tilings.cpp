@@ -12,7 +12,7 @@ namespace {
 constexpr double least_points_a_task = 1 << 16;
 /// Narrower space blocks waste lanes and padding, and narrower velocity blocks add much to the
 /// sums.
-constexpr int least_space_points = 64;
+constexpr int least_space_bytes = 512;
 constexpr int least_velocity_points = 16;
 
 /// Enough blocks for the workers to finish together, in a number that shares `units` out evenly.
@@ -57,8 +57,8 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
     return ranks * blocks_for_cpus(workers, a_worker, points,
                                    divide_up(units_of(axes, 2 * workers * ranks), ranks), most);
   };
-  int space_blocks = config.granularity.space_blocks.value_or(
-      automatic(config.space_axes, space_ranks, least_space_points));
+  int space_blocks = config.granularity.space_blocks.value_or(automatic(
+      config.space_axes, space_ranks, least_space_bytes / bytes_of(config.scheme.precision)));
   int velocity_blocks = config.granularity.velocity_blocks.value_or(
       automatic(species.velocity_axes, plan.ranks, least_velocity_points));
 
@@ -73,7 +73,8 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
         plan.uses_halos()
             ? Partition::cut_slabs(velocities, std::min(velocity_blocks, max_blocks * plan.ranks),
                                    plan.ranks, edge)
-            : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks)};
+            : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks),
+        config.scheme.precision};
   };
   // StarPU counts a tile's values in 32 bits, and MPI a message's bytes in 31. A halo may be as
   // large as a whole row.

@@ -33,7 +33,9 @@ ArrayFile::~ArrayFile() {
   if (is_shared()) file_.abandon();
 }
 
-void ArrayFile::declare(const ArrayLayout& layout) { declare(layout, H5T_IEEE_F64LE); }
+void ArrayFile::declare(const ArrayLayout& layout) {
+  declare(layout, layout.precision == Precision::float32 ? H5T_IEEE_F32LE : H5T_IEEE_F64LE);
+}
 
 void ArrayFile::declare_integers(const ArrayLayout& layout) { declare(layout, H5T_STD_I32LE); }
 

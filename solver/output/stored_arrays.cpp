@@ -56,7 +56,8 @@ std::vector<ArrayOutline> StoredArrays::outlines() const {
   for (const std::string& path : hdf5::dataset_paths(file_)) {
     const hdf5::Handle dataset = hdf5::open_dataset(file_, path);
     if (hdf5::check(H5DSis_scale(dataset)) > 0) continue;
-    ArrayOutline outline{path, {}, hdf5::extents_of(dataset)};
+    ArrayOutline outline{
+        path, {}, hdf5::extents_of(dataset), H5Tget_size(hdf5::Handle(H5Dget_type(dataset)))};
     for (unsigned position = 0; position < outline.extents.size(); ++position) {
       outline.axes.push_back(axis_name(dataset, position));
     }

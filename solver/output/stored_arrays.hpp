@@ -15,6 +15,7 @@ struct ArrayOutline {
   std::string path;
   std::vector<std::string> axes;
   hdf5::Extents extents;
+  std::size_t value_bytes = sizeof(double);
 
   auto operator<=>(const ArrayOutline&) const = default;
 };

@@ -37,10 +37,11 @@ std::string mesh_name(const ArrayOutline& array) {
                      fmt::join(array.axes.rbegin(), array.axes.rend(), "_"));
 }
 
-std::string data_item(const std::string& dimensions, const Frame& frame, const std::string& path) {
+std::string data_item(const std::string& dimensions, const Frame& frame, const std::string& path,
+                      std::size_t value_bytes = sizeof(double)) {
   return fmt::format(
-      R"(<DataItem Dimensions="{}" NumberType="Float" Precision="8" Format="HDF">{}</DataItem>)",
-      dimensions, escaped(frame.file + ":/" + path));
+      R"(<DataItem Dimensions="{}" NumberType="Float" Precision="{}" Format="HDF">{}</DataItem>)",
+      dimensions, value_bytes, escaped(frame.file + ":/" + path));
 }
 
 void write_geometry(std::ostream& out, const Frame& frame, const ArrayOutline& array) {
@@ -73,7 +74,7 @@ void write_grid(std::ostream& out, const Frame& frame, const std::string& mesh) 
   for (const ArrayOutline* array : arrays) {
     out << fmt::format(
         "<Attribute Name=\"{}\" AttributeType=\"Scalar\" Center=\"Node\">\n{}\n</Attribute>\n",
-        escaped(array->path), data_item(dimensions, frame, array->path));
+        escaped(array->path), data_item(dimensions, frame, array->path, array->value_bytes));
   }
   out << "</Grid>\n";
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <random>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "runtime/devices.hpp"
+#include "runtime/precision.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
 #endif
@@ -80,6 +82,23 @@ using Devices = testing::Types<Cpu, Cuda>;
 #else
 using Devices = testing::Types<Cpu>;
 #endif
+
+/// Doubles or floats, as a buffer holds them.
+template <class Device, class Real>
+double* upload_values(Rig<Device>& rig, const std::vector<Real>& values) {
+  std::vector<double> memory(doubles_for(values.size(), precision_of<Real>));
+  std::memcpy(memory.data(), values.data(), values.size() * sizeof(Real));
+  return rig.upload(memory);
+}
+
+template <class Device, class Real>
+std::vector<Real> download_values(const double* array, std::size_t size) {
+  std::vector<Real> values(size);
+  std::memcpy(values.data(),
+              Rig<Device>::download(array, doubles_for(size, precision_of<Real>)).data(),
+              size * sizeof(Real));
+  return values;
+}
 
 /// The fixture of a test that runs on each kind of device that is there.
 template <class Device>

@@ -7,31 +7,32 @@ namespace vlasta {
 namespace {
 
 /// The tiles of a case on a device, each with a spare.
-template <class Device>
-class Tiles : public SpareTiles {
+template <class Device, class Real>
+class Tiles : public SpareTiles<Real> {
  public:
   Tiles(Rig<Device>& rig, const SweepCase& drawn) : shape_(drawn.shape) {
     for (int tile = 0; tile < shape_.tiles(); ++tile) {
-      std::vector<double> host(size_of(tile), poison);
-      spares_.push_back(rig.upload(host));
-      visit(tile,
-            [&](std::size_t in_tile, std::size_t in_all) { host[in_tile] = drawn.values[in_all]; });
-      own_.push_back(rig.upload(host));
+      std::vector<Real> host(size_of(tile), poison);
+      spares_.push_back(upload_values(rig, host));
+      visit(tile, [&](std::size_t in_tile, std::size_t in_all) {
+        host[in_tile] = static_cast<Real>(drawn.values[in_all]);
+      });
+      own_.push_back(upload_values(rig, host));
     }
   }
 
-  Strip strip() const {
-    return shape_.with([&](int tile) { return own_[tile]; });
+  StripOf<Real> strip() const {
+    return shape_.with<Real>([&](int tile) { return own_[tile]; });
   }
-  Strip spares() override {
-    return shape_.with([&](int tile) { return spares_[tile]; });
+  StripOf<Real> spares() override {
+    return shape_.with<Real>([&](int tile) { return spares_[tile]; });
   }
   void commit() override { own_.swap(spares_); }
 
   std::vector<double> download() const {
     std::vector<double> all(static_cast<std::size_t>(shape_.points()) * shape_.batch);
     for (int tile = 0; tile < shape_.tiles(); ++tile) {
-      const std::vector<double> host = Rig<Device>::download(own_[tile], size_of(tile));
+      const std::vector<Real> host = download_values<Device, Real>(own_[tile], size_of(tile));
       visit(tile, [&](std::size_t in_tile, std::size_t in_all) { all[in_all] = host[in_tile]; });
     }
     return all;
@@ -75,7 +76,8 @@ std::vector<double> moments_of(const SweepCase& drawn, const std::vector<double>
 
 }  // namespace
 
-SweepCase::SweepCase(Random& random, const std::vector<int>& extents, int batch)
+SweepCase::SweepCase(Random& random, const std::vector<int>& extents, int batch,
+                     Precision precision)
     : scheme(static_cast<Interpolation>(random.between(0, interpolation_names.size() - 1))),
       kernels{random.one_of({16, 32, 100}), random.one_of({1, 2, 4}), random.one_of({64, 128, 256}),
               random.one_of({4, 7, 64})},
@@ -86,9 +88,9 @@ SweepCase::SweepCase(Random& random, const std::vector<int>& extents, int batch)
     axes.push_back(whole_axis(points, is_drift || points == 1 || random.between(0, 2) == 0));
   }
   const Partition cuts = Partition::cut(extents, random.one_of({1, 1, 2, 3, 7, 40}), 1);
-  shape = {cuts.edges_of({0, cuts.blocks()}), batch, padded_stride(batch), 1};
+  shape = {cuts.edges_of({0, cuts.blocks()}), batch, padded_stride(batch, precision), 1, precision};
   if (is_drift || random.between(0, 3) == 0)
-    shape = {shape.first_point, batch, 1, padded_stride(cuts.widest())};
+    shape = {shape.first_point, batch, 1, padded_stride(cuts.widest(), precision), precision};
 
   values = random.values(static_cast<std::size_t>(shape.points()) * batch);
   for (const int points : extents) {
@@ -107,8 +109,8 @@ bool SweepCase::sums_moments() const {
 std::ostream& operator<<(std::ostream& out, const SweepCase& drawn) {
   out << interpolation_names[static_cast<int>(drawn.scheme)];
   for (const SweptAxis& axis : drawn.axes) out << ' ' << axis.points << (axis.periodic ? "p" : "o");
-  return out << ", batch " << drawn.shape.batch << ", " << drawn.shape.tiles()
-             << " tiles, point step " << drawn.shape.point_step
+  return out << ", " << bytes_of(drawn.shape.precision) << " bytes, batch " << drawn.shape.batch
+             << ", " << drawn.shape.tiles() << " tiles, point step " << drawn.shape.point_step
              << (drawn.by_stages ? ", by stages" : "") << (drawn.has_spares ? ", spares" : "");
 }
 
@@ -136,12 +138,14 @@ SweepResult expected_of(const SweepCase& drawn) {
   return result;
 }
 
-template <class Device>
-SweepResult run_on(const SweepCase& drawn) {
+namespace {
+
+template <class Device, class Real>
+SweepResult run_in(const SweepCase& drawn) {
   constexpr bool on_cpu = std::is_same_v<Device, Cpu>;
   Rig<Device> rig;
-  Tiles<Device> tiles(rig, drawn);
-  const SweepPlan plan(drawn.scheme, drawn.axes, drawn.kernels);
+  Tiles<Device, Real> tiles(rig, drawn);
+  const SweepPlan plan(drawn.scheme, drawn.axes, drawn.kernels, 0, drawn.shape.precision);
   const std::size_t batch = drawn.shape.batch;
   const double* cells = rig.upload(drawn.cells);
   Displacement displacement{{}, {1, 1, 1}};
@@ -174,6 +178,14 @@ SweepResult run_on(const SweepCase& drawn) {
   return {tiles.download(), rig.download(outflow, batch), rig.download(moments, moment_count)};
 }
 
+}  // namespace
+
+template <class Device>
+SweepResult run_on(const SweepCase& drawn) {
+  return with_precision(drawn.shape.precision,
+                        [&]<class Real>() { return run_in<Device, Real>(drawn); });
+}
+
 template SweepResult run_on<Cpu>(const SweepCase&);
 #if VLASTA_CUDA
 template SweepResult run_on<Cuda>(const SweepCase&);
@@ -181,19 +193,21 @@ template SweepResult run_on<Cuda>(const SweepCase&);
 
 void expect_same(const SweepCase& drawn, const SweepResult& got, const SweepResult& expected) {
   const std::size_t points = drawn.shape.points();
-  EXPECT_TRUE(agree(got.values, expected.values, 1)) << drawn;
-  EXPECT_TRUE(agree(got.outflow, expected.outflow, points)) << drawn;
+  const bool is_double = drawn.shape.precision == Precision::float64;
+  const double tolerance = is_double ? 1e-13 : 1e-5;
+  EXPECT_TRUE(agree(got.values, expected.values, 1, tolerance)) << drawn;
+  EXPECT_TRUE(agree(got.outflow, expected.outflow, points, tolerance)) << drawn;
   ASSERT_EQ(got.moments.size(), expected.moments.size());
   if (got.moments.empty()) return;
-  EXPECT_TRUE(
-      agree(std::span(got.moments).first(points), std::span(expected.moments).first(points), 1))
+  EXPECT_TRUE(agree(std::span(got.moments).first(points), std::span(expected.moments).first(points),
+                    1, tolerance))
       << drawn;
   for (std::size_t total = points; total < got.moments.size(); ++total) {
     // Momenta cancel, so their scale is that of their terms.
     const double terms =
         std::sqrt(std::abs(expected.moments[points + speed_squared]) * drawn.values.size());
     EXPECT_TRUE(agree({&got.moments[total], 1}, {&expected.moments[total], 1},
-                      total < points + speed_squared ? terms : 1, 1e-12))
+                      total < points + speed_squared ? terms : 1, 10 * tolerance))
         << "total " << total - points << " of " << drawn;
   }
 }

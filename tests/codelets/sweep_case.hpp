@@ -21,8 +21,9 @@ struct SweepCase {
   std::vector<double> values;  ///< Item by item.
   std::vector<double> cells;   ///< Axis by axis.
 
-  /// `extents` and `batch` as given, and all else drawn.
-  SweepCase(Random& random, const std::vector<int>& extents, int batch);
+  /// The arguments as given, and all else drawn.
+  SweepCase(Random& random, const std::vector<int>& extents, int batch,
+            Precision precision = Precision::float64);
 
   bool sums_moments() const;
   friend std::ostream& operator<<(std::ostream& out, const SweepCase& drawn);

@@ -1,4 +1,5 @@
 #include <numbers>
+#include <numeric>
 
 #include "codelets/common/simd.hpp"
 #include "codelets/halo/routes.hpp"
@@ -7,18 +8,24 @@
 namespace vlasta {
 namespace {
 
+Precision draw_precision(Random& random) {
+  return random.one_of({Precision::float64, Precision::float32});
+}
+
 SweepCase draw(Random& random, const std::array<int, 3>& longest, int largest_batch) {
   std::vector<int> extents(random.between(1, 3));
   for (int& points : extents) {
     points = random.between(1, random.between(0, 3) == 0 ? 5 : longest[extents.size() - 1]);
   }
-  return {random, extents, random.between(1, largest_batch)};
+  const int batch = random.between(1, largest_batch);
+  return {random, extents, batch, draw_precision(random)};
 }
 
 /// One line of `points` nodes, with whatever else was drawn.
-SweepCase one_line(Interpolation scheme, int points, bool periodic, double cells) {
+SweepCase one_line(Interpolation scheme, int points, bool periodic, double cells,
+                   Precision precision = Precision::float64) {
   Random random(1);
-  SweepCase drawn(random, {points}, 1);
+  SweepCase drawn(random, {points}, 1, precision);
   drawn.scheme = scheme;
   drawn.axes = {whole_axis(points, periodic)};
   drawn.cells = {cells};
@@ -27,9 +34,9 @@ SweepCase one_line(Interpolation scheme, int points, bool periodic, double cells
 
 TEST(Sweep, FollowsTheReferenceAtEverySimdLevel) {
   const SimdLevel best = simd_level();
-  for (unsigned seed = 0; seed < 400 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 600 && !HasFailure(); ++seed) {
     Random random(seed);
-    const SweepCase drawn = draw(random, {170, 27, 9}, seed % 4 == 0 ? 40 : 4);
+    const SweepCase drawn = draw(random, {170, seed % 5 == 0 ? 45 : 27, 9}, seed % 4 == 0 ? 40 : 4);
     const SweepResult expected = expected_of(drawn);
     for (int level = 0; level <= static_cast<int>(best); ++level) {
       simd_level() = static_cast<SimdLevel>(level);
@@ -71,15 +78,36 @@ TYPED_TEST(SweepOn, ShiftsThatAreNotFiniteStayInBounds) {
   }
 }
 
+/// Roundings that fall either way cancel in the sum of many lines. Factors or weights that missed
+/// by a rounding would leave some 10⁻⁸ of it.
+TYPED_TEST(SweepOn, FloatsKeepTheSumOfPeriodicLinesWithoutBias) {
+  for (std::size_t scheme = 0; scheme < interpolation_names.size(); ++scheme) {
+    for (const int points : {16, 50, 256}) {
+      Random random(points);
+      SweepCase drawn(random, {points}, 200'000 / points, Precision::float32);
+      drawn.scheme = static_cast<Interpolation>(scheme);
+      drawn.axes = {whole_axis(points, true)};
+      std::ranges::fill(drawn.cells, 0.37);
+      for (double& value : drawn.values) value = static_cast<float>(2 + value);
+      const auto sum = [](const std::vector<double>& values) {
+        return std::accumulate(values.begin(), values.end(), 0.0);
+      };
+      EXPECT_NEAR(sum(run_on<TypeParam>(drawn).values) / sum(drawn.values), 1, 1e-9 + 5e-8 / points)
+          << drawn;
+    }
+  }
+}
+
 /// Builds each rank's slab and halos as the routes say, and shifts that.
 TYPED_TEST(SweepOn, SlabsBetweenHalosGiveTheWholeLine) {
-  for (unsigned seed = 0; seed < 150 && !this->HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 250 && !this->HasFailure(); ++seed) {
     Random random(seed);
     const int points = random.between(2, 120);
     const int ranks = std::min(random.between(2, 6), points);
     const bool periodic = random.between(0, 1) == 0;
     const double cells = random.around_zero(random.one_of({1.0, 5.0, 3.0 * points}));
-    const SweepCase whole = one_line(static_cast<Interpolation>(seed % 7), points, periodic, cells);
+    const SweepCase whole = one_line(static_cast<Interpolation>(seed % 7), points, periodic, cells,
+                                     draw_precision(random));
     std::vector<Range> slabs(ranks);
     for (int rank = 0; rank < ranks; ++rank) slabs[rank] = even_part(points, ranks, rank);
     const HaloRoutes halos(slabs, periodic, whole.scheme,
@@ -88,7 +116,7 @@ TYPED_TEST(SweepOn, SlabsBetweenHalosGiveTheWholeLine) {
     SweepResult joined{{}, {0}, {}};
     for (int rank = 0; rank < ranks; ++rank) {
       const SweptAxis axis = halos.axis_of(rank);
-      SweepCase slab = one_line(whole.scheme, axis.points, false, cells);
+      SweepCase slab = one_line(whole.scheme, axis.points, false, cells, whole.shape.precision);
       slab.axes = {axis};
       std::ranges::fill(slab.values, 0);
       std::copy_n(&whole.values[slabs[rank].begin], slabs[rank].size(),
@@ -118,7 +146,7 @@ TYPED_TEST(SweepOn, SlabsBetweenHalosGiveTheWholeLine) {
 using CudaSweep = OnDevice<Cuda>;
 
 TEST_F(CudaSweep, FollowsTheCpu) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 1500 && !HasFailure(); ++seed) {
     Random random(seed);
     const SweepCase drawn = draw(random, {700, 70, 20}, 70);
     SCOPED_TRACE(testing::Message() << "seed " << seed);
@@ -129,9 +157,10 @@ TEST_F(CudaSweep, FollowsTheCpu) {
 TEST_F(CudaSweep, FollowsTheCpuOnLongLinesAndLargePlanes) {
   const std::vector<std::vector<int>> grids{{3001},    {9000},    {40'000},   {128, 128}, {513, 9},
                                             {1500, 3}, {3, 1500}, {160, 150}, {300, 5, 4}};
-  for (unsigned seed = 0; seed < 25 * grids.size() && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 40 * grids.size() && !HasFailure(); ++seed) {
     Random random(seed);
-    const SweepCase drawn(random, grids[seed % grids.size()], random.between(1, 9));
+    const int batch = random.between(1, 9);
+    const SweepCase drawn(random, grids[seed % grids.size()], batch, draw_precision(random));
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
   }

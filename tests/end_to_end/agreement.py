@@ -21,14 +21,16 @@ def scale(name: str, arrays: Arrays) -> float:
     return np.abs(arrays[name]).max(initial=0)
 
 
-def assert_close(actual: Arrays, expected: Arrays, where: object = "") -> None:
+def assert_close(
+    actual: Arrays, expected: Arrays, where: object = "", tolerance: float = TOLERANCE
+) -> None:
     """In each of the expected arrays."""
     assert expected, where
     errors = {}
     for name, values in expected.items():
         assert actual[name].shape == values.shape, (where, name)
         error, size = np.abs(actual[name] - values).max(initial=0), scale(name, expected)
-        if not error <= TOLERANCE * size:
+        if not error <= tolerance * size:
             errors[name] = f"{error:.1e} of {size:.1e}"
     assert not errors, f"{where}: {errors}"
 
@@ -38,9 +40,9 @@ def result_files(result: Result) -> list[Path]:
     return sorted(file.relative_to(result.folder) for file in files)
 
 
-def assert_runs_agree(actual: Result, expected: Result) -> None:
+def assert_runs_agree(actual: Result, expected: Result, tolerance: float = TOLERANCE) -> None:
     """In the diagnostics, and in every snapshot, moment and slice."""
     assert result_files(actual) == result_files(expected)
     for file in result_files(expected):
         arrays = (read_arrays(result.folder / file) for result in (actual, expected))
-        assert_close(*arrays, where=actual.folder / file)
+        assert_close(*arrays, where=actual.folder / file, tolerance=tolerance)
