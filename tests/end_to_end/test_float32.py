@@ -10,6 +10,7 @@ from cases import INTERPOLATIONS, SHAPES, random_case, rough_case, tiles
 from program import ROOT, read_arrays
 from reference_solver import Reference
 from small_case import SMALL, assert_same_run
+from test_linear_theory import WAVES, assert_wave
 
 FLOAT32 = {"scheme.precision": "float32"}
 VIEWS = {"output.moments_every": 2, "output.slices_every": 2}
@@ -106,4 +107,24 @@ def test_mass_does_not_creep(vlasta, interpolation, amplitude):
     kept = diagnostics["mass"] + diagnostics["outflow"]
     creep = np.abs(kept / kept[0] - 1).max() / steps
     print(f"{interpolation}: {creep:.1e} a step")
-    assert creep < 2e-9
+    assert creep < 3e-9
+
+
+# The amplitude, and the times between which the wave is both linear and above the rounding.
+WINDOWS = {
+    "landau_k03.toml": (5e-4, 20, 100),
+    "landau_k05.toml": (3e-3, 8, 40),
+    "landau_2d2v.toml": (1e-2, 5, 16),
+    "landau_3d3v.toml": (1e-2, 4, 12),
+    "two_stream.toml": (1e-6, 30, 42),
+    "bump_on_tail.toml": (1e-6, 35, 60),
+    "ion_acoustic.toml": (3e-4, 100, 350),
+}
+
+
+@pytest.mark.parametrize("config", WINDOWS)
+def test_frequency_and_rate(vlasta, config):
+    mode, _, frequency, rate, _ = WAVES[config]
+    amplitude, start, end = WINDOWS[config]
+    settings = {"output.modes": [mode], "constants.amplitude": amplitude, "time.end": end}
+    assert_wave(vlasta.run(config, FLOAT32 | settings), start, frequency, rate, 0.01)

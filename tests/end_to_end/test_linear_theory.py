@@ -24,16 +24,20 @@ WAVES = {
 }
 
 
-@pytest.mark.parametrize("config", WAVES)
-def test_frequency_and_rate(vlasta, config):
-    mode, start, frequency, rate, tolerance = WAVES[config]
-    diagnostics = vlasta.run(config, {"output.modes": [mode]}).diagnostics()
+def assert_wave(result, start, frequency, rate, tolerance):
+    diagnostics = result.diagnostics()
     time = diagnostics["field_time"]
     amplitude = (diagnostics["mode_real"] + 1j * diagnostics["mode_imag"])[time >= start, 0]
     found = pole(amplitude) / (time[-1] - time[-2])
-    print(f"{config}: frequency {abs(found.imag):.6f}, rate {found.real:.6f}")
+    print(f"frequency {abs(found.imag):.6f}, rate {found.real:.6f}")
     assert found.real == pytest.approx(rate, rel=tolerance)
     assert abs(abs(found.imag) - frequency) <= tolerance * (frequency or rate)
+
+
+@pytest.mark.parametrize("config", WAVES)
+def test_frequency_and_rate(vlasta, config):
+    mode, *expected = WAVES[config]
+    assert_wave(vlasta.run(config, {"output.modes": [mode]}), *expected)
 
 
 @pytest.mark.skipif(not VLP4D_FILES.is_dir(), reason=f"vlp4d's files are not in {VLP4D_FILES}")
