@@ -11,7 +11,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # dpkg-shlibdeps adds the libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS usr/lib/vlasta)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, python3-h5py, python3-matplotlib")
+# It would settle for the reference BLAS, which is ten times slower.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "libopenblas0-openmp | libopenblas0-pthread, python3, python3-h5py, python3-matplotlib")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
 # For find_package(Vlasta).
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS

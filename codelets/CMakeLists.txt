@@ -47,3 +47,5 @@ if(VLASTA_CUDA)
     transpose/transpose.cu)
   target_link_libraries(vlasta_codelets PRIVATE CUDA::cufft)
 endif()
+
+add_subdirectory(pca)

@@ -4,8 +4,8 @@ set -euo pipefail
 
 declare -A groups=(
   [program]="g++ cmake ninja-build pkg-config libhwloc-dev libopenmpi-dev openmpi-bin libfftw3-dev
-    liblapacke-dev libhdf5-openmpi-dev libtomlplusplus-dev libmuparser-dev libcli11-dev libfmt-dev
-    nlohmann-json3-dev python3-matplotlib python3-h5py"
+    liblapacke-dev libopenblas0-openmp libhdf5-openmpi-dev libtomlplusplus-dev libmuparser-dev
+    libcli11-dev libfmt-dev nlohmann-json3-dev python3-matplotlib python3-h5py"
   [starpu]="make autoconf automake libtool libfxt-dev curl ca-certificates xz-utils"
   [tests]="libgtest-dev libgmock-dev python3-pytest python3-scipy
     python3-xarray python3-dask python3-h5netcdf python3-netcdf4 python3-selenium chromium

@@ -3,6 +3,7 @@
 #include "codelets/displacement/codelet.hpp"
 #include "codelets/fft/green.hpp"
 #include "codelets/fill/codelets.hpp"
+#include "codelets/pca/matrix.hpp"
 #include "codelets/reduction/sum.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -15,6 +16,10 @@
   VLASTA_FOR_EACH(Device, ApplyGreen);              \
   VLASTA_FOR_EACH(Device, MultiplyFactors<double>); \
   VLASTA_FOR_EACH(Device, MultiplyFactors<float>);  \
+  VLASTA_FOR_EACH(Device, pca::FillMatrix); \
+  VLASTA_FOR_EACH(Device, pca::CombineMatrices); \
+  VLASTA_FOR_EACH(Device, pca::AddNoise); \
+  VLASTA_FOR_EACH(Device, pca::ExchangeRows); \
   VLASTA_FOR_EACH(Device, CopyValues);              \
   VLASTA_FOR_EACH(Device, GatherPlane<double>);     \
   VLASTA_FOR_EACH(Device, GatherPlane<float>);      \

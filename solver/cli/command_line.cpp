@@ -10,6 +10,7 @@
 #include "solver/cli/commands.hpp"
 #include "solver/input_error.hpp"
 #include "solver/output/failure.hpp"
+#include "solver/pca/rebuild.hpp"
 #include "solver/plot/plot.hpp"
 #include "solver/trace/explain.hpp"
 
@@ -125,6 +126,32 @@ void add_plot(CLI::App& program, Command& chosen) {
   });
 }
 
+void add_rebuild(CLI::App& program, Command& chosen) {
+  CLI::App& app = *program.add_subcommand(
+      "rebuild", "Rebuild f or its moments at a time that a run's PCA stored, and state the error");
+  const auto request = std::make_shared<RebuildRequest>();
+  not_empty(app.add_option("DIR", request->folder, "The folder of a run with a [pca] table"))
+      ->type_name("")
+      ->required();
+  CLI::Option* time = app.add_option("--time", request->time, "A stored time; by default the last");
+  not_empty(time)->type_name("T");
+  not_empty(app.add_option("--step", request->step, "The same, as a step"))
+      ->type_name("N")
+      ->excludes(time);
+  not_empty(app.add_option("--components", request->components, "Use only the first K components"))
+      ->type_name("K");
+  app.add_flag("--moments", request->moments, "Write the moments instead of f");
+  not_empty(app.add_option("--write", request->file,
+                           "A new file; by default one in DIR/rebuilt/ or DIR/rebuilt-moments/"))
+      ->type_name("FILE");
+  app.callback([request, &chosen] {
+    chosen = {[request](const World& world) {
+      rebuild(world, *request, std::cout);
+      return exit_status::done;
+    }};
+  });
+}
+
 void add_info(CLI::App& program, Command& chosen) {
   program.add_subcommand("info", "Show the version, build features, workers and policies")
       ->callback([&chosen] { chosen = on_root_only(info_command); });
@@ -148,7 +175,8 @@ Command parse_command_line(int argc, const char* const* argv) {
       "Exit status: 0 done; 1 failed; 2 bad input, with nothing written; 3 stopped early, with a "
       "checkpoint.");
   Command chosen;
-  for (const auto add : {add_run, add_check, add_tune, add_trace, add_plot, add_info}) {
+  for (const auto add :
+       {add_run, add_check, add_tune, add_trace, add_plot, add_rebuild, add_info}) {
     add(program, chosen);
   }
   try {

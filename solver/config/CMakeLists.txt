@@ -10,6 +10,7 @@ add_library(vlasta_config
   mu_axis.cpp
   output.cpp
   overrides.cpp
+  pca.cpp
   setting.cpp
   species.cpp
   spelling.cpp

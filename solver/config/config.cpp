@@ -53,7 +53,7 @@ Config read_config(Value tree, const std::vector<std::string>& overrides) {
   Names tables{"model", "constants", "grid"};
   tables.insert(tables.end(), reader.tables.begin(), reader.tables.end());
   tables.insert(tables.end(),
-                {"time", "scheme", "runtime", "granularity", "kernels", "output", "trace"});
+                {"time", "scheme", "runtime", "granularity", "kernels", "output", "pca", "trace"});
   root.allow(tables);
   root.required("model");
   read_constants(root.optional("constants"), reader.variables, constants);
@@ -68,6 +68,7 @@ Config read_config(Value tree, const std::vector<std::string>& overrides) {
   config.granularity = read_granularity(root.optional("granularity"));
   config.kernels = read_kernels(root.optional("kernels"));
   config.output = read_output(root.optional("output"), config, offer);
+  if (root.has("pca")) config.pca = read_pca(root.required("pca"), config);
   config.trace = read_trace(root.optional("trace"));
   config.resolved_toml = format_toml(tree);
   return config;

@@ -9,6 +9,7 @@
 #include "runtime/precision.hpp"
 #include "solver/config/axis.hpp"
 #include "solver/config/expression.hpp"
+#include "solver/config/pca.hpp"
 
 namespace vlasta {
 
@@ -101,6 +102,7 @@ struct Config {
   GranularityConfig granularity;
   KernelsConfig kernels;
   OutputConfig output;
+  PcaConfig pca;
   TraceConfig trace;
   /// Every value used, as TOML that gives this case again. "auto" stays "auto".
   std::string resolved_toml;

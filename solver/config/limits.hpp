@@ -20,6 +20,10 @@ inline constexpr int mu_points = 64;
 /// Of the space axes together, and of one species' velocity axes together.
 inline constexpr int group_points = 1 << 30;
 inline constexpr std::int64_t steps = 1'000'000'000;
+inline constexpr int pca_components = 1024;
+/// Values in a matrix of the features or of one time's samples, and in the history of all times.
+inline constexpr std::int64_t pca_matrix = (1 << 28) - 1;
+inline constexpr std::int64_t pca_history = std::int64_t{1} << 35;
 inline constexpr int workers = 4096;
 inline constexpr int memory_mib = 1 << 30;
 

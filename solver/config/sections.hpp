@@ -49,6 +49,7 @@ struct OutputOffer {
 };
 /// `config` has its axes and species.
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer);
+PcaConfig read_pca(const Setting& table, const Config& config);
 TraceConfig read_trace(const Setting& table);
 
 /// Reads what is particular to one model: [grid], [scheme] and its own `tables`.

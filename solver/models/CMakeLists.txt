@@ -5,6 +5,7 @@ add_library(vlasta_models
   host_fill.cpp
   ledger.cpp
   model_kind.cpp
+  pca_plan.cpp
   run_plan.cpp
   simulation.cpp
   slices.cpp

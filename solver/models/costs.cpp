@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/models/model_kind.hpp"
+#include "solver/models/pca_plan.hpp"
 
 namespace vlasta {
 
@@ -19,6 +20,7 @@ Costs costs_of(const Config& config, const RunPlan& plan) {
     }
     most.tasks = std::max(most.tasks, costs.tasks);
   }
+  add_pca_costs(config, plan, most);
   return most;
 }
 

@@ -110,6 +110,10 @@ Simulation::~Simulation() = default;
 
 Model& Simulation::model() { return *parts_->model; }
 
+TaskModel& Simulation::task_model() { return *parts_->model; }
+
+ModelContext Simulation::context() { return {parts_->runtime, parts_->plan, parts_->config}; }
+
 const Choices& Simulation::choices() const { return parts_->choices; }
 
 Activity Simulation::activity() const { return parts_->runtime.activity(); }

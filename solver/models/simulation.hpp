@@ -14,6 +14,9 @@
 
 namespace vlasta {
 
+struct ModelContext;
+class TaskModel;
+
 /// What "auto" came to, and what it will cost. Figures are for one step and the busiest rank.
 struct Choices {
   std::string title;  ///< Such as "2D2V".
@@ -48,6 +51,9 @@ class Simulation {
   ~Simulation();
 
   Model& model();
+  TaskModel& task_model();
+  /// For work on the model's tiles, which must end before `close_trace`.
+  ModelContext context();
   const Choices& choices() const;
   /// Call it after `Model::drain` or `Model::finish`.
   Activity activity() const;

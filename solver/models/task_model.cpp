@@ -1,6 +1,7 @@
 #include "solver/models/task_model.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "solver/input_error.hpp"
@@ -16,6 +17,10 @@ TaskModel::TaskModel(const ModelContext& context)
       config_(context.config),
       host_threads_(context.host_threads),
       traced_steps_(context.traced_steps) {}
+
+void TaskModel::start_from(ArrayReader& /*source*/) {
+  throw std::logic_error("only a kinetic model starts from a given state");
+}
 
 std::vector<Row> TaskModel::take_rows() { return std::exchange(rows_, {}); }
 

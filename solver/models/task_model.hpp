@@ -27,6 +27,9 @@ class TaskModel : public Model {
   /// Shows one of them at the current whole step: over all ranks, each value once. Collective. It
   /// need not wait for the steps so far, and leaves the trajectory as it is.
   virtual void visit_state(int index, const StateVisitor& visitor) = 0;
+  /// Instead of `start`, for a kinetic model: takes those arrays from `source` as the state of step
+  /// 0. Only `drain`, `write_snapshot` and `write_moments` may follow.
+  virtual void start_from(ArrayReader& source);
 
   std::vector<Row> take_rows() final;
   /// Takes the array of each index for that of the species of the same index.

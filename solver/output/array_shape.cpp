@@ -30,7 +30,12 @@ struct ArrayShape::Run {
 };
 
 ArrayShape::ArrayShape(const ArrayLayout& layout)
-    : ArrayShape(extents_of(layout), static_cast<int>(layout.slow_axes.size())) {}
+    : ArrayShape(extents_of(layout), static_cast<int>(layout.slow_axes.size())) {
+  if (!layout.is_contiguous) return;
+  is_contiguous_ = true;
+  std::ranges::fill(chunk_, 1);
+  fill_chunk({0, fast().end}, chunk_values);
+}
 
 ArrayShape::ArrayShape(hdf5::Extents extents, int slow_axes)
     : extents_(std::move(extents)), slow_axes_(slow_axes), chunk_(extents_.size(), 1) {
@@ -62,7 +67,7 @@ Range ArrayShape::rows() const { return {0, points(slow())}; }
 Range ArrayShape::columns() const { return {0, points(fast())}; }
 
 hdf5::Extents ArrayShape::chunk() const {
-  return rows().size() > 1 && columns().size() > 1 ? chunk_ : hdf5::Extents{};
+  return !is_contiguous_ && rows().size() > 1 && columns().size() > 1 ? chunk_ : hdf5::Extents{};
 }
 
 std::vector<ArrayShape::Run> ArrayShape::cut(Range indices, Range axes) const {

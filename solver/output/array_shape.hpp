@@ -51,6 +51,7 @@ class ArrayShape {
   hdf5::Extents extents_;
   int slow_axes_;
   hdf5::Extents chunk_;
+  bool is_contiguous_ = false;
 };
 
 /// Where row `row` of `piece` begins in `patch`.

@@ -32,6 +32,7 @@ struct ArrayLayout {
   std::vector<Coordinate> slow_axes;
   std::vector<Coordinate> fast_axes;
   Precision precision = Precision::float64;  ///< In the file; patches hold doubles all the same.
+  bool is_contiguous = false;  ///< In the file, which suits an array written in whole rows.
 };
 
 /// A rectangle of that matrix in memory, its rows `stride` values apart.

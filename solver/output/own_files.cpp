@@ -17,14 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 namespace names = file_names;
 
-constexpr std::array series_folders{names::snapshots, names::moments, names::slices};
+constexpr std::array series_folders{names::snapshots, names::moments, names::slices, names::rebuilt,
+                                    names::rebuilt_moments};
 constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", "paje.trace"};
 
 /// Whether `vlasta plot` gives a picture this name.
 bool is_plot(const std::string& name) {
   constexpr std::array whole{"energies.png", "conservation.png", "modes.png", "potential.png",
                              "potential_history.png"};
-  constexpr std::array of_species{"moments-", "phase_space-", "slice-"};
+  constexpr std::array of_species{"moments-", "pca-", "phase_space-", "slice-"};
   return std::ranges::count(whole, name) > 0 ||
          (name.ends_with(".png") &&
           std::ranges::any_of(of_species, [&](const char* it) { return name.starts_with(it); }));
@@ -49,7 +50,7 @@ std::vector<fs::path> own_files(const fs::path& folder, const std::string& suffi
     return name.ends_with(suffix) && Series::step_of(name.substr(0, name.size() - suffix.size()));
   };
   for (const char* name :
-       {names::checkpoint, names::summary, names::diagnostics, names::vlp4d_energy}) {
+       {names::checkpoint, names::summary, names::diagnostics, names::pca, names::vlp4d_energy}) {
     add(name);
   }
   for (const char* name : trace_files) add(name);

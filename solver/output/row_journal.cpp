@@ -24,19 +24,23 @@ void RowJournal::append(std::span<const double> rows) {
   if (!file_) throw_file_error("write", serves_);
 }
 
+void RowJournal::read(int row, std::span<double> values) {
+  if (!file_.flush()) throw_file_error("write", serves_);
+  file_.seekg(std::streamoff{sizeof(double)} * row * width_);
+  file_.read(reinterpret_cast<char*>(values.data()),
+             static_cast<std::streamsize>(values.size_bytes()));
+  if (!file_.seekp(0, std::ios::end)) throw_file_error("read back the rows of", serves_);
+}
+
 void RowJournal::for_each_block(int rows,
                                 const std::function<void(const Patch<const double>&)>& visit) {
-  if (!file_.flush() || !file_.seekg(0)) throw_file_error("write", serves_);
   std::vector<double> values;
   for (Range block; block.end < rows;) {
     block = {block.end, block.end + std::min(rows - block.end, block_rows(width_))};
     values.resize(static_cast<std::size_t>(block.size()) * width_);
-    file_.read(reinterpret_cast<char*>(values.data()),
-               static_cast<std::streamsize>(std::span(values).size_bytes()));
-    if (!file_) throw_file_error("read back the rows of", serves_);
+    read(block.begin, values);
     visit({block, {0, width_}, values.data(), width_});
   }
-  file_.seekp(0, std::ios::end);
 }
 
 }  // namespace vlasta

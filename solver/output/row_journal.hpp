@@ -17,6 +17,8 @@ class RowJournal {
   RowJournal(std::filesystem::path serves, int width);
 
   void append(std::span<const double> rows);
+  /// As many rows from `row` on as fill `values`.
+  void read(int row, std::span<double> values);
   /// Visits the first `rows` rows, a block at a time.
   void for_each_block(int rows, const std::function<void(const Patch<const double>&)>& visit);
 

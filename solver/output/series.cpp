@@ -10,13 +10,10 @@
 #include "solver/output/xdmf.hpp"
 
 namespace vlasta {
-namespace {
 
 namespace fs = std::filesystem;
 
-std::string file_name_of(std::int64_t step) { return fmt::format("step_{:06}.h5", step); }
-
-}  // namespace
+std::string Series::file_name_of(std::int64_t step) { return fmt::format("step_{:06}.h5", step); }
 
 Series::Series(const World& world, fs::path folder, double dt)
     : world_(world), folder_(std::move(folder)), dt_(dt) {

@@ -20,6 +20,7 @@ class Series {
   /// On rank 0 it takes in the files that an earlier part of the run left.
   Series(const World& world, std::filesystem::path folder, double dt);
 
+  static std::string file_name_of(std::int64_t step);
   /// The step that a name like step_000128.h5 stands for.
   static std::optional<std::int64_t> step_of(const std::string& file_name);
 

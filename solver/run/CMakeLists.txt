@@ -2,4 +2,4 @@ add_library(vlasta_run
   clock.cpp lone_failure.cpp progress.cpp recorder.cpp report.cpp resume.cpp run_case.cpp
   signals.cpp stop_vote.cpp summary.cpp time_loop.cpp)
 target_link_libraries(vlasta_run
-  PUBLIC vlasta_output PRIVATE vlasta_models vlasta_trace nlohmann_json::nlohmann_json)
+  PUBLIC vlasta_output PRIVATE vlasta_models vlasta_pca vlasta_trace nlohmann_json::nlohmann_json)

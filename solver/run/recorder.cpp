@@ -18,10 +18,11 @@ constexpr double publication_share_of_time = 0.02;
 }  // namespace
 
 Recorder::Recorder(const World& world, const Config& config, Model& model,
-                   std::filesystem::path folder)
+                   std::filesystem::path folder, Pca* pca)
     : world_(world),
       config_(config),
       model_(model),
+      pca_(pca),
       folder_(std::move(folder)),
       diagnostics_(world, folder_, model.quantities(), config.output) {
   const auto add = [&](const char* name, std::int64_t every, void (Model::*write)(ArrayWriter&)) {
@@ -34,8 +35,10 @@ Recorder::Recorder(const World& world, const Config& config, Model& model,
 
 void Recorder::restore(Checkpoint& checkpoint) {
   restored_step_ = checkpoint.step();
-  checkpoint.restore(diagnostics_,
-                     [&](ArrayReader& file) { model_.restore(file, checkpoint.step()); });
+  checkpoint.restore(diagnostics_, [&](ArrayReader& file) {
+    model_.restore(file, checkpoint.step());
+    if (pca_ != nullptr) pca_->restore(file, checkpoint.step());
+  });
 }
 
 void Recorder::take_rows() {
@@ -56,6 +59,7 @@ void Recorder::publish() {
   const double began = process_seconds();
   diagnostics_.publish();
   for (Periodic& kind : periodic_) kind.files.publish_index();
+  if (pca_ != nullptr) pca_->publish();
   const double cost = process_seconds() - began;
   next_publication_ = began + std::max(shortest_publication_gap, cost / publication_share_of_time);
 }
@@ -63,6 +67,13 @@ void Recorder::publish() {
 void Recorder::publish_now_and_then(double now) {
   if (!next_publication_) next_publication_ = now + shortest_publication_gap;
   if (now >= *next_publication_) publish();
+}
+
+void Recorder::sample(std::int64_t step) {
+  if (pca_ == nullptr) return;
+  pca_->sample(step);
+  // Within the loop, so that the time of a step includes it.
+  if (step == config_.time.steps) on_root(world_, [&] { pca_->publish(); });
 }
 
 bool Recorder::is_due(std::int64_t every, std::int64_t step) const {
@@ -94,7 +105,10 @@ void Recorder::write_due(std::int64_t step, bool stopping) {
     for (Periodic& kind : periodic_) kind.files.sync();
   });
   write_checkpoint(world_, folder_ / file_names::checkpoint, config_, step, diagnostics_,
-                   [&](ArrayWriter& file) { model_.save(file); });
+                   [&](ArrayWriter& file) {
+                     model_.save(file);
+                     if (pca_ != nullptr) pca_->save(file);
+                   });
 }
 
 }  // namespace vlasta

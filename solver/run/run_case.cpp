@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "solver/models/simulation.hpp"
+#include "solver/models/task_model.hpp"
 #include "solver/output/file_names.hpp"
 #include "solver/run/clock.hpp"
 #include "solver/run/report.hpp"
@@ -29,9 +30,14 @@ Ending run_case(const World& world, const Config& config, const RunRequest& requ
 
   Simulation simulation(world, config, request.traced);
   Model& model = simulation.model();
+  std::optional<Pca> pca;
   std::optional<Recorder> recorder;
   const auto open_recorder = [&] {
-    on_every_rank(world, [&] { recorder.emplace(world, config, model, folder.path()); });
+    on_every_rank(world, [&] {
+      if (config.pca.is_on())
+        pca.emplace(simulation.context(), simulation.task_model(), folder.path());
+      recorder.emplace(world, config, model, folder.path(), pca ? &*pca : nullptr);
+    });
   };
   if (resumption.checkpoint) {
     open_recorder();
@@ -62,6 +68,7 @@ Ending run_case(const World& world, const Config& config, const RunRequest& requ
   }
   on_root(world, save_summary);
   if (request.traced) {
+    pca.reset();
     const Trace trace = simulation.close_trace(folder.path());
     on_root(world, [&] { write_trace(trace, folder.path()); });
   }

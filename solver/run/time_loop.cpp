@@ -87,6 +87,7 @@ class TimeLoop {
 
   /// A stop for a failure goes no further than the wait, which throws it on every rank.
   void write_due(bool stopping) {
+    recorder_.sample(step_);
     if (!stopping && !recorder_.anything_due(step_)) return;
     wait_for(&Model::drain);
     const double began = process_seconds();

@@ -58,9 +58,16 @@ void VlasovPoisson::save(ArrayWriter& checkpoint) {
   }
 }
 
+void VlasovPoisson::start_from(ArrayReader& source) {
+  moments_are_current_ = false;
+  for (Distribution& f : species_) {
+    const ArrayLayout layout = phase_layout(config_, f.species());
+    for (const StateStrip& strip : f.own_strips()) read_strip(source, layout, strip);
+  }
+}
+
 void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
   measured_step_ = step;
-  moments_are_current_ = false;
   resume_at(step);
   {
     const HostView<double> field = field_.overwrite();
@@ -69,10 +76,7 @@ void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
                         checkpoint.read(layout, whole_patch(layout, values));
                       });
   }
-  for (Distribution& f : species_) {
-    const ArrayLayout layout = phase_layout(config_, f.species());
-    for (const StateStrip& strip : f.own_strips()) read_strip(checkpoint, layout, strip);
-  }
+  start_from(checkpoint);
 }
 
 /// Solved afresh, since the field of `strang-xvx` belongs to the half step.

@@ -37,7 +37,7 @@ class VlasovPoissonKind final : public ModelKind {
   Costs costs(const Config& config, const RunPlan& plan, int rank) const override {
     const OutputConfig& output = config.output;
     const bool kicks_copies =
-        output.snapshot_every + output.slices_every + output.moments_every > 0;
+        output.snapshot_every + output.slices_every + output.moments_every + config.pca.every > 0;
     Ledger ledger(config, plan, rank);
     const std::size_t field_scratch = PoissonKernel::scratch_size(box_of(config.space_axes));
     ledger.reserve_scratch(field_scratch, field_scratch);

@@ -20,6 +20,7 @@ class VlasovPoisson final : public TaskModel {
 
   std::vector<Quantity> quantities() const override { return row_quantities(config_); }
   void start() override;
+  void start_from(ArrayReader& source) override;
   void restore(ArrayReader& checkpoint, std::int64_t step) override;
   void step() override;
   void drain() override;

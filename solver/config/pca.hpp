@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace vlasta {
+
+struct PcaConfig {
+  std::int64_t every = 0;  ///< 0 for no PCA.
+  std::int64_t first_step = 0;
+  int components = 0;
+  std::vector<std::string> features;
+
+  bool is_on() const { return every > 0; }
+  bool samples_at(std::int64_t step) const {
+    return is_on() && step >= first_step && step % every == 0;
+  }
+  /// The step of the stored time with this index.
+  std::int64_t step_of(std::int64_t time) const {
+    return ((first_step + every - 1) / every + time) * every;
+  }
+  /// How many times are stored once `step` is done.
+  std::int64_t times_until(std::int64_t step) const {
+    return step < step_of(0) ? 0 : (step - step_of(0)) / every + 1;
+  }
+
+  /// The directions followed from one time to the next, and those tried beside them at each time.
+  int kept_directions(std::int64_t feature_count) const;
+  int fresh_directions(std::int64_t feature_count) const;
+};
+
+}  // namespace vlasta

@@ -1,0 +1,77 @@
+#include "solver/pca/pca.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "solver/models/state_files.hpp"
+#include "solver/output/file_names.hpp"
+#include "solver/pca/analysis.hpp"
+
+namespace vlasta {
+
+Pca::Pca(const ModelContext& context, TaskModel& model, const std::filesystem::path& folder)
+    : world_(context.runtime.world()), config_(context.config), file_(folder / file_names::pca) {
+  for (int index = 0; index < std::ssize(config_.species); ++index)
+    species_.push_back(std::make_unique<pca::Analysis>(context, model, index, file_));
+}
+
+Pca::~Pca() = default;
+
+void Pca::sample(std::int64_t step) {
+  if (step != config_.pca.step_of(times_)) return;
+  settle();
+  for (const auto& analysis : species_) analysis->sample(times_);
+  ++times_;
+}
+
+void Pca::settle() {
+  on_root(world_, [&] {
+    for (const auto& analysis : species_) {
+      analysis->settle();
+      if (analysis->is_finite()) continue;
+      throw std::runtime_error(fmt::format("at step {}: the squares of f are not finite",
+                                           config_.pca.step_of(times_ - 1)));
+    }
+  });
+}
+
+void Pca::publish() {
+  // After a sample that was not finite, a species has one time less.
+  int times = times_;
+  for (const auto& analysis : species_) {
+    analysis->settle();
+    times = std::min(times, analysis->times());
+  }
+  if (times == published_times_) return;
+  ArrayFile file(file_);
+  file.set_attribute("config", config_.resolved_toml);
+  const ArrayLayout layout{"step", "the step of each time", {}, {pca::time_axis(config_, times)}};
+  std::vector<double> steps(times);
+  for (int time = 0; time < times; ++time)
+    steps[time] = static_cast<double>(config_.pca.step_of(time));
+  file.declare_integers(layout);
+  file.write(layout.path, whole_patch(layout, std::span<const double>(steps)));
+  for (const auto& analysis : species_) analysis->write_results(file);
+  file.commit();
+  published_times_ = times;
+}
+
+void Pca::save(ArrayWriter& checkpoint) {
+  if (times_ == 0) return;
+  settle();
+  for (const auto& analysis : species_) analysis->declare_saved(checkpoint, times_);
+  on_root(world_, [&] {
+    for (const auto& analysis : species_) analysis->save(checkpoint);
+  });
+}
+
+void Pca::restore(ArrayReader& checkpoint, std::int64_t step) {
+  times_ = static_cast<int>(config_.pca.times_until(step));
+  if (times_ == 0) return;
+  on_every_rank(world_, [&] {
+    for (const auto& analysis : species_) analysis->restore(checkpoint, times_);
+  });
+}
+
+}  // namespace vlasta
