@@ -24,6 +24,8 @@ add_library(vlasta_codelets
   sweep/plan.cpp
   transpose/transpose.cpp)
 target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
+add_subdirectory(collision)
+add_subdirectory(source)
 # Vectors never cross a function boundary that survives inlining, so their ABI does not matter.
 target_compile_options(vlasta_codelets PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast;-fno-math-errno;-Wno-psabi>")

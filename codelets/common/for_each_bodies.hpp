@@ -5,6 +5,7 @@
 #include "codelets/fill/codelets.hpp"
 #include "codelets/pca/matrix.hpp"
 #include "codelets/reduction/sum.hpp"
+#include "codelets/source/supply.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define VLASTA_FOR_EACH(Device, Body) \
@@ -16,11 +17,13 @@
   VLASTA_FOR_EACH(Device, ApplyGreen);              \
   VLASTA_FOR_EACH(Device, MultiplyFactors<double>); \
   VLASTA_FOR_EACH(Device, MultiplyFactors<float>);  \
-  VLASTA_FOR_EACH(Device, pca::FillMatrix); \
-  VLASTA_FOR_EACH(Device, pca::CombineMatrices); \
-  VLASTA_FOR_EACH(Device, pca::AddNoise); \
-  VLASTA_FOR_EACH(Device, pca::ExchangeRows); \
+  VLASTA_FOR_EACH(Device, pca::FillMatrix);         \
+  VLASTA_FOR_EACH(Device, pca::CombineMatrices);    \
+  VLASTA_FOR_EACH(Device, pca::AddNoise);           \
+  VLASTA_FOR_EACH(Device, pca::ExchangeRows);       \
   VLASTA_FOR_EACH(Device, CopyValues);              \
   VLASTA_FOR_EACH(Device, GatherPlane<double>);     \
   VLASTA_FOR_EACH(Device, GatherPlane<float>);      \
+  VLASTA_FOR_EACH(Device, SupplyTile<double>);      \
+  VLASTA_FOR_EACH(Device, SupplyTile<float>);       \
   VLASTA_FOR_EACH(Device, AddTerms)

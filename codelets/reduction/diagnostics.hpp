@@ -15,6 +15,7 @@ struct RecordSources {
   int points = 0;
   int dimensions = 0;
   const double* field = nullptr;
+  const double* force = nullptr;  ///< The field, with any drive.
   const double* moments = nullptr;
   std::span<const double> lost;
   std::span<const double> modes;
@@ -24,15 +25,21 @@ struct RecordSources {
     return index < total_count ? moments[points + index] : modes[index - total_count];
   }
 
-  VLASTA_FORMULA void add(int point, double (&sums)[space_sum_count]) const {
+  VLASTA_FORMULA double square_of(const double* vector, int point) const {
     double squared = 0;
     for (int axis = 0; axis < dimensions; ++axis) {
-      const double component = field[static_cast<std::size_t>(axis) * points + point];
+      const double component = vector[static_cast<std::size_t>(axis) * points + point];
       squared += component * component;
     }
+    return squared;
+  }
+
+  VLASTA_FORMULA void add(int point, double (&sums)[space_sum_count]) const {
+    const double squared = square_of(field, point);
     sums[field_squared] += squared;
     sums[density_sum] += moments[point];
-    sums[density_field_squared] += moments[point] * squared;
+    sums[density_field_squared] +=
+        moments[point] * (force == field ? squared : square_of(force, point));
     if (static_cast<std::size_t>(point) < lost.size()) sums[outflow_sum] += lost[point];
   }
 };
@@ -51,9 +58,10 @@ struct RecordDiagnostics {
   double bytes() const { return 8.0 * (dimensions + 1) * points; }
 
   template <class Device>
-  void run(Device& device, In field, In moments, In lost, InOut log) const {
+  void run(Device& device, In field, In force, In moments, In lost, InOut log) const {
     const auto modes = field.subspan(static_cast<std::size_t>(dimensions + 1) * points);
-    write_record(device, {points, dimensions, field.data(), moments.data(), lost, modes},
+    write_record(device,
+                 {points, dimensions, field.data(), force.data(), moments.data(), lost, modes},
                  log.data() + at);
   }
 };

@@ -15,6 +15,7 @@ add_library(vlasta_config
   species.cpp
   spelling.cpp
   time.cpp
+  timed.cpp
   toml.cpp
   value.cpp
   vlasov_poisson.cpp

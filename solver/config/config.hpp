@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "codelets/collision/operator.hpp"
 #include "codelets/interpolation/scheme.hpp"
 #include "runtime/precision.hpp"
 #include "solver/config/axis.hpp"
@@ -18,18 +19,41 @@ template <class T>
 using OrAuto = std::optional<T>;
 
 enum class ModelName { vlasov_poisson };
-enum class Splitting { strang, strang_xvx };
+enum class Splitting { strang, strang_xvx, order4, order6 };
 enum class Exchange { halo, transpose };
+
+/// An array in an HDF5 file of the user's.
+struct StoredState {
+  std::string file;
+  OrAuto<std::string> dataset;
+  std::string origin;  ///< The config and key, for messages.
+};
+
+struct SourceConfig {
+  Expression rate;  ///< Of position and time.
+  Expression velocity;
+};
+
+struct CollisionConfig {
+  CollisionOperator kind = CollisionOperator::bgk;
+  Expression frequency;  ///< Of position and time.
+};
 
 struct SpeciesConfig {
   std::string name;
   double charge = 0;
   double mass = 0;
   std::vector<Axis> velocity_axes;  ///< vx first.
-  /// Either `distribution`, or both `density` and `velocity`.
+  /// Either `stored`, or `distribution`, or both `density` and `velocity`.
   std::optional<Expression> distribution;
   std::optional<Expression> density;
   std::optional<Expression> velocity;
+  std::optional<StoredState> stored = {};
+  std::optional<SourceConfig> source = {};
+  std::optional<Expression> sink = {};  ///< A rate, of position and time.
+  std::optional<CollisionConfig> collisions = {};
+
+  bool has_supply() const { return source || sink; }
 };
 
 struct TimeConfig {
@@ -96,6 +120,8 @@ struct Config {
   ModelName model = ModelName::vlasov_poisson;
   std::vector<Axis> space_axes;  ///< The fastest first, as for a species' velocity axes.
   std::vector<SpeciesConfig> species;
+  /// The external field along each space axis, of position and time; or empty.
+  std::vector<Expression> drive;
   TimeConfig time;
   SchemeConfig scheme;
   RuntimeConfig runtime;

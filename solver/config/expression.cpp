@@ -138,19 +138,23 @@ void advance(std::vector<int>& index, std::span<const Axis> axes, int count) {
 
 [[noreturn]] void refuse_node(const Expression& expression, std::span<const Axis> axes,
                               std::int64_t point) {
+  throw InputError(fmt::format(
+      "{}: {} is not finite{}{}. Look for a division by zero, an overflow, or a root or logarithm "
+      "of a negative number",
+      expression.origin, format_text(expression.text), axes.empty() ? "" : " at ",
+      position_of(point, axes)));
+}
+
+}  // namespace
+
+std::string position_of(std::int64_t point, std::span<const Axis> axes) {
   const std::vector<int> index = index_of(point, axes);
   Names position;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     position.push_back(fmt::format("{} = {:g}", axes[axis].name, axes[axis].node(index[axis])));
   }
-  throw InputError(fmt::format(
-      "{}: {} is not finite{}{}. Look for a division by zero, an overflow, or a root or logarithm "
-      "of a negative number",
-      expression.origin, format_text(expression.text), axes.empty() ? "" : " at ",
-      listed(position)));
+  return listed(position);
 }
-
-}  // namespace
 
 void Expression::sample(std::span<const Axis> axes, std::int64_t first_point,
                         std::span<double> values) const {

@@ -28,4 +28,7 @@ struct Expression {
   double value() const;
 };
 
+/// Such as "x = 0.5, y = 2", for a node that is counted as `sample` counts them.
+std::string position_of(std::int64_t point, std::span<const Axis> axes);
+
 }  // namespace vlasta

@@ -16,6 +16,7 @@ inline constexpr std::size_t species = 64;
 inline constexpr std::size_t modes = 256;
 inline constexpr std::size_t slices = 32;
 inline constexpr int axis_points = 1 << 24;
+inline constexpr int least_collision_points = 4;
 inline constexpr int mu_points = 64;
 /// Of the space axes together, and of one species' velocity axes together.
 inline constexpr int group_points = 1 << 30;

@@ -32,7 +32,7 @@ std::vector<Axis> read_space_axes(const Setting& grid);
 std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species,
                                      std::size_t dimensions);
 std::vector<SpeciesConfig> read_species(const Setting& table, const Setting& grid,
-                                        const std::vector<Axis>& space_axes);
+                                        const Config& config);
 
 TimeConfig read_time(const Setting& table);
 SchemeConfig read_scheme(const Setting& table);

@@ -25,6 +25,8 @@ class Setting {
   const std::string& name() const { return value_->name; }
   /// The file, the line and the dotted key.
   std::string origin() const;
+  /// Whether --set gave it.
+  bool is_overridden() const { return value_->precedence > 0; }
   [[noreturn]] void refuse(std::string_view problem) const;
   /// Refuses it with "expected `what`, but found ...".
   [[noreturn]] void expected(std::string_view what) const;

@@ -80,8 +80,9 @@ SchemeConfig read_scheme(const Setting& table) {
   const SchemeConfig scheme{
       .interpolation = static_cast<Interpolation>(
           table.optional("interpolation", "spline3").choice(interpolations)),
-      .splitting = static_cast<Splitting>(
-          table.optional("splitting", "strang").choice({"strang", "strang-xvx"})),
+      .splitting =
+          static_cast<Splitting>(table.optional("splitting", "strang")
+                                     .choice({"strang", "strang-xvx", "order4", "order6"})),
       .precision = static_cast<Precision>(
           table.optional("precision", "float64").choice({"float64", "float32"}))};
   return scheme;

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "solver/config/sections.hpp"
+#include "solver/config/timed.hpp"
 
 namespace vlasta {
 namespace {
@@ -16,10 +17,21 @@ OutputOffer output_offer(const std::vector<Axis>& space_axes) {
   return offer;
 }
 
+std::vector<Expression> read_drive(const Setting& table, const std::vector<Axis>& space_axes) {
+  Names keys;
+  for (const Axis& axis : space_axes) keys.push_back("e" + axis.name);
+  table.allow(keys);
+  std::vector<Expression> components;
+  for (const std::string& key : keys)
+    components.push_back(read_timed(table.optional(key, 0.0), space_axes));
+  return components;
+}
+
 OutputOffer read(const Setting& root, Config& config) {
   const Setting grid = root.required("grid");
   config.space_axes = read_space_axes(grid);
-  config.species = read_species(root.optional("species"), grid, config.space_axes);
+  config.species = read_species(root.optional("species"), grid, config);
+  if (root.has("drive")) config.drive = read_drive(root.required("drive"), config.space_axes);
   config.scheme = read_scheme(root.optional("scheme"));
   return output_offer(config.space_axes);
 }
@@ -27,7 +39,8 @@ OutputOffer read(const Setting& root, Config& config) {
 }  // namespace
 
 ModelReader vlasov_poisson_reader() {
-  return {ModelName::vlasov_poisson, "vlasov-poisson", {"species"}, phase_axis_names(), read};
+  return {
+      ModelName::vlasov_poisson, "vlasov-poisson", {"species", "drive"}, phase_axis_names(), read};
 }
 
 }  // namespace vlasta

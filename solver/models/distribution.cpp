@@ -207,19 +207,26 @@ void Distribution::move_row(int space_block, const TiledArray& on_kicker, int ki
   }
 }
 
+void Distribution::finish_row(int space_block, const Force& force) {
+  const Range in_row = plan_.blocks_in_row(tiling_, rank_);
+  if (force.then) force.then(strip_of(space_block, in_row, tiles_.row(space_block, in_row)));
+  if (!plan_.gpu_share.evicts(row_options(space_block).place)) return;
+  for (int column = own_columns_.begin; column < own_columns_.end; ++column)
+    release_from_gpu(space_block, column);
+}
+
 void Distribution::kick(const Force& force, double dt) {
   if (widen_for(force, dt)) send_edges();
   turn_ = 1 - turn_;
   for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, true);
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
-    const TaskOptions options = row_options(row);
     const int own = row - own_rows_.begin;
     submit_kick(kicker_->rows[own], row, force, dt, sums().outflow.part(own));
-    for (int column = own_columns_.begin;
-         plan_.gpu_share.evicts(options.place) && column < own_columns_.end; ++column) {
-      release_from_gpu(row, column);
-    }
+    if (plan_.gpu_workers > 0) finish_row(row, force);
   }
+  // Phased tiles would put a fence before each task that follows one on the same row.
+  for (int row = own_rows_.begin; plan_.gpu_workers == 0 && row < own_rows_.end; ++row)
+    finish_row(row, force);
   for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, false);
   if (!no_outflow_) sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
 }
@@ -273,6 +280,7 @@ void Distribution::visit(const Force& force, double dt, const StateVisitor& visi
       copy = std::make_unique<Copy>(strip_of(row, in_row, tiles), runtime_, *kicker_->method,
                                     kicked_strip(row, tiles));
       submit_kick(copy->advection, row, force, dt, copy->outflow);
+      if (force.then) force.then(copy->row);
     }
   }
   while (!under_way.empty()) use_oldest();

@@ -25,6 +25,8 @@ struct Force {
   std::function<Part(int space_block)> on;
   /// The largest size of the last component on any rank. Waits for the field, so only halos ask.
   std::function<double()> strongest;
+  /// May be empty. Submits what follows the kick of a row of tiles, on the rank that kicks it.
+  std::function<void(const StateStrip&)> then = {};
 };
 
 /// The largest size among `values` on any rank. Collective.
@@ -85,6 +87,7 @@ class Distribution {
   TaskOptions column_options(int velocity_block) const;
   double cells_a_unit_field(int axis, double dt) const;
   void submit_kick(Advection& row, int space_block, const Force& force, double dt, Buffer& outflow);
+  void finish_row(int space_block, const Force& force);
   void prepare_kicker(int cells);
   bool widen_for(const Force& force, double dt);
   StripTiles kicked_strip(int space_block, Buffers tiles);

@@ -105,6 +105,15 @@ void Ledger::add_kicks(const SpeciesConfig& species, const Tiling& tiling, int k
   if (plan_.uses_halos()) hold_halos(species, tiling, config_.scheme.interpolation, kicks);
 }
 
+void Ledger::add_measures(const Tiling& tiling, int measures) {
+  const int columns = tiling.slow.blocks_of(rank_).size();
+  const double held = costs_.small_bytes;
+  add_sums(columns, tiling.fast.points(), measures);
+  costs_.small_bytes = held;
+  costs_.memory_traffic_bytes += measures * bytes_of(tiling.precision) * own_points(tiling);
+  costs_.tasks += measures * columns;
+}
+
 void Ledger::add_sums(int parts, double size, int sums) {
   const int children = std::min(plan_.ranks - 1, 8);
   // They are kept twice, and used in turns.

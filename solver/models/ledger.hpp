@@ -25,6 +25,8 @@ class Ledger {
   /// These count what so many of them do in a step.
   void add_drifts(const SpeciesConfig& species, const Tiling& tiling, int drifts);
   void add_kicks(const SpeciesConfig& species, const Tiling& tiling, int kicks);
+  /// Beside drifts, whose sums they share.
+  void add_measures(const Tiling& tiling, int measures);
   /// One AllSum of `parts` arrays of `size` values.
   void add_sums(int parts, double size, int sums);
 

@@ -105,6 +105,11 @@ class Planner {
                          only == Exchange::halo ? "halo" : "transpose"));
     }
     plan_.exchange = only.value_or(plan_.exchange);
+    if (only == Exchange::transpose && plan_.ranks > max_blocks) {
+      refuse(config_, "runtime.exchange",
+             fmt::format("this case needs \"transpose\", which takes up to {} ranks; use fewer",
+                         max_blocks));
+    }
     if (only || plan_.ranks == 1) return;
     if (asked_.exchange == Exchange::transpose && plan_.ranks > max_blocks) {
       refuse(config_, "runtime.exchange",

@@ -35,11 +35,13 @@ std::string conservation(const Diagnostics& diagnostics, const char* label,
   double latest = 0;
   std::string sum;
   for (const std::string& term : terms) {
-    if (!diagnostics.first(term)) return "";
-    first += diagnostics.first(term).value_or(0);
-    latest += diagnostics.latest(term).value_or(0);
-    sum += sum.empty() ? term : " + " + term;
+    if (!diagnostics.first(term)) continue;
+    const double sign = term == "source_mass" ? -1 : 1;
+    first += sign * diagnostics.first(term).value_or(0);
+    latest += sign * diagnostics.latest(term).value_or(0);
+    sum += sum.empty() ? term : (sign > 0 ? " + " : " - ") + term;
   }
+  if (!diagnostics.first(terms.front())) return "";
   if (first == 0) return fmt::format("  {:<8} {} went from 0 to {:.1e}\n", label, sum, latest);
   return fmt::format("  {:<8} {} changed by {:.1e} of its first value\n", label, sum,
                      (latest - first) / std::abs(first));
@@ -70,10 +72,11 @@ std::string opening_report(const Config& config, const Choices& choices, int ran
 
 std::string closing_report(const Config& config, const Summary& summary,
                            const Diagnostics& diagnostics, const std::filesystem::path& folder) {
-  std::string text = headline(config, summary.outcome) + speed(summary) +
-                     conservation(diagnostics, "mass", {"mass", "outflow"}) +
-                     conservation(diagnostics, "energy", {"total_energy"}) +
-                     fmt::format("  results  {}\n", folder.string());
+  std::string text =
+      headline(config, summary.outcome) + speed(summary) +
+      conservation(diagnostics, "mass", {"mass", "outflow", "sink_mass", "source_mass"}) +
+      conservation(diagnostics, "energy", {"total_energy"}) +
+      fmt::format("  results  {}\n", folder.string());
   if (summary.outcome.ending != Ending::finished) {
     text += "To go on, run the case again with --resume and that folder as --output.\n";
   }

@@ -1,8 +1,13 @@
 target_sources(vlasta_models PRIVATE
+  collisions.cpp
   files.cpp
   fluid.cpp
   initial_state.cpp
   kind.cpp
   measurement.cpp
   model.cpp
+  profile.cpp
+  records.cpp
+  splitting.cpp
+  supply.cpp
 )

@@ -24,6 +24,12 @@ void visit_small_state(const Config& config, std::span<Value> field, Measurement
            {},
            {counting("sum", Measurement::entries)}},
           std::span<Value>(measured.species[index]));
+    if (measured.tallies.empty()) continue;
+    visit({config.species[index].name + "/tally",
+           "mass from the source and into the sink",
+           {},
+           {counting("tally_entry", tally_size)}},
+          std::span<Value>(measured.tallies[index]));
   }
 }
 
@@ -38,7 +44,7 @@ std::vector<ArrayLayout> VlasovPoisson::state_layouts() const {
 
 void VlasovPoisson::visit_state(int index, const StateVisitor& visitor) {
   Distribution& f = species_[index];
-  f.visit(force_on(f), pending_kick(), visitor);
+  f.visit(force_on(index, config_.time.dt / 2), pending_kick(config_, step_), visitor);
 }
 
 void VlasovPoisson::save(ArrayWriter& checkpoint) {
@@ -59,7 +65,6 @@ void VlasovPoisson::save(ArrayWriter& checkpoint) {
 }
 
 void VlasovPoisson::start_from(ArrayReader& source) {
-  moments_are_current_ = false;
   for (Distribution& f : species_) {
     const ArrayLayout layout = phase_layout(config_, f.species());
     for (const StateStrip& strip : f.own_strips()) read_strip(source, layout, strip);
@@ -68,6 +73,7 @@ void VlasovPoisson::start_from(ArrayReader& source) {
 
 void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
   measured_step_ = step;
+  row_is_due_ = true;
   resume_at(step);
   {
     const HostView<double> field = field_.overwrite();
@@ -76,6 +82,7 @@ void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
                         checkpoint.read(layout, whole_patch(layout, values));
                       });
   }
+  add_drive(time_at(1));
   start_from(checkpoint);
 }
 
@@ -84,8 +91,7 @@ void VlasovPoisson::write_potential(ArrayWriter& file) {
   const ArrayLayout layout{"phi", "electric potential", {}, coordinates_of(config_.space_axes)};
   file.declare(layout);
   Buffer field(poisson_.field_size());
-  if (!moments_are_current_) measure();
-  solve_field(field);
+  solve_poisson(field);
   const std::size_t points = points_of(config_.space_axes);
   const HostView<const double> values = field.read();
   if (!runtime_.world().is_root()) return;
@@ -101,9 +107,11 @@ void VlasovPoisson::write_snapshot(ArrayWriter& file) {
 
 void VlasovPoisson::write_moments(ArrayWriter& file) {
   std::vector<WholeArray> arrays;
-  for (Distribution& f : species_) {
-    std::ranges::move(fluid_moments(runtime_, f, config_.space_axes, force_on(f), pending_kick()),
-                      std::back_inserter(arrays));
+  for (int index = 0; Distribution & f : species_) {
+    std::ranges::move(
+        fluid_moments(runtime_, f, config_.space_axes, force_on(index++, config_.time.dt / 2),
+                      pending_kick(config_, step_)),
+        std::back_inserter(arrays));
   }
   for (const WholeArray& array : arrays) file.declare(array.layout);
   write_potential(file);

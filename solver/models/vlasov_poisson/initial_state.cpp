@@ -3,6 +3,7 @@
 #include "codelets/fill/codelets.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/host_fill.hpp"
+#include "solver/output/user_array.hpp"
 
 namespace vlasta {
 namespace {
@@ -22,7 +23,12 @@ void fill_product(Runtime& runtime, Distribution& f, const std::vector<Axis>& sp
 
 void fill_initial_state(Runtime& runtime, Distribution& f, const Config& config, int threads) {
   const SpeciesConfig& species = f.species();
-  if (species.distribution) {
+  if (species.stored) {
+    const UserArray array(*species.stored, phase_layout(config, species));
+    fill_on_host(
+        f.own_strips(), [&](int row, std::span<double> values) { array.read_rows(row, values); },
+        1);
+  } else if (species.distribution) {
     const std::vector<Axis> axes = phase_axes(config, species);
     const std::int64_t columns = points_of(config.space_axes);
     const auto sample = [&](int row, std::span<double> values) {
@@ -31,6 +37,12 @@ void fill_initial_state(Runtime& runtime, Distribution& f, const Config& config,
     fill_on_host(f.own_strips(), sample, threads);
   } else if (species.density && species.velocity) {
     fill_product(runtime, f, config.space_axes, *species.density, *species.velocity);
+  }
+}
+
+void check_stored_states(const Config& config) {
+  for (const SpeciesConfig& species : config.species) {
+    if (species.stored) UserArray(*species.stored, phase_layout(config, species)).check_values();
   }
 }
 

@@ -1,13 +1,34 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "solver/config/timed.hpp"
+#include "solver/config/toml.hpp"
+#include "solver/input_error.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/ledger.hpp"
 #include "solver/models/model_kind.hpp"
 #include "solver/models/tilings.hpp"
+#include "solver/models/vlasov_poisson/initial_state.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
 
 namespace vlasta {
 namespace {
+
+CaseNote order_note(const Config& config) {
+  const Splitting splitting = config.scheme.splitting;
+  const int order = splitting == Splitting::order6 ? 6 : (splitting == Splitting::order4 ? 4 : 2);
+  const bool is_reversible = std::ranges::none_of(config.species, [](const SpeciesConfig& species) {
+    return species.collisions || species.has_supply();
+  });
+  if (order > 2 && !is_reversible) {
+    return {"order", fmt::format("second order in time: collisions, sources and sinks take forward "
+                                 "half steps around order{}",
+                                 order)};
+  }
+  return {"order", fmt::format("{} order in time",
+                               order == 2 ? "second" : (order == 4 ? "fourth" : "sixth"))};
+}
 
 class VlasovPoissonKind final : public ModelKind {
  public:
@@ -17,11 +38,25 @@ class VlasovPoissonKind final : public ModelKind {
 
   std::vector<CaseNote> check(const Config& config) const override {
     check_initial_state(config);
-    std::vector<CaseNote> notes;
+    check_stored_states(config);
+    check_timed_expressions(config);
+    std::vector<CaseNote> notes{order_note(config)};
     for (const SpeciesConfig& species : config.species)
       notes.push_back(
           recurrence_note(config, species.name, config.space_axes, species.velocity_axes));
     return notes;
+  }
+
+  std::optional<Exchange> only_exchange(const Config& config) const override {
+    for (const SpeciesConfig& species : config.species) {
+      if (!species.collisions) continue;
+      if (config.runtime.exchange != Exchange::halo) return Exchange::transpose;
+      throw InputError(
+          fmt::format("{}: runtime.exchange: \"halo\" cuts the velocities, and "
+                      "species.{}.collisions needs them whole; set it to \"auto\"",
+                      config.file, format_key(species.name)));
+    }
+    return {};
   }
 
   bool uses_spare_tiles(const Config& config) const override {
@@ -44,13 +79,25 @@ class VlasovPoissonKind final : public ModelKind {
     ledger.costs().small_bytes =
         2 * value_bytes *
         static_cast<double>((config.space_axes.size() + 1) * points_of(config.space_axes));
-    ledger.costs().tasks = 1 + static_cast<int>(config.species.size());
+    const bool is_xvx = config.scheme.splitting == Splitting::strang_xvx;
+    const bool has_supplies = std::ranges::any_of(config.species, &SpeciesConfig::has_supply);
+    const int stages = 1 + static_cast<int>(composition_of(config.scheme.splitting).inner.size());
+    const int early_records = has_supplies && !is_xvx ? 1 : 0;
+    ledger.costs().tasks = stages * (config.drive.empty() ? 1 : 2) +
+                           (stages + early_records) * static_cast<int>(config.species.size());
+    ledger.costs().small_bytes +=
+        value_bytes * (1 + Profile::times_in_flight) *
+        static_cast<double>(config.drive.size() * points_of(config.space_axes));
     for (std::size_t index = 0; index < config.species.size(); ++index) {
       const SpeciesConfig& species = config.species[index];
       const Tiling& tiling = plan.tilings[index];
       ledger.hold(species, tiling, kicks_copies);
-      ledger.add_drifts(species, tiling, config.scheme.splitting == Splitting::strang ? 1 : 2);
-      ledger.add_kicks(species, tiling, 1);
+      ledger.add_drifts(species, tiling, is_xvx ? 2 : stages);
+      ledger.add_kicks(species, tiling, stages);
+      ledger.add_measures(tiling, early_records + (species.has_supply() ? 1 : 0));
+      if (species.has_supply()) Supply::count(ledger, tiling);
+      if (species.collisions)
+        Collisions::count(ledger, config, species, tiling, plan.kicked_rows(tiling, rank).size());
     }
     return ledger.costs();
   }

@@ -6,15 +6,49 @@
 
 #include "codelets/reduction/diagnostics.hpp"
 #include "solver/models/grids.hpp"
+#include "solver/models/vlasov_poisson/splitting.hpp"
 
 namespace vlasta {
+namespace {
+
+/// The totals come first, and then those of each species.
+void add_tally_quantities(const Config& config, std::vector<Quantity>& quantities) {
+  const auto add = [&](const std::string& group) {
+    quantities.push_back({group + "source_mass", "mass that sources have given", {}});
+    quantities.push_back({group + "sink_mass", "mass that sinks have taken", {}});
+  };
+  add("");
+  for (const SpeciesConfig& species : config.species) {
+    add(species.name + "/");
+    quantities.push_back(
+        {species.name + "/outflow", "mass that has left through open velocity edges", {}});
+  }
+}
+
+void add_tallies(const Measurement& now, const std::vector<double>& outflows, Row& row) {
+  const std::size_t totals = row.size();
+  row.resize(totals + tally_size);
+  for (std::size_t index = 0; index < now.tallies.size(); ++index) {
+    for (int entry = 0; entry < tally_size; ++entry) {
+      row[totals + entry] += now.tallies[index][entry];
+      row.push_back(now.tallies[index][entry]);
+    }
+    row.push_back(outflows[index]);
+  }
+}
+
+}  // namespace
 
 Measurement::Measurement(const Config& config)
-    : species(config.species.size()), field(1 + 2 * config.output.modes.size()) {}
+    : species(config.species.size()),
+      field(1 + 2 * config.output.modes.size()),
+      tallies(std::ranges::any_of(config.species, &SpeciesConfig::has_supply) ? species.size()
+                                                                              : 0) {}
 
 Measurement::Measurement(const Config& config, std::span<const double> records,
                          const Measurement& earlier)
     : Measurement(config) {
+  tallies = earlier.tallies;
   const double space_cell = cell_volume(config.space_axes);
   field[0] = 0.5 * space_cell * records[field_squared];
   std::copy_n(records.begin() + space_sum_count + total_count, field.size() - 1, field.begin() + 1);
@@ -69,19 +103,27 @@ std::vector<Quantity> row_quantities(const Config& config) {
   quantities.push_back(
       {"mode_real", "real part of a Fourier amplitude of phi, at field_time", {modes}});
   quantities.push_back({"mode_imag", "imaginary part of that amplitude", {modes}});
+  if (std::ranges::any_of(config.species, &SpeciesConfig::has_supply))
+    add_tally_quantities(config, quantities);
   return quantities;
 }
 
 bool is_staggered(const Config& config, std::int64_t step) {
-  return config.scheme.splitting == Splitting::strang && step > 0;
+  return config.scheme.splitting != Splitting::strang_xvx && step > 0;
+}
+
+double pending_kick(const Config& config, std::int64_t step) {
+  if (!is_staggered(config, step)) return 0;
+  return composition_of(config.scheme.splitting).outer_kick * config.time.dt;
 }
 
 Row make_row(const Config& config, std::int64_t step, const Measurement& now,
              const Measurement& next) {
   const double dt = config.time.dt;
   const bool staggered = is_staggered(config, step);
+  const double merged_kick = 2 * pending_kick(config, step);
   double mass = 0;
-  double outflow = 0;
+  std::vector<double> outflows;
   double l2_norm = 0;
   double kinetic_energy = 0;
   Row of_species;
@@ -92,7 +134,7 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
     };
     // Kinetic energy is quadratic in the kick, so the mean of its ends is a little too high.
     const SpeciesConfig& species = config.species[index];
-    const double curvature = staggered ? std::pow(species.charge * dt, 2) / (8 * species.mass) : 0;
+    const double curvature = std::pow(species.charge * merged_kick, 2) / (8 * species.mass);
     const double kinetic =
         whole(Measurement::kinetic_energy) - curvature * before[Measurement::density_field_squared];
     of_species.push_back(whole(Measurement::mass));
@@ -101,15 +143,16 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
     }
     of_species.insert(of_species.end(), {kinetic, before[Measurement::min_f]});
     mass += whole(Measurement::mass);
-    outflow += whole(Measurement::outflow);
-    l2_norm += std::sqrt(before[Measurement::f_squared]);
+    outflows.push_back(whole(Measurement::outflow));
+    l2_norm += std::sqrt(species.collisions ? whole(Measurement::f_squared)
+                                            : before[Measurement::f_squared]);
     kinetic_energy += kinetic;
   }
   const double time = static_cast<double>(step) * dt;
   const double field_time = staggered || step == 0 ? time : time - dt / 2;
   Row row{time,
           mass,
-          outflow,
+          std::accumulate(outflows.begin(), outflows.end(), 0.0),
           l2_norm,
           kinetic_energy,
           now.field[0],
@@ -119,6 +162,7 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
   for (const std::size_t part : {1, 2}) {
     for (std::size_t at = part; at < now.field.size(); at += 2) row.push_back(now.field[at]);
   }
+  if (!now.tallies.empty()) add_tallies(now, outflows, row);
   return row;
 }
 

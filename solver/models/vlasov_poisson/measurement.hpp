@@ -5,13 +5,15 @@
 #include <span>
 #include <vector>
 
+#include "codelets/source/tally.hpp"
 #include "solver/config/config.hpp"
 #include "solver/output/arrays.hpp"
 
 namespace vlasta {
 
-/// The integrals of f and the field at the end of a step. Under `strang` the velocities are then
-/// half a step behind. Checkpoints store these arrays, so new entries go at their ends.
+/// The integrals of f and the field at the end of a step. Unless the splitting is `strang-xvx`, the
+/// velocities then lack the outer kick. Checkpoints store these arrays, so new entries go at their
+/// ends.
 struct Measurement {
   enum Entry {
     mass,
@@ -27,6 +29,8 @@ struct Measurement {
   std::vector<std::array<double, entries>> species;
   /// The energy, then the real and imaginary part of each mode.
   std::vector<double> field;
+  /// For each species, since the start. Empty unless one has a source or a sink.
+  std::vector<std::array<double, tally_size>> tallies;
 
   explicit Measurement(const Config& config);
   /// `records` has one of each species, as RecordDiagnostics wrote them after `earlier`.
@@ -39,6 +43,8 @@ std::size_t record_size(const Config& config);
 
 std::vector<Quantity> row_quantities(const Config& config);
 
+/// How long the kick is that would bring the velocities to the whole step.
+double pending_kick(const Config& config, std::int64_t step);
 /// Whether the row of `step` also needs the measurement after the next kick.
 bool is_staggered(const Config& config, std::int64_t step);
 Row make_row(const Config& config, std::int64_t step, const Measurement& now,

@@ -1,9 +1,11 @@
 #include "solver/models/vlasov_poisson/model.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "codelets/reduction/diagnostics.hpp"
+#include "solver/config/timed.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 
@@ -16,17 +18,34 @@ VlasovPoisson::VlasovPoisson(const ModelContext& context)
       drift_method_({config_.scheme.interpolation, swept_axes(config_.space_axes), plan_.kernels, 0,
                      config_.scheme.precision},
                     plan_.fuse, plan_.has_spare_tiles),
+      composition_(composition_of(config_.scheme.splitting)),
       field_(poisson_.field_size()),
-      log_(config_.species.size() * record_size(config_), steps_a_page(),
-           [this](std::span<const double> records) { read_records(records); }),
+      log_(entry_size(), steps_a_page(),
+           [this](std::span<const double> values) { read_entry(values); }),
+      no_outflow_(std::vector{0.0}),
       measured_(config_) {
+  check_timed_expressions(config_);
   const std::size_t scratch = PoissonKernel::scratch_size(poisson_.box());
   runtime_.reserve_scratch(scratch, std::max(scratch, cuda_record_scratch));
   if constexpr (built_with_cuda) runtime_.on_each_gpu([&](Cuda& device) { poisson_.plan(device); });
   for (int index = 0; index < std::ssize(config_.species); ++index) {
-    species_.emplace_back(runtime_, plan_, config_, config_.species[index], plan_.tilings[index],
-                          drift_method_);
+    const SpeciesConfig& species = config_.species[index];
+    Distribution& f = species_.emplace_back(runtime_, plan_, config_, species, plan_.tilings[index],
+                                            drift_method_);
+    Processes& processes = processes_.emplace_back();
+    if (species.collisions) processes.collisions.emplace(runtime_, config_, f);
+    if (species.has_supply()) processes.supply.emplace(runtime_, plan_, config_, f);
   }
+  if (config_.drive.empty()) return;
+  const std::size_t points = points_of(config_.space_axes);
+  driven_field_.emplace(config_.drive.size() * points);
+  drive_.emplace(driven_field_->size(), std::ranges::any_of(config_.drive, depends_on_time),
+                 [this, points](double time, std::span<double> values) {
+                   for (std::size_t axis = 0; axis < config_.drive.size(); ++axis) {
+                     sample_at(config_.drive[axis], Sign::any, config_.space_axes, time,
+                               values.subspan(axis * points, points));
+                   }
+                 });
 }
 
 void VlasovPoisson::start() {
@@ -34,25 +53,34 @@ void VlasovPoisson::start() {
   fill_together([&] {
     for (Distribution& f : species_) fill_initial_state(runtime_, f, config_, host_threads_);
   });
-  measure();
-  solve_field(field_);
-  record();
+  solve_field(0);
+  record(/*ends_step=*/true);
 }
 
 void VlasovPoisson::step() {
   const double dt = config_.time.dt;
   begin_step(step_ + 1);
-  if (config_.scheme.splitting == Splitting::strang) {
-    kick(step_ == 1 ? dt / 2 : dt);
-    drift(dt);
-    solve_field(field_);
+  if (config_.scheme.splitting == Splitting::strang_xvx) {
+    supply(time_at(0.25));
+    drift(dt / 2);
+    solve_field(time_at(0.5));
+    kick(dt, dt);
+    drift(dt / 2);
+    supply(time_at(0.75));
   } else {
-    drift(dt / 2);
-    solve_field(field_);
-    kick(dt);
-    drift(dt / 2);
+    merged_kick();
+    supply(time_at(0.25));
+    drift(composition_.first_drift * dt);
+    for (const Composition::Stage& stage : composition_.inner) {
+      solve_field(time_at(stage.time));
+      record(/*ends_step=*/false);
+      kick(stage.kick * dt);
+      drift(stage.drift * dt);
+    }
+    supply(time_at(0.75));
+    solve_field(time_at(1));
   }
-  record();
+  record(/*ends_step=*/true);
 }
 
 void VlasovPoisson::drain() {
@@ -63,30 +91,65 @@ void VlasovPoisson::drain() {
 
 void VlasovPoisson::finish() {
   if (is_staggered(config_, step_)) {
-    kick(config_.time.dt);
-    measure();
-    record();
+    kick(2 * pending_kick(config_, step_), config_.time.dt);
+    record(/*ends_step=*/false);
   }
   runtime_.wait();
   log_.flush();
-  if (measured_step_ == step_) rows_.push_back(make_row(config_, step_, measured_, measured_));
+  if (row_is_due_) rows_.push_back(make_row(config_, step_, measured_, measured_));
+}
+
+double VlasovPoisson::time_at(double fraction) const {
+  return (static_cast<double>(step_ - 1) + fraction) * config_.time.dt;
 }
 
 void VlasovPoisson::drift(double dt) {
   for (Distribution& f : species_) f.drift(dt);
-  moments_are_current_ = true;
+  for (Processes& processes : processes_) processes.moments_are_current = true;
 }
 
-void VlasovPoisson::kick(double dt) {
+void VlasovPoisson::kick(double dt, double collision_dt) {
   for (Distribution& f : species_) f.send_edges();
-  for (Distribution& f : species_) f.kick(force_on(f), dt);
+  for (int index = 0; Distribution & f : species_) f.kick(force_on(index++, collision_dt), dt);
+  for (Processes& processes : processes_) processes.moments_are_current = false;
+  open_entry_.has_kick = true;
 }
 
-void VlasovPoisson::measure() {
-  for (Distribution& f : species_) f.measure();
+/// The end of the last step, if there was one, and the start of this one.
+void VlasovPoisson::merged_kick() {
+  const double both = (step_ == 1 ? 1 : 2) * config_.time.dt;
+  kick(composition_.outer_kick * both, both / 2);
+  // The last step's row needs the sums after this kick, which a drift keeps and a source does not.
+  if (!measured_.tallies.empty()) record(/*ends_step=*/false);
 }
 
-void VlasovPoisson::solve_field(Buffer& field) {
+void VlasovPoisson::supply(double time) {
+  if (measured_.tallies.empty()) return;
+  update_moments();
+  const StepLog::Slot slot = open_slot();
+  for (std::size_t index = 0; index < processes_.size(); ++index) {
+    Processes& processes = processes_[index];
+    if (!processes.supply) continue;
+    processes.supply->submit(time, {slot.page, slot.at + tally_at(index, open_entry_.supplies)});
+    processes.moments_are_current = false;
+  }
+  ++open_entry_.supplies;
+}
+
+void VlasovPoisson::update_moments() {
+  for (int index = 0; Processes & processes : processes_) {
+    if (!std::exchange(processes.moments_are_current, true)) species_[index].measure();
+    ++index;
+  }
+}
+
+void VlasovPoisson::solve_field(double time) {
+  solve_poisson(field_);
+  add_drive(time);
+}
+
+void VlasovPoisson::solve_poisson(Buffer& field) {
+  update_moments();
   Buffers densities;
   std::vector<double> weights;
   for (Distribution& f : species_) {
@@ -95,46 +158,37 @@ void VlasovPoisson::solve_field(Buffer& field) {
   }
   runtime_.submit({"field", -1, 2, plan_.small_tasks}, SolvePoisson{poisson_, weights}, densities,
                   mode_table_, field);
-  strongest_field_.reset();
 }
 
-Force VlasovPoisson::force_on(const Distribution& f) {
+void VlasovPoisson::add_drive(double time) {
+  field_time_ = time;
+  strongest_field_.reset();
+  if (!drive_) return;
+  runtime_.submit({"drive", -1, 2, plan_.small_tasks},
+                  SumParts{3.0 * static_cast<double>(driven_field_->size())},
+                  Buffers{&field_, &drive_->at(time)}, *driven_field_);
+}
+
+Force VlasovPoisson::force_on(int species, double collision_dt) {
+  const Distribution& f = species_[species];
   const std::size_t points = points_of(config_.space_axes);
   const auto on = [this, points, &f](int block) {
-    return Force::Part{field_, points,
+    return Force::Part{total_field(), points,
                        static_cast<std::size_t>(f.tiling().fast.block(block).begin)};
   };
   const auto strongest = [this, points] {
     if (!strongest_field_) {
       strongest_field_ = strongest_on_any_rank(
           runtime_.world(),
-          field_.read().subspan((config_.space_axes.size() - 1) * points, points));
+          total_field().read().subspan((config_.space_axes.size() - 1) * points, points));
     }
     return *strongest_field_;
   };
-  return {on, strongest};
-}
-
-double VlasovPoisson::pending_kick() const {
-  return is_staggered(config_, step_) ? config_.time.dt / 2 : 0;
-}
-
-void VlasovPoisson::record() {
-  const StepLog::Slot slot = log_.next_slot();
-  RecordDiagnostics codelet{static_cast<int>(points_of(config_.space_axes)),
-                            static_cast<int>(config_.space_axes.size()), slot.at};
-  for (Distribution& f : species_) {
-    runtime_.submit({f.species().name, -1, 0, plan_.small_tasks}, codelet, field_, f.moments(),
-                    f.outflow(), slot.page);
-    codelet.at += record_size(config_);
-  }
-}
-
-void VlasovPoisson::read_records(std::span<const double> records) {
-  Measurement next(config_, records, measured_);
-  if (measured_step_ >= 0) rows_.push_back(make_row(config_, measured_step_, measured_, next));
-  measured_ = std::move(next);
-  ++measured_step_;
+  std::optional<Collisions>& collisions = processes_[species].collisions;
+  if (!collisions || collision_dt == 0) return {on, strongest};
+  return {on, strongest, [this, &collisions, collision_dt](const StateStrip& row) {
+            collisions->submit(row, field_time_, collision_dt);
+          }};
 }
 
 }  // namespace vlasta

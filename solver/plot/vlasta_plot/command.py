@@ -3,12 +3,13 @@
 import sys
 from pathlib import Path
 
-from . import pca, vlasov_poisson
+from . import pca, processes, vlasov_poisson
 from .files import BadResults
 from .picture import Picture, use_style
 
 SUBJECTS = (
     vlasov_poisson.draw,
+    processes.draw,
     pca.draw,
 )
 """Each yields pictures and lines to print, or nothing for a run that is not its own."""

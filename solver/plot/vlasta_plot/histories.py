@@ -98,8 +98,10 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
 def conservation(diagnostics: Diagnostics) -> Picture:
     figure, (errors, momentum, minimum) = panels(1, 3, (4.2, PANEL[1]))
     time, totals = diagnostics.time, diagnostics.totals
+    supplied = totals.get("source_mass", 0) - totals.get("sink_mass", 0)
+    balance = "mass balance" if "source_mass" in totals else "mass + outflow"
     invariants = {
-        "mass + outflow": totals["mass"] + totals["outflow"],
+        balance: totals["mass"] + totals["outflow"] - supplied,
         "total energy": totals["total_energy"],
         "L2 norm": totals["l2_norm"],
     }

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace vlasta {
+
+enum class CollisionOperator { bgk, dougherty };
+
+}  // namespace vlasta

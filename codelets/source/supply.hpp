@@ -1,0 +1,64 @@
+#pragma once
+
+#include "codelets/common/for_each.hpp"
+#include "codelets/common/strip.hpp"
+#include "runtime/access.hpp"
+
+namespace vlasta {
+
+/// What a source and a sink do to f in some time: f ← f − loss f + gain × a shape in velocity.
+/// A buffer holds an array over space for each `Array`, and then each `Number`.
+struct SupplyLayout {
+  /// `counted_loss` is the mass that leaves for each unit of a moments array's density.
+  enum Array { loss, gain, counted_loss, arrays };
+  /// The mass that the source gives, and the part of that which the sink takes at once.
+  enum Number { given, taken_back, numbers };
+
+  std::size_t points = 0;
+
+  VLASTA_FORMULA std::size_t of(Array array) const { return array * points; }
+  VLASTA_FORMULA std::size_t of(Number number) const { return arrays * points + number; }
+  std::size_t size() const { return of(numbers); }
+};
+
+template <class Real>
+struct SupplyTile {
+  const double* loss;
+  const double* gain;
+  const double* shape;
+  Real* tile;
+  std::int64_t stride;
+
+  VLASTA_FORMULA void operator()(std::int64_t row, std::int64_t column) const {
+    Real& f = tile[row * stride + column];
+    f = static_cast<Real>(f + (gain[column] * shape[row] - loss[column] * f));
+  }
+};
+
+/// Applies it to a row of tiles.
+struct ApplySupply {
+  static constexpr const char* name = "source";
+  SupplyLayout layout;
+  StripShape shape;
+  int first_velocity = 0;
+  int first_space = 0;
+
+  double bytes() const { return 2 * shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, In supply, In velocity, Many<InOut> tiles) const {
+    const double* of_items = supply.data() + first_space;
+    with_precision(shape.precision, [&]<class Real>() {
+      for (int tile = 0; tile < tiles.size(); ++tile) {
+        const int first = shape.first_point[tile];
+        for_each(device, shape.first_point[tile + 1] - first, shape.batch,
+                 SupplyTile<Real>{of_items + layout.of(SupplyLayout::loss),
+                                  of_items + layout.of(SupplyLayout::gain),
+                                  velocity.data() + first_velocity + first,
+                                  values_in<Real>(tiles[tile].data()), shape.point_step});
+      }
+    });
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,68 @@
+#include "solver/config/timed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "solver/config/formula.hpp"
+#include "solver/config/toml.hpp"
+#include "solver/input_error.hpp"
+
+namespace vlasta {
+namespace {
+
+std::vector<Axis> with_time(std::span<const Axis> space_axes, double time) {
+  std::vector<Axis> axes(space_axes.begin(), space_axes.end());
+  axes.push_back({.name = "t", .points = 1, .min = time, .max = time});
+  return axes;
+}
+
+void check_over_run(const Config& config, const Expression& expression, Sign sign) {
+  std::int64_t points = 1;
+  for (const Axis& axis : config.space_axes) points *= axis.points;
+  std::vector<double> values(points);
+  const std::int64_t steps = depends_on_time(expression) ? config.time.steps : 0;
+  const std::int64_t gaps = std::min(steps, std::clamp<std::int64_t>((1 << 20) / points, 2, 1024));
+  for (std::int64_t index = 0; index <= gaps; ++index) {
+    const std::int64_t step = index == 0 ? 0 : steps * index / gaps;
+    sample_at(expression, sign, config.space_axes, static_cast<double>(step) * config.time.dt,
+              values);
+  }
+}
+
+}  // namespace
+
+Expression read_timed(const Setting& setting, std::span<const Axis> space_axes) {
+  Expression expression = setting.expression(with_time(space_axes, 0));
+  if (expression.constants.contains("t") && depends_on_time(expression))
+    setting.refuse("t is the time here, and a constant has that name too; rename the constant");
+  return expression;
+}
+
+bool depends_on_time(const Expression& expression) {
+  return std::ranges::count(compile_formula(expression.text, expression.origin), "t",
+                            &Operation::input) > 0;
+}
+
+void sample_at(const Expression& expression, Sign sign, std::span<const Axis> space_axes,
+               double time, std::span<double> values) {
+  expression.sample(with_time(space_axes, time), 0, values);
+  const auto lowest = std::ranges::min_element(values);
+  if (sign == Sign::any || *lowest >= 0) return;
+  throw InputError(fmt::format("{}: {} is {:g} at {}, t = {:g}, and may not be negative",
+                               expression.origin, format_text(expression.text), *lowest,
+                               position_of(lowest - values.begin(), space_axes), time));
+}
+
+void check_timed_expressions(const Config& config) {
+  for (const Expression& component : config.drive) check_over_run(config, component, Sign::any);
+  for (const SpeciesConfig& species : config.species) {
+    if (species.source) check_over_run(config, species.source->rate, Sign::any);
+    if (species.sink) check_over_run(config, *species.sink, Sign::not_negative);
+    if (species.collisions)
+      check_over_run(config, species.collisions->frequency, Sign::not_negative);
+  }
+}
+
+}  // namespace vlasta

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "solver/config/config.hpp"
+#include "solver/config/setting.hpp"
+
+// Expressions of position and the time t.
+namespace vlasta {
+
+Expression read_timed(const Setting& setting, std::span<const Axis> space_axes);
+
+bool depends_on_time(const Expression& expression);
+
+enum class Sign { any, not_negative };
+
+/// Writes its value at every space point. Throws InputError, naming the point and the time, where
+/// it is not finite or has the wrong sign.
+void sample_at(const Expression& expression, Sign sign, std::span<const Axis> space_axes,
+               double time, std::span<double> values);
+
+/// Throws that error for every drive, source, sink and collision frequency, at a bounded number of
+/// steps spread over the run.
+void check_timed_expressions(const Config& config);
+
+}  // namespace vlasta

@@ -1,0 +1,137 @@
+"""What is drawn of drives, sources and collisions."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+
+from .diagnostics import Diagnostics, has_quantity, read_diagnostics
+from .files import Reals
+from .frames import Frame, read_frame, spread, step_files
+from .histories import MOST_MODES, PANEL, ROUNDING, finish, plot_sizes, strongest_first
+from .maps import with_cuts
+from .picture import Picture, panels, plain, render
+
+MOST_CURVES = 6
+MOST_DISTANCES = 100
+STRETCHES = 24
+ECHO_CONTRAST = 100
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """Empty where it is missing or damaged, since the other pictures do without it."""
+    try:
+        return tomllib.loads((folder / "config.toml").read_text())
+    except (OSError, ValueError):
+        return {}
+
+
+def find_echo(sizes: Reals) -> int | None:
+    """The row of the highest peak that follows a quiet stretch and dies away again."""
+    stretches = np.array_split(np.arange(len(sizes)), min(STRETCHES, len(sizes)))
+    heights = np.array([sizes[rows].max() for rows in stretches])
+    quietest_before = np.minimum.accumulate(heights)
+    quietest_after = np.minimum.accumulate(heights[::-1])[::-1]
+    stands_out = heights > ECHO_CONTRAST * np.maximum(quietest_before, quietest_after)
+    if not stands_out.any():
+        return None
+    rows = stretches[(heights * stands_out).argmax()]
+    return int(rows[sizes[rows].argmax()])
+
+
+def response(diagnostics: Diagnostics) -> Iterator[Picture | str]:
+    figure, (history, spectrum) = panels(1, 2, PANEL)
+    time = diagnostics.field_time
+    names = strongest_first(diagnostics)[:MOST_MODES]
+    largest = np.abs(diagnostics.modes[names[0]]).max()
+    late = slice(len(time) // 2, None)
+    window = np.hanning(len(time[late]) + 2)[1:-1]
+    frequencies = -2 * np.pi * np.fft.fftshift(np.fft.fftfreq(4 * len(window), time[-1] - time[-2]))
+    reach = 0.0
+    for name in names:
+        mode = diagnostics.modes[name]
+        if not np.abs(mode).max() > ROUNDING * largest:
+            continue
+        history.plot(time, np.abs(mode), label=name)
+        if name == next(iter(diagnostics.modes)) and (row := find_echo(np.abs(mode))):
+            yield f"Mode {name} flares up and dies away, with its peak at t = {time[row]:.5g}."
+            history.annotate(f" t = {time[row]:.5g}", (time[row], abs(mode[row])))
+            history.set(yscale="log", ylim=(1e-4 * abs(mode[row]), 2 * largest))
+        sizes = np.abs(np.fft.fftshift(np.fft.fft(mode[late] * window, len(frequencies))))
+        plot_sizes(spectrum, frequencies, sizes / window.sum(), name)
+        reach = max(reach, np.abs(frequencies[sizes >= 0.5 * sizes.max()]).max())
+    finish(history, "Response to the drive", r"$|\hat\phi|$")
+    finish(spectrum, "Spectrum of the second half", r"$|\hat\phi|$")
+    spectrum.set_xlabel(r"$\omega$ of $e^{i (k x - \omega t)}$")
+    if reach > 0:
+        spectrum.set_xlim(-2 * reach, 2 * reach)
+    yield render(figure, "response")
+
+
+def supplies(diagnostics: Diagnostics) -> Picture:
+    figure, grid = panels(1, len(diagnostics.species), PANEL)
+    for axes, (name, series) in zip(grid, diagnostics.species.items(), strict=True):
+        axes.plot(diagnostics.time, series["mass"] - series["mass"][0], "k", label="change")
+        axes.plot(diagnostics.time, series["source_mass"], label="from the source")
+        axes.plot(diagnostics.time, series["sink_mass"], label="into the sink")
+        axes.plot(diagnostics.time, series["outflow"], label="outflow")
+        finish(axes, f"Mass of {plain(name)}", "since the start")
+    return render(figure, "sources")
+
+
+def with_maxwellian(frame: Frame) -> tuple[Reals, Reals, Reals]:
+    """The weights of the velocities, f there, and the Maxwellian that has its moments."""
+    f = frame.values.astype(float)
+    weights = reduce(np.multiply.outer, [np.gradient(nodes) for nodes in frame.axes.values()])
+    density = (weights * f).sum()
+    if density > 0:
+        velocities = np.meshgrid(*frame.axes.values(), indexing="ij", sparse=True)
+        squares = sum((v - (weights * f * v).sum() / density) ** 2 for v in velocities)
+        temperature = (weights * f * squares).sum() / density / f.ndim
+        if temperature > 0:
+            bell = np.exp(-squares / (2 * temperature))
+            return weights, f, density * bell / (2 * np.pi * temperature) ** (f.ndim / 2)
+    return weights, f, np.zeros_like(f)
+
+
+def relaxation(files: list[Path], species: str) -> Picture:
+    figure, (shapes, distance) = panels(1, 2, PANEL)
+    drawn = spread(files, MOST_DISTANCES)
+    shown = {drawn[round(i) - 1] for i in np.geomspace(1, len(drawn), MOST_CURVES)}
+    colours = iter(colormaps["viridis"](np.linspace(0.85, 0, len(shown))))
+    times, distances = [], []
+    for path in drawn:
+        frame = read_frame(path, f"{species}/f", ("vx", "vy", "vz"))
+        weights, f, maxwellian = with_maxwellian(frame)
+        times.append(frame.time)
+        distances.append((weights * abs(f - maxwellian)).sum() / ((weights * abs(f)).sum() or 1))
+        vx, across = frame.axes["vx"], tuple(range(f.ndim - 1))
+        weights = weights / np.gradient(vx)
+        if path in shown:
+            label = f"t = {frame.time:.5g}"
+            shapes.plot(vx, (weights * f).sum(across), color=next(colours), label=label)
+        if path == drawn[-1]:
+            shapes.plot(vx, (weights * maxwellian).sum(across), "r:", label="Maxwellian")
+            finish(shapes, with_cuts(f"f of {plain(species)}", frame), "f along $v_x$")
+    shapes.set_xlabel("$v_x$")
+    plot_sizes(distance, np.array(times), np.array(distances))
+    finish(distance, "Distance from the Maxwellian there", r"$\int |f - M|\,dv\ /\int |f|\,dv$")
+    return render(figure, "relaxation", species)
+
+
+def draw(folder: Path) -> Iterator[Picture | str]:
+    if not has_quantity(folder, "field_time"):
+        return
+    config, diagnostics = read_config(folder), read_diagnostics(folder)
+    if "drive" in config and diagnostics.modes and len(diagnostics.time) > 2:
+        yield from response(diagnostics)
+    if "source_mass" in diagnostics.totals:
+        yield supplies(diagnostics)
+    snapshots = step_files(folder / "snapshots")
+    for name, table in config.get("species", {}).items():
+        if "collisions" in table and snapshots:
+            yield relaxation(snapshots, name)
