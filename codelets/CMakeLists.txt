@@ -23,6 +23,9 @@ add_library(vlasta_codelets
   sweep/cpu/sweep.cpp
   sweep/plan.cpp
   transpose/transpose.cpp)
+add_subdirectory(difference)
+add_subdirectory(polar)
+add_subdirectory(polar_field)
 target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
 add_subdirectory(collision)
 add_subdirectory(source)

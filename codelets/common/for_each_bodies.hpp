@@ -4,6 +4,10 @@
 #include "codelets/fft/green.hpp"
 #include "codelets/fill/codelets.hpp"
 #include "codelets/pca/matrix.hpp"
+#include "codelets/polar/feet.hpp"
+#include "codelets/polar/moments.hpp"
+#include "codelets/polar_field/pointwise.hpp"
+#include "codelets/polar_field/radial_system.hpp"
 #include "codelets/reduction/sum.hpp"
 #include "codelets/source/supply.hpp"
 
@@ -14,6 +18,15 @@
 
 #define VLASTA_FOR_EACH_BODY(Device)                \
   VLASTA_FOR_EACH(Device, ScaleRates);              \
+  VLASTA_FOR_EACH(Device, TraceFeet);               \
+  VLASTA_FOR_EACH(Device, AddPlanes);               \
+  VLASTA_FOR_EACH(Device, AddRing);                 \
+  VLASTA_FOR_EACH(Device, SolveRadial);             \
+  VLASTA_FOR_EACH(Device, GatherCharge);            \
+  VLASTA_FOR_EACH(Device, CopyRings);               \
+  VLASTA_FOR_EACH(Device, Differentiate);           \
+  VLASTA_FOR_EACH(Device, SumWaves);                \
+  VLASTA_FOR_EACH(Device, MakeFlow);                \
   VLASTA_FOR_EACH(Device, ApplyGreen);              \
   VLASTA_FOR_EACH(Device, MultiplyFactors<double>); \
   VLASTA_FOR_EACH(Device, MultiplyFactors<float>);  \

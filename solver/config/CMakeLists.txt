@@ -11,6 +11,7 @@ add_library(vlasta_config
   output.cpp
   overrides.cpp
   pca.cpp
+  polar.cpp
   setting.cpp
   species.cpp
   spelling.cpp

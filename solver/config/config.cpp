@@ -38,6 +38,9 @@ std::string read_file(const std::string& file) {
 ModelReader reader_for(const Setting& root) {
   const std::vector<ModelReader> readers{
       vlasov_poisson_reader(),
+      guiding_centre_reader(),
+      drift_kinetic_reader(),
+      gyrokinetic_reader(),
   };
   Names names;
   for (const ModelReader& reader : readers) names.push_back(reader.name);

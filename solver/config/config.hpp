@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ namespace vlasta {
 template <class T>
 using OrAuto = std::optional<T>;
 
-enum class ModelName { vlasov_poisson };
+enum class ModelName { vlasov_poisson, guiding_centre, drift_kinetic, gyrokinetic };
 enum class Splitting { strang, strang_xvx, order4, order6 };
 enum class Exchange { halo, transpose };
 
@@ -114,6 +115,8 @@ struct TraceConfig {
   OrAuto<std::int64_t> last_step;
 };
 
+struct PolarConfig;
+
 /// A validated case.
 struct Config {
   std::string file;  ///< As the user named it, for messages.
@@ -122,6 +125,7 @@ struct Config {
   std::vector<SpeciesConfig> species;
   /// The external field along each space axis, of position and time; or empty.
   std::vector<Expression> drive;
+  std::shared_ptr<const PolarConfig> polar;  ///< For the models in (r, theta).
   TimeConfig time;
   SchemeConfig scheme;
   RuntimeConfig runtime;

@@ -21,6 +21,9 @@ struct Expression {
   /// axis fastest. Thread-safe. Throws InputError, naming the node, where it is not finite.
   void sample(std::span<const Axis> axes, std::int64_t first_point, std::span<double> values) const;
 
+  /// Samples the whole grid for that error alone, in bounded memory.
+  void check_everywhere(std::span<const Axis> axes) const;
+
   /// Throws InputError unless it parses, and uses no names but its constants and those of `axes`.
   void check(std::span<const Axis> axes) const;
 

@@ -17,6 +17,8 @@ inline constexpr std::size_t modes = 256;
 inline constexpr std::size_t slices = 32;
 inline constexpr int axis_points = 1 << 24;
 inline constexpr int least_collision_points = 4;
+/// Of r, and of theta: a GPU solves their splines in shared memory.
+inline constexpr int plane_axis_points = 8192;
 inline constexpr int mu_points = 64;
 /// Of the space axes together, and of one species' velocity axes together.
 inline constexpr int group_points = 1 << 30;

@@ -63,5 +63,8 @@ struct ModelReader {
 };
 
 ModelReader vlasov_poisson_reader();
+ModelReader guiding_centre_reader();
+ModelReader drift_kinetic_reader();
+ModelReader gyrokinetic_reader();
 
 }  // namespace vlasta

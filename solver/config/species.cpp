@@ -125,15 +125,7 @@ SpeciesConfig read_one(const Setting& table, const Setting& grid, const Config& 
 }
 
 void sample_everywhere(const std::optional<Expression>& expression, const std::vector<Axis>& axes) {
-  if (!expression) return;
-  std::int64_t points = 1;
-  for (const Axis& axis : axes) points *= axis.points;
-  constexpr std::int64_t batch = 1 << 16;
-  std::vector<double> values;
-  for (std::int64_t first = 0; first < points; first += batch) {
-    values.resize(std::min(batch, points - first));
-    expression->sample(axes, first, values);
-  }
+  if (expression) expression->check_everywhere(axes);
 }
 
 }  // namespace

@@ -9,11 +9,13 @@ add_library(vlasta_models
   run_plan.cpp
   simulation.cpp
   slices.cpp
+  state.cpp
   state_files.cpp
   step_log.cpp
   task_model.cpp
   tilings.cpp
 )
+add_subdirectory(polar)
 add_subdirectory(vlasov_poisson)
 target_link_libraries(vlasta_models PUBLIC vlasta_config PRIVATE vlasta_codelets vlasta_output)
 target_compile_options(vlasta_models PRIVATE -O1)

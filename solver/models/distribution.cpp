@@ -74,21 +74,8 @@ TaskOptions Distribution::column_options(int velocity_block) const {
           plan_.gpu_share.place(velocity_block, own_columns_)};
 }
 
-StateStrip Distribution::strip_of(int space_block, Range velocity_blocks, Buffers tiles) const {
-  const Range points = tiling_.fast.block(space_block);
-  return {tiling_.slow.points_of(velocity_blocks).begin,
-          points.begin,
-          {tiling_.slow.edges_of(velocity_blocks), points.size(), tiling_.stride(), 1,
-           tiling_.precision},
-          std::move(tiles),
-          row_options(space_block)};
-}
-
 std::vector<StateStrip> Distribution::own_strips() const {
-  std::vector<StateStrip> strips;
-  for (int row = 0; row < tiling_.fast.blocks(); ++row)
-    strips.push_back(strip_of(row, own_columns_, tiles_.row(row, own_columns_)));
-  return strips;
+  return strips_in(tiles_, tiling_, own_columns_, [&](int row) { return row_options(row); });
 }
 
 Rates Distribution::velocity_rates(int first_velocity) const {
@@ -170,7 +157,8 @@ void Distribution::prepare_kicker(int cells) {
 
 StripTiles Distribution::kicked_strip(int space_block, Buffers tiles) {
   if (kicker_->halos) return kicker_->halos->between_halos(space_block, std::move(tiles));
-  return {strip_of(space_block, {0, tiling_.slow.blocks()}, {}).shape, std::move(tiles)};
+  return {strip_of(tiling_, space_block, {0, tiling_.slow.blocks()}, {}, {}).shape,
+          std::move(tiles)};
 }
 
 /// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.
@@ -209,7 +197,9 @@ void Distribution::move_row(int space_block, const TiledArray& on_kicker, int ki
 
 void Distribution::finish_row(int space_block, const Force& force) {
   const Range in_row = plan_.blocks_in_row(tiling_, rank_);
-  if (force.then) force.then(strip_of(space_block, in_row, tiles_.row(space_block, in_row)));
+  if (force.then)
+    force.then(strip_of(tiling_, space_block, in_row, tiles_.row(space_block, in_row),
+                        row_options(space_block)));
   if (!plan_.gpu_share.evicts(row_options(space_block).place)) return;
   for (int column = own_columns_.begin; column < own_columns_.end; ++column)
     release_from_gpu(space_block, column);
@@ -228,7 +218,8 @@ void Distribution::kick(const Force& force, double dt) {
   for (int row = own_rows_.begin; plan_.gpu_workers == 0 && row < own_rows_.end; ++row)
     finish_row(row, force);
   for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, false);
-  if (!no_outflow_) sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
+  if (!no_outflow_ && drifts_all_axes())
+    sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
 }
 
 void Distribution::visit(const Force& force, double dt, const StateVisitor& visitor) {
@@ -277,8 +268,8 @@ void Distribution::visit(const Force& force, double dt, const StateVisitor& visi
                         copies_->row(round % slots, own_columns_));
       }
       const Buffers tiles = copies_->row(round % slots, in_row);
-      copy = std::make_unique<Copy>(strip_of(row, in_row, tiles), runtime_, *kicker_->method,
-                                    kicked_strip(row, tiles));
+      copy = std::make_unique<Copy>(strip_of(tiling_, row, in_row, tiles, options), runtime_,
+                                    *kicker_->method, kicked_strip(row, tiles));
       submit_kick(copy->advection, row, force, dt, copy->outflow);
       if (force.then) force.then(copy->row);
     }

@@ -81,7 +81,7 @@ class Distribution {
   bool drifts_all_axes() const {
     return config_.space_axes.size() == species_.velocity_axes.size();
   }
-  StateStrip strip_of(int space_block, Range velocity_blocks, Buffers tiles) const;
+
   Sums make_sums();
   Sums& sums() { return sums_[turn_]; }
   TaskOptions column_options(int velocity_block) const;

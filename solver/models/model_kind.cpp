@@ -25,6 +25,10 @@ const ModelKind& kind_of(const Config& config) {
   switch (config.model) {
     case ModelName::vlasov_poisson:
       return vlasov_poisson_kind();
+    case ModelName::guiding_centre:
+    case ModelName::drift_kinetic:
+    case ModelName::gyrokinetic:
+      return polar_kind();
   }
   throw std::logic_error("a model has no kind");
 }

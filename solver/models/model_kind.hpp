@@ -45,5 +45,6 @@ class ModelKind {
 const ModelKind& kind_of(const Config& config);
 
 const ModelKind& vlasov_poisson_kind();
+const ModelKind& polar_kind();
 
 }  // namespace vlasta

@@ -120,12 +120,12 @@ class Planner {
       plan_.tilings = kind_.tilings(config_, plan_, 1);
       return costs_of(config_, plan_).sent_bytes;
     };
-    const bool every_rank_gets_a_slab = std::ranges::all_of(
-        config_.species,
-        [&](const auto& species) { return species.velocity_axes.back().points >= plan_.ranks; });
-    const bool halo_wins =
-        plan_.ranks > max_blocks ||
-        (every_rank_gets_a_slab && bytes_sent(Exchange::halo) <= bytes_sent(Exchange::transpose));
+    const double by_halos = bytes_sent(Exchange::halo);
+    const bool every_rank_gets_a_slab = std::ranges::none_of(
+        plan_.tilings,
+        [&](const Tiling& tiling) { return tiling.slow.blocks_of(plan_.ranks - 1).empty(); });
+    const bool halo_wins = plan_.ranks > max_blocks ||
+                           (every_rank_gets_a_slab && by_halos <= bytes_sent(Exchange::transpose));
     plan_.exchange = asked_.exchange.value_or(halo_wins ? Exchange::halo : Exchange::transpose);
   }
 

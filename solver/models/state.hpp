@@ -4,6 +4,7 @@
 
 #include "codelets/common/strip.hpp"
 #include "runtime/task.hpp"
+#include "runtime/tiled_array.hpp"
 #include "solver/output/arrays.hpp"
 
 namespace vlasta {
@@ -22,6 +23,14 @@ struct StateStrip {
   }
   Range columns() const { return {first_column, first_column + shape.batch}; }
 };
+
+/// The strip of one space block, over the `tiles` of some velocity blocks.
+StateStrip strip_of(const Tiling& tiling, int space_block, Range velocity_blocks, Buffers tiles,
+                    const TaskOptions& options);
+/// One for each space block of an array.
+std::vector<StateStrip> strips_in(const TiledArray& array, const Tiling& tiling,
+                                  Range velocity_blocks,
+                                  const std::function<TaskOptions(int)>& options_of);
 
 struct StateVisitor {
   /// May submit tasks that read the tiles, or wait for them. It keeps none of them.

@@ -31,7 +31,7 @@ class TaskModel : public Model {
   /// 0. Only `drain`, `write_snapshot` and `write_moments` may follow.
   virtual void start_from(ArrayReader& source);
 
-  std::vector<Row> take_rows() final;
+  std::vector<Row> take_rows() override;
   /// Takes the array of each index for that of the species of the same index.
   void write_slices(ArrayWriter& file) override;
 

@@ -3,11 +3,12 @@
 import sys
 from pathlib import Path
 
-from . import pca, processes, vlasov_poisson
+from . import polar, pca, processes, vlasov_poisson
 from .files import BadResults
 from .picture import Picture, use_style
 
 SUBJECTS = (
+    polar.draw,
     vlasov_poisson.draw,
     processes.draw,
     pca.draw,

@@ -74,6 +74,12 @@ def plot_envelope(
     axes.axvspan(wave.start, wave.end, color="0.5", alpha=0.1, linewidth=0)
 
 
+def plot_errors(axes: Axes, time: Reals, invariants: dict[str, Reals]) -> None:
+    for name, values in invariants.items():
+        plot_sizes(axes, time, np.abs(values - values[0]) / (abs(values[0]) or 1), name)
+    finish(axes, "Conservation errors", "relative change")
+
+
 def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     figure, (field, exchange) = panels(1, 2, PANEL)
     totals = diagnostics.totals
@@ -105,9 +111,7 @@ def conservation(diagnostics: Diagnostics) -> Picture:
         "total energy": totals["total_energy"],
         "L2 norm": totals["l2_norm"],
     }
-    for name, values in invariants.items():
-        plot_sizes(errors, time, np.abs(values - values[0]) / (abs(values[0]) or 1), name)
-    finish(errors, "Conservation errors", "relative change")
+    plot_errors(errors, time, invariants)
 
     species = diagnostics.species.values()
     for name in next(iter(species), {}):

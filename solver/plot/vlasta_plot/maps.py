@@ -1,6 +1,6 @@
 """Pictures of the potential, the moments and phase space, at a few moments of the run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,25 +38,38 @@ def with_cuts(title: str, frame: Frame) -> str:
     return f"{title} at {', '.join(cuts)}" if cuts else title
 
 
-def draw_plane(figure: Figure, axes: Axes, values: Reals, nodes: dict[str, Reals], of: str) -> None:
-    """Each plane has its own colour scale, as a mode changes by orders of magnitude."""
-    (up, up_nodes), (across, across_nodes) = nodes.items()
+def draw_cells(
+    figure: Figure, axes: Axes, places: tuple[Reals, Reals], values: Reals, of: str
+) -> None:
+    """`places` are the cells' centres, or their corners. Each plane has its own colour scale, as a
+    mode changes by orders of magnitude."""
     if np.ptp(values) < SMALL_RIPPLE * abs(mean := values.mean()):
         values, of = values - mean, f"{of} less its mean, {mean:.3g}"
     low, high = values.min(), values.max()
-    mesh = axes.pcolormesh(across_nodes, up_nodes, values, shading="nearest")
+    mesh = axes.pcolormesh(*places, values, shading="auto")
     if min(-low, high) >= 0.2 * max(-low, high):
         mesh.set(cmap="RdBu_r", norm=CenteredNorm(halfrange=max(-low, high) or 1))
     figure.colorbar(mesh, ax=axes, label=of, pad=0.02)
+
+
+def draw_plane(figure: Figure, axes: Axes, values: Reals, nodes: dict[str, Reals], of: str) -> None:
+    (up, up_nodes), (across, across_nodes) = nodes.items()
+    draw_cells(figure, axes, (across_nodes, up_nodes), values, of)
     axes.set(xlabel=axis_label(across), ylabel=axis_label(up))
 
 
-def planes_figure(rows: Rows) -> Figure:
+def draw_frame(figure: Figure, axes: Axes, frame: Frame, of: str) -> None:
+    draw_plane(figure, axes, frame.values, frame.axes, of)
+
+
+def planes_figure(
+    rows: Rows, draw: Callable[[Figure, Axes, Frame, str], None] = draw_frame
+) -> Figure:
     columns = len(next(iter(rows.values())))
     figure, grid = panels(len(rows), columns, (3.5 if columns > 1 else 5, 2.7))
     cells = ((quantity, frame) for quantity, frames in rows.items() for frame in frames)
     for axes, (quantity, frame) in zip(grid, cells, strict=True):
-        draw_plane(figure, axes, frame.values, frame.axes, quantity)
+        draw(figure, axes, frame, quantity)
         axes.set_title(f"t = {frame.time:.5g}", loc="left")
     return figure
 

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cmath>
+
+#include "codelets/common/for_each.hpp"
+#include "codelets/polar/grid.hpp"
+#include "runtime/access.hpp"
+#include "runtime/range.hpp"
+
+namespace vlasta {
+
+/// Follows the flow back from each node by the midpoint rule. A foot is its position in cells:
+/// first an array of the radial ones, then one of the angles, which lie in one turn.
+struct TraceFeet {
+  PolarGrid grid;
+  int layers = 0;
+  Range rows;  ///< Of each layer.
+  double dt = 0;
+  bool stops_at_walls = false;
+  const double* flow = nullptr;
+  double* feet = nullptr;
+
+  VLASTA_FORMULA std::int64_t nodes() const {
+    return std::int64_t{layers} * rows.size() * grid.radii;
+  }
+
+  VLASTA_FORMULA void operator()(std::int64_t line, std::int64_t column) const {
+    const double* plane = flow + static_cast<int>(line) / rows.size() * grid.plane();
+    const int row = rows.begin + static_cast<int>(line) % rows.size();
+    const auto ring = static_cast<int>(column);
+    // Polar steps are exact for a rotation, and keep a wall's nodes on it. They fail near r = 0.
+    const Pair foot = grid.is_disc() && 4 * ring < grid.radii
+                          ? step_straight(plane, ring, ring == 0 ? 0 : row)
+                          : step_round(plane, ring, row);
+    feet[line * grid.radii + column] = stops_at_walls ? between_walls(foot.radial) : foot.radial;
+    feet[nodes() + line * grid.radii + column] = in_one_turn(foot.poloidal);
+  }
+
+ private:
+  struct Pair {
+    double radial;
+    double poloidal;
+  };
+
+  VLASTA_FORMULA double between_walls(double cells) const {
+    return cells > 0 ? (cells < grid.radii - 1 ? cells : grid.radii - 1) : 0;
+  }
+  VLASTA_FORMULA double in_one_turn(double cells) const {
+    if (cells >= 0 && cells < grid.angles) return cells;
+    cells -= grid.angles * std::floor(cells / grid.angles);
+    return cells >= 0 && cells < grid.angles ? cells : 0;
+  }
+
+  VLASTA_FORMULA Pair flow_at_node(const double* plane, int ring, int row) const {
+    const double* at = plane + (row * grid.radii + ring);
+    return {at[0], at[layers * grid.plane()]};
+  }
+
+  /// Linear both ways. `radial` lies between the walls.
+  VLASTA_FORMULA Pair flow_at(const double* plane, double radial, double poloidal) const {
+    poloidal = in_one_turn(poloidal);
+    const int ring = radial < grid.radii - 1 ? static_cast<int>(radial) : grid.radii - 2;
+    const int row = static_cast<int>(poloidal);
+    const auto blend = [](Pair low, Pair high, double share) {
+      return Pair{(1 - share) * low.radial + share * high.radial,
+                  (1 - share) * low.poloidal + share * high.poloidal};
+    };
+    const auto on_row = [&](int at) {
+      return blend(flow_at_node(plane, ring, at), flow_at_node(plane, ring + 1, at), radial - ring);
+    };
+    return blend(on_row(row), on_row(row + 1 < grid.angles ? row + 1 : 0), poloidal - row);
+  }
+
+  VLASTA_FORMULA Pair step_round(const double* plane, int ring, int row) const {
+    const double cells = dt / grid.spacing;
+    const double turns = dt / grid.angle_step();
+    const Pair first = flow_at_node(plane, ring, row);
+    const double middle = between_walls(ring - 0.5 * cells * first.radial);
+    const Pair second =
+        flow_at(plane, middle, row - 0.5 * turns * first.poloidal / grid.radius(ring));
+    return {ring - cells * second.radial, row - turns * second.poloidal / grid.radius(middle)};
+  }
+
+  /// In Cartesian axes whose first points at the node.
+  VLASTA_FORMULA Pair step_straight(const double* plane, int ring, int row) const {
+    const double cells = dt / grid.spacing;
+    const auto polar = [&](double x, double y) {
+      return Pair{std::sqrt(x * x + y * y), row + std::atan2(y, x) / grid.angle_step()};
+    };
+    const Pair first = flow_at_node(plane, ring, row);
+    const double x = ring - 0.5 * cells * first.radial;
+    const double y = -0.5 * cells * first.poloidal;
+    const Pair middle = polar(x, y);
+    const Pair second = flow_at(plane, between_walls(middle.radial), middle.poloidal);
+    const double cosine = middle.radial > 0 ? x / middle.radial : 1;
+    const double sine = middle.radial > 0 ? y / middle.radial : 0;
+    return polar(ring - cells * (cosine * second.radial - sine * second.poloidal),
+                 -cells * (sine * second.radial + cosine * second.poloidal));
+  }
+};
+
+/// The feet of a space block, for all the planes that share its flow.
+struct DisplacePolar {
+  static constexpr const char* name = "displacement_polar";
+  TraceFeet trace;
+
+  double bytes() const { return 96.0 * static_cast<double>(trace.nodes()); }
+
+  template <class Device>
+  void run(Device& device, In flow, Out feet) const {
+    TraceFeet bound = trace;
+    bound.flow = flow.data();
+    bound.feet = feet.data();
+    for_each(device, trace.layers * trace.rows.size(), trace.grid.radii, bound);
+  }
+};
+
+}  // namespace vlasta

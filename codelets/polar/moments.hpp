@@ -1,0 +1,162 @@
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+#include <vector>
+
+#include "codelets/common/for_each.hpp"
+#include "codelets/common/lanes.hpp"
+#include "codelets/common/strip.hpp"
+#include "codelets/polar/grid.hpp"
+#include "runtime/access.hpp"
+#include "runtime/range.hpp"
+
+namespace vlasta {
+
+/// A slab's moments are an array over its nodes for each of these sums over v.
+enum SlabSum { sum_of_f, sum_of_speed_squared, sum_of_f_squared, slab_sums };
+
+struct AddPlanes {
+  const double* values;
+  std::int64_t plane_step;
+  const double* velocities;
+  int planes;
+  bool accumulates;
+  double* sums;
+  std::int64_t sum_step;
+
+  template <class Value = double>
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t node) const {
+    Value sum[slab_sums] = {};
+    for (int kind = 0; accumulates && kind < slab_sums; ++kind)
+      sum[kind] = fetch<Value>(sums + kind * sum_step + node);
+    const auto add = [&](int plane) {
+      const auto f = fetch<Value>(values + plane * plane_step + node);
+      sum[sum_of_f] += f;
+      sum[sum_of_speed_squared] += velocities[plane] * velocities[plane] * f;
+      sum[sum_of_f_squared] += f * f;
+    };
+    int plane = 0;
+    for (; plane + 8 <= planes; plane += 8) {
+      VLASTA_UNROLL
+      for (int step = 0; step < 8; ++step) add(plane + step);
+    }
+    for (; plane < planes; ++plane) add(plane);
+    for (int kind = 0; kind < slab_sums; ++kind) put(sums + kind * sum_step + node, sum[kind]);
+  }
+};
+
+/// The tiles are those of each of the slab's blocks in turn, which all have the same planes.
+struct SumSlab {
+  static constexpr const char* name = "reduction_slab";
+  std::vector<StripShape> blocks;
+  int first_plane = 0;
+
+  double bytes() const {
+    return (blocks[0].bytes() + 24.0 * blocks[0].batch) * static_cast<double>(blocks.size());
+  }
+
+  template <class Device>
+  void run(Device& device, Many<In> tiles, In velocities, Out sums) const {
+    // A CPU follows only a few streams at a time, so it keeps a run of sums in its cache.
+    constexpr bool is_cpu = std::is_same_v<Device, Cpu>;
+    const std::int64_t sum_step = std::ssize(sums) / slab_sums;
+    double* block_sums = sums.data();
+    for (int first_tile = 0; const StripShape& shape : blocks) {
+      const int run = is_cpu ? 8192 : shape.batch;
+      for (int node = 0; node < shape.batch; node += run) {
+        for (int tile = 0; tile < shape.tiles(); ++tile) {
+          const Range held{shape.first_point[tile], shape.first_point[tile + 1]};
+          const int most = is_cpu ? 8 : held.size();
+          for (int plane = held.begin; plane < held.end; plane += most) {
+            for_each(device, 1, std::min(run, shape.batch - node),
+                     AddPlanes{tiles[first_tile + tile].data() +
+                                   (plane - held.begin) * shape.point_step + node,
+                               shape.point_step, velocities.data() + first_plane + plane,
+                               std::min(most, held.end - plane), plane > 0, block_sums + node,
+                               sum_step});
+          }
+        }
+      }
+      first_tile += shape.tiles();
+      block_sums += shape.batch;
+    }
+  }
+};
+
+/// For each layer, profiles hold an array over r of each slab sum, and of these. All are summed
+/// over theta and mu, but for the rate: the most cells that the flow crosses in unit time.
+enum Profile { heat_flow = slab_sums, crossing_rate, profile_count };
+
+template <class Value>
+VLASTA_FORMULA Value larger(const Value& left, const Value& right) {
+  return left < right ? right : left;
+}
+
+struct AddRing {
+  PolarGrid grid;
+  int layers;
+  double mu;
+  double weight;
+  double velocity_step;  ///< 0 for no rate.
+  bool accumulates;
+  const double* radii;
+  const double* sums;
+  const double* flow;
+  double* profiles;
+
+  template <class Value = double>
+  VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t ring) const {
+    const std::int64_t part = layers * grid.plane();
+    double* own = profiles + layer * profile_count * grid.radii + ring;
+    const Value arc = grid.angle_step() * fetch<Value>(radii + ring);
+    Value total[profile_count] = {};
+    for (int row = 0; row < grid.angles; ++row) {
+      const std::int64_t node = (layer * grid.angles + row) * grid.radii + ring;
+      const auto of = [&](const double* arrays, int kind) {
+        return fetch<Value>(arrays + kind * part + node);
+      };
+      VLASTA_UNROLL
+      for (int kind = 0; kind < slab_sums; ++kind) total[kind] += of(sums, kind);
+      total[heat_flow] +=
+          (0.5 * of(sums, sum_of_speed_squared) + mu * of(sums, sum_of_f)) * of(flow, radial_flow);
+      if (velocity_step == 0) continue;
+      const auto size = [&](int kind) { return larger<Value>(of(flow, kind), -of(flow, kind)); };
+      total[crossing_rate] = larger<Value>(
+          total[crossing_rate], size(radial_flow) / grid.spacing + size(poloidal_flow) / arc +
+                                    size(parallel_field) / velocity_step);
+    }
+    VLASTA_UNROLL
+    for (int kind = 0; kind < profile_count; ++kind) {
+      double* at = own + std::int64_t{kind} * grid.radii;
+      const Value earlier = accumulates ? fetch<Value>(at) : Value{};
+      put<Value>(at, kind == crossing_rate ? larger(earlier, total[kind])
+                                           : earlier + weight * total[kind]);
+    }
+  }
+};
+
+/// Takes a slab's moments and its flow for each mu.
+struct SumProfiles {
+  static constexpr const char* name = "reduction_profiles";
+  PolarGrid grid;
+  int layers = 0;
+  std::vector<double> mu;
+  std::vector<double> weights;
+  double velocity_step = 0;
+
+  double bytes() const {
+    return 32.0 * layers * static_cast<double>(grid.plane() * std::ssize(mu));
+  }
+
+  template <class Device>
+  void run(Device& device, Many<In> sums, Many<In> flows, In radii, Out profiles) const {
+    for (int index = 0; index < sums.size(); ++index) {
+      for_each(device, layers, grid.radii,
+               AddRing{grid, layers, mu[index], weights[index], velocity_step, index > 0,
+                       radii.data(), sums[index].data(), flows[index].data(), profiles.data()});
+    }
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "codelets/fft/batch.hpp"
+#include "codelets/polar_field/pointwise.hpp"
+#include "codelets/polar_field/radial_system.hpp"
+#include "runtime/range.hpp"
+
+namespace vlasta {
+
+/// Quasineutrality in a cylinder, or Poisson's equation in a plane, with the Padé gyroaverage.
+struct PolarProblem {
+  /// The ions of one magnetic moment.
+  struct Ring {
+    double mu = 0;
+    double weight = 1;                ///< Of their density in the charge.
+    std::vector<double> equilibrium;  ///< What is taken from that density first, over r.
+  };
+
+  PolarGrid grid;
+  int layers = 1;
+  double length = 1;
+  RadialOperator field;
+  bool zonal_response = false;
+  /// Fourth-order differences with psi mirrored at the walls, which a conservative scheme needs.
+  /// Otherwise theta and z are spectral, and r is one-sided at the walls.
+  bool takes_differences = false;
+  std::vector<Ring> rings;
+};
+
+/// The three stages of a solve. The first and the last take a slab of layers, and the second a
+/// block of the waves in theta.
+class PolarFieldKernel {
+ public:
+  PolarFieldKernel(PolarProblem problem, std::vector<Range> slabs, int wave_blocks);
+
+  static std::size_t scratch_size(const PolarGrid& grid, int layers, int thickest_slab,
+                                  int wave_blocks);
+  const PolarProblem& problem() const { return problem_; }
+  const std::vector<Range>& slabs() const { return slabs_; }
+  const std::vector<Range>& waves() const { return waves_; }
+  const std::vector<double>& tables() const { return tables_; }
+  /// On the thread of each GPU that will solve.
+  void plan(Cuda& device);
+
+  std::size_t spectrum_size(int slab) const;
+  /// A block's potential, and then its derivative in z.
+  std::size_t waves_size(int block) const { return 2 * problem_.layers * layer_step(block); }
+
+  /// The charge's spectrum in theta, from a density for each ring.
+  template <class Device>
+  void transform_charge(Device& device, const double* tables, int slab,
+                        const std::vector<const double*>& densities, double* spectrum) const;
+  template <class Device>
+  void solve(Device& device, const double* tables, int block, bool along_z,
+             const std::vector<const double*>& spectra, double* waves, double* sums) const;
+  template <class Device>
+  void make_flow(Device& device, const double* tables, int slab, int ring, bool along_z,
+                 const std::vector<const double*>& waves, double* flow) const;
+  template <class Device>
+  void make_potential(Device& device, int slab, const std::vector<const double*>& waves,
+                      double* potential) const;
+
+ private:
+  struct Transforms {
+    FftBatch forward;
+    FftBatch backward;
+  };
+  /// Where each lies in the tables.
+  struct Offsets {
+    std::size_t areas, field, zonal_field, slopes, along_theta, along_z;
+    std::vector<std::size_t> gyroaverages, equilibria;
+  };
+
+  void tabulate();
+  ByAngle order_of(int slab) const;
+  std::int64_t layer_step(int block) const;
+  /// Collects `part` of each block's waves for a slab.
+  template <class Device>
+  void collect(Device& device, int slab, int part, const std::vector<const double*>& waves,
+               double* spectrum) const;
+  template <class Device>
+  void gyroaverage(Device& device, const double* tables, int slab, int ring,
+                   double* spectrum) const;
+
+  PolarProblem problem_;
+  std::vector<Range> slabs_;
+  std::vector<Range> waves_;
+  std::vector<double> tables_;
+  Offsets at_{};
+  std::map<int, Transforms> in_theta_;  ///< By the layers of a slab.
+  std::map<int, Transforms> in_z_;      ///< By the waves of a block.
+};
+
+}  // namespace vlasta

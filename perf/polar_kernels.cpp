@@ -1,0 +1,224 @@
+// Times the polar kernels as tasks, on the tiles and workers that a run of the config would take,
+// in a flow that moves the feet by several cells. On CPUs it also times the advection's kernels in
+// a static OpenMP loop.
+// Usage: polar_kernels CONFIG interpolation|advection|differences [KEY=VALUE...]
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <chrono>
+#include <cmath>
+#include <iostream>
+
+#include "codelets/difference/stepper.hpp"
+#include "codelets/polar/feet.hpp"
+#include "solver/models/grids.hpp"
+#include "solver/models/host_fill.hpp"
+#include "solver/models/polar/geometry.hpp"
+
+namespace vlasta {
+namespace {
+
+/// A sheared rotation of up to six cells a step, and five pairs of vortices of up to three.
+std::vector<double> stirring(const PolarGrid& grid, int layers, double dt) {
+  const std::size_t part = layers * grid.plane();
+  std::vector<double> flow(flow_parts * part);
+  for (std::size_t node = 0; node < part; ++node) {
+    const auto ring = static_cast<int>(node % grid.radii);
+    const std::size_t line = node / grid.radii;
+    const double across = std::numbers::pi * ring / (grid.radii - 1);
+    const double around = 5.001 * grid.angle_step() * static_cast<double>(line);
+    flow[radial_flow * part + node] = 3 * grid.spacing / dt * std::sin(across) * std::sin(around);
+    flow[poloidal_flow * part + node] =
+        3 * grid.angle_step() * grid.radius(ring) / dt * std::cos(across) * (1 + std::cos(around));
+  }
+  return flow;
+}
+
+class Bench {
+ public:
+  Bench(const Config& config, const RunPlan& plan, Runtime& runtime)
+      : config_(config),
+        plan_(plan),
+        runtime_(runtime),
+        geometry_(config),
+        cuts_(geometry_, plan),
+        tiling_(plan.tilings[0]),
+        planes_(config.scheme.interpolation, geometry_.grid),
+        tables_(planes_.tables()),
+        by_plane_(std::vector(2UL * geometry_.v.points, 1.0)) {
+    for (const Range slab : cuts_.slabs)
+      flows_.emplace_back(stirring(geometry_.grid, slab.size(), config.time.dt));
+  }
+
+  void time_differences() {
+    DifferenceStage outline;
+    outline.grid = geometry_.grid;
+    outline.layer_spacing = outline.velocity_spacing = 1;
+    DifferenceStepper stepper(runtime_, tiling_, outline, false);
+    filled(stepper.array(0));
+    report("tasks", best([&] {
+             stepper.submit({0, 1}, by_plane_, [&](int slab) {
+               return DifferenceStepper::Slab{flows_[slab], options()};
+             });
+           }));
+  }
+
+  void time_interpolation() {
+    const TiledArray f = whole_array();
+    const std::vector<StateStrip> strips = filled(f);
+    std::deque<Buffer> coefficients;
+    std::deque<Buffer> feet;
+    const PlaneSweep widest = block_of(strips, 0, cuts_.thickest).bind(nullptr);
+    runtime_.reserve_scratch(cpu_plane_scratch(widest), 0);
+    Buffer rows(widest.groups() * widest.row_layout().group_step);
+    for (int slab = 0; slab < cuts_.count(); ++slab) {
+      const PlaneBlock block = block_of(strips, slab);
+      runtime_.submit(options(), DisplacePolar{trace_of(slab)}, flows_[slab],
+                      feet.emplace_back(2UL * block.shape.batch));
+      runtime_.submit(options(), PrepareRadial{block}, strips[slab].tiles, Buffers(), tables_,
+                      rows);
+      runtime_.submit(options(), PreparePoloidal{block}, Buffers(1, &rows), tables_,
+                      coefficients.emplace_back(rows.size()));
+    }
+    report("tasks", best([&] {
+             for (int slab = 0; slab < cuts_.count(); ++slab) {
+               runtime_.submit(options(), InterpolatePolar{block_of(strips, slab)},
+                               Buffers(1, &coefficients[slab]), feet[slab], by_plane_,
+                               strips[slab].tiles);
+             }
+           }));
+  }
+
+  void time_advection() {
+    const TiledArray f = whole_array();
+    const std::vector<StateStrip> strips = filled(f);
+    PolarAdvection advection(runtime_, config_.scheme.interpolation, geometry_.grid,
+                             cuts_.batch(geometry_.v.points, cuts_.line_blocks, cuts_.count()),
+                             false);
+    std::vector<PolarAdvection::Block> blocks;
+    blocks.reserve(strips.size());
+    for (const StateStrip& strip : strips)
+      blocks.push_back({strip.shape, strip.tiles, strip.options});
+    const auto submit = [&] {
+      for (int slab = 0; slab < cuts_.count(); ++slab) {
+        advection.submit(
+            std::span(blocks).subspan(1UL * slab * cuts_.line_blocks, cuts_.line_blocks),
+            flows_[slab], config_.time.dt, by_plane_, 0);
+      }
+    };
+    report("tasks", best(submit));
+    if (plan_.gpu_workers > 0 || cuts_.line_blocks > 1) return;
+    report("tasks_awaited", best([&] {
+             submit();
+             runtime_.wait();
+           }));
+    time_static_advection(strips);
+  }
+
+ private:
+  TaskOptions options() const { return {"", -1, 1, plan_.small_tasks}; }
+  TiledArray whole_array() const {
+    return {tiling_, tiling_.fast.blocks(), [](int, int) { return true; }};
+  }
+  std::vector<StateStrip> filled(const TiledArray& array) const {
+    std::vector<StateStrip> strips =
+        strips_in(array, tiling_, {0, tiling_.slow.blocks()}, [&](int) { return options(); });
+    fill_on_host(
+        strips, [](int, std::span<double> values) { std::ranges::fill(values, 1); },
+        omp_get_max_threads());
+    return strips;
+  }
+  PlaneBlock block_of(const std::vector<StateStrip>& strips, int slab, int layers = 0) const {
+    return {planes_, strips[slab].shape, std::max(layers, cuts_.slabs[slab].size())};
+  }
+  TraceFeet trace_of(int slab) const {
+    return {geometry_.grid, cuts_.slabs[slab].size(), {0, geometry_.grid.angles}, config_.time.dt};
+  }
+
+  void time_static_advection(const std::vector<StateStrip>& strips) {
+    std::vector<Strip> tiles;
+    std::vector<const double*> flows;
+    for (int slab = 0; const StateStrip& strip : strips) {
+      tiles.push_back(strip.shape.with([&](int tile) { return strip.tiles[tile]->read().data(); }));
+      flows.push_back(flows_[slab++].read().data());
+    }
+    const double* outside = by_plane_.read().data();
+    const std::size_t scratch = cpu_plane_scratch(block_of(strips, 0).bind(nullptr));
+    std::deque<HostMemory> memory;
+    for (int thread = 0; thread < plan_.cpu_workers; ++thread)
+      memory.emplace_back(scratch + 2UL * tiling_.fast.widest());
+    report("static", best([&] {
+#pragma omp parallel for schedule(static) num_threads(plan_.cpu_workers)
+             for (int slab = 0; slab < cuts_.count(); ++slab) {
+               const std::span<double> own = memory[omp_get_thread_num()].values();
+               Cpu device{own.first(scratch)};
+               TraceFeet trace = trace_of(slab);
+               trace.flow = flows[slab];
+               trace.feet = &own[scratch];
+               for_each(device, 1L * trace.layers * trace.rows.size(), geometry_.grid.radii, trace);
+               sweep_planes(device, block_of(strips, slab).bind(planes_.tables().data()),
+                            {trace.feet, trace.feet + trace.nodes(), outside}, tiles[slab]);
+             }
+           }));
+  }
+
+  /// The mean of some calls in a row, in the best of five rounds.
+  template <class Work>
+  double best(const Work& work) {
+    const auto calls = std::clamp<std::int64_t>(
+        (plan_.gpu_workers > 0 ? 1 << 30 : 1 << 27) / points_of(config_), 1, 100);
+    double least = INFINITY;
+    for (int round = 0; round < 6; ++round) {
+      const auto start = std::chrono::steady_clock::now();
+      for (int call = 0; call < (round == 0 ? 1 : calls); ++call) work();
+      runtime_.wait();
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      if (round > 0) least = std::min(least, taken.count() / static_cast<double>(calls));
+    }
+    return least;
+  }
+
+  static void report(const char* name, double seconds) {
+    std::cout << fmt::format(R"(, "{}": {:.4g})", name, seconds);
+  }
+
+  const Config& config_;
+  const RunPlan& plan_;
+  Runtime& runtime_;
+  PolarGeometry geometry_;
+  PolarCuts cuts_;
+  const Tiling& tiling_;
+  PlanePlan planes_;
+  Buffer tables_;
+  Buffer by_plane_;  ///< Serves for the velocities, and for the values beyond the walls.
+  std::deque<Buffer> flows_;
+};
+
+}  // namespace
+}  // namespace vlasta
+
+int main(int count, char** arguments) try {
+  using vlasta::Bench;
+  const std::map<std::string, void (Bench::*)()> kernels{
+      {"interpolation", &Bench::time_interpolation},
+      {"advection", &Bench::time_advection},
+      {"differences", &Bench::time_differences}};
+  if (count < 3 || !kernels.contains(arguments[2]))
+    throw std::runtime_error(
+        "usage: polar_kernels CONFIG interpolation|advection|differences [KEY=VALUE...]");
+  const vlasta::Config config =
+      vlasta::load_config(arguments[1], {arguments + 3, arguments + count});
+  const vlasta::World world;
+  vlasta::Machine machine = vlasta::detect_machine(may_use_gpus(config));
+  const vlasta::RunPlan plan = plan_run(config, resources_of(machine, 1));
+  machine.gpus.resize(plan.gpu_workers);
+  vlasta::Runtime runtime(world, {plan.policy, plan.cpu_workers, machine.cpus, machine.gpus});
+  std::cout << fmt::format(R"({{"tiles": [{}, {}])", plan.tilings[0].fast.blocks(),
+                           plan.tilings[0].slow.blocks());
+  (Bench(config, plan, runtime).*kernels.at(arguments[2]))();
+  std::cout << "}\n";
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

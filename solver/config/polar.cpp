@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "codelets/difference/morinishi.hpp"
+#include "solver/config/limits.hpp"
+#include "solver/config/polar.hpp"
+#include "solver/config/sections.hpp"
+
+namespace vlasta {
+namespace {
+
+Axis read_radius(const Setting& table) {
+  table.allow({"points", "min", "max", "boundary"});
+  table.required("points").integer(5, limits::plane_axis_points);
+  Axis axis = read_axis(table, 5, {"wall"});
+  axis.boundary = Boundary::wall;
+  if (axis.min < 0) table.required("min").expected("a radius: 0 for a full disc, or more");
+  return axis;
+}
+
+Axis read_angle(const Setting& table) {
+  table.allow({"points"});
+  table.write_on_one_line();
+  return {"theta", table.required("points").small_integer(4, limits::plane_axis_points), 0,
+          2 * std::numbers::pi};
+}
+
+Axis read_moment(const Setting& table, PolarConfig& polar) {
+  table.allow({"points", "max", "value"});
+  table.keep_one_of("points", "value");
+  table.keep_one_of("max", "value");
+  polar.mu_is_maxwellian = !table.has("value");
+  if (polar.mu_is_maxwellian) return read_mu_axis(table);
+  table.write_on_one_line();
+  const double mu = table.required("value").real();
+  if (mu < 0) table.required("value").expected("0 or more");
+  return {"mu", 1, 0, mu, Boundary::open, {mu}, {1}};
+}
+
+std::vector<double> read_profile(const Setting& setting, const Axis& radius) {
+  std::vector<double> values(radius.points);
+  setting.expression({&radius, 1}).sample({&radius, 1}, 0, values);
+  const auto least = std::ranges::min_element(values);
+  if (*least <= 0) {
+    setting.refuse(fmt::format("a profile must be positive, but this is {:g} at r = {:g}", *least,
+                               radius.node(static_cast<int>(least - values.begin()))));
+  }
+  return values;
+}
+
+void read_profiles(const Setting& table, const Axis& radius, PolarConfig& polar) {
+  table.allow({"density", "ion_temperature", "electron_temperature"});
+  Axis with_midpoints = radius;
+  with_midpoints.points = 2 * radius.points - 1;
+  polar.density = read_profile(table.required("density"), with_midpoints);
+  polar.ion_temperature = read_profile(table.required("ion_temperature"), radius);
+  polar.electron_temperature = read_profile(table.required("electron_temperature"), radius);
+}
+
+void check_differences(const Setting& root, const Config& config) {
+  if (config.space_axes[0].min == 0) {
+    root.required("scheme")
+        .required("advection")
+        .refuse(
+            "finite differences need an inner wall; give grid.r a min above 0, or use "
+            "\"semi-lagrangian\"");
+  }
+  const double limit = longest_difference_step(streaming_rate(config));
+  if (config.time.dt <= limit) return;
+  root.required("time").required("dt").refuse(fmt::format(
+      "past the stability limit of finite differences, which streaming along z alone sets at "
+      "{:.4g}; lower it, or use scheme.advection = \"semi-lagrangian\"",
+      limit));
+}
+
+void read_polar_scheme(const Setting& root, Config& config, PolarConfig& polar) {
+  const Setting table = root.optional("scheme");
+  const bool is_kinetic = config.model != ModelName::guiding_centre;
+  table.allow({"advection", "interpolation", "precision"});
+  polar.advection = static_cast<PolarScheme>(
+      table.optional("advection", "semi-lagrangian")
+          .choice(is_kinetic ? Names{"semi-lagrangian", "finite-difference"}
+                             : Names{"semi-lagrangian"}));
+  // hermite5, the last, has no form for the cells at a wall.
+  const Setting interpolation = table.optional("interpolation", "spline3");
+  config.scheme.interpolation = static_cast<Interpolation>(
+      interpolation.choice(Names(interpolation_names.begin(), interpolation_names.end() - 1)));
+  table.optional("precision", "float64").choice({"float64"});
+  if (polar.advection == PolarScheme::finite_difference) return check_differences(root, config);
+  const int taps = taps_of(config.scheme.interpolation);
+  if (std::min(config.space_axes[0].points, config.space_axes[1].points) < taps)
+    interpolation.refuse(fmt::format("this needs at least {} points along r and theta", taps));
+}
+
+OutputOffer read(const Setting& root, Config& config) {
+  const bool is_kinetic = config.model != ModelName::guiding_centre;
+  const bool has_mu = config.model == ModelName::gyrokinetic;
+  auto polar = std::make_shared<PolarConfig>();
+  const Setting grid = root.required("grid");
+  Names axes{"r", "theta", "z", "v", "mu"};
+  axes.resize(is_kinetic ? (has_mu ? 5 : 4) : 2);
+  grid.allow(axes);
+  config.space_axes = {read_radius(grid.required("r")), read_angle(grid.required("theta"))};
+  if (config.space_axes[0].min == 0 && config.space_axes[1].points % 2 != 0)
+    grid.required("theta").required("points").expected(
+        "an even number on a full disc, so that each ray has its opposite");
+  SpeciesConfig& species = config.species.emplace_back();
+  species.name = "ions";
+  species.charge = species.mass = 1;
+  if (is_kinetic) {
+    config.space_axes.push_back(read_axis(grid.required("z"), 1, {"periodic"}));
+    species.velocity_axes = {read_axis(grid.required("v"), 2, {"open"})};
+    if (has_mu) species.velocity_axes.push_back(read_moment(grid.required("mu"), *polar));
+    read_profiles(root.required("profiles"), config.space_axes[0], *polar);
+  }
+  check_size(grid, config.space_axes, "space");
+
+  const char* initial = is_kinetic ? "perturbation" : "density";
+  root.required("initial").allow({initial});
+  polar->initial =
+      root.required("initial").required(initial).expression(phase_axes(config, species));
+
+  const Setting field = root.optional("field");
+  field.allow(is_kinetic ? Names{"inner_wall", "zonal_response"} : Names{"inner_wall"});
+  polar->inner_wall_floats =
+      field.optional("inner_wall", "grounded").choice({"grounded", "floating"}) == 1;
+  polar->zonal_response = is_kinetic && field.optional("zonal_response", true).boolean();
+  read_polar_scheme(root, config, *polar);
+  config.polar = polar;
+
+  OutputOffer offer{{config.space_axes.begin() + 1, config.space_axes.end()}, {}, {{"r", "theta"}}};
+  for (int wave = 1; wave <= 6; ++wave)
+    offer.modes.push_back(is_kinetic ? std::vector{wave, 1} : std::vector{wave});
+  if (is_kinetic) offer.slices.push_back({"r", "v"});
+  return offer;
+}
+
+}  // namespace
+
+double streaming_rate(const Config& config) {
+  const Axis& speed = config.species[0].velocity_axes[0];
+  const Axis& z = config.space_axes[2];
+  // On one or two layers the differences cancel.
+  return z.points > 2 ? std::max(-speed.min, speed.node(speed.points - 1)) / z.spacing() : 0;
+}
+
+ModelReader guiding_centre_reader() {
+  return {ModelName::guiding_centre, "guiding-centre", {"initial", "field"}, {"r", "theta"}, read};
+}
+
+ModelReader drift_kinetic_reader() {
+  return {ModelName::drift_kinetic,
+          "drift-kinetic",
+          {"profiles", "initial", "field"},
+          {"r", "theta", "z", "v"},
+          read};
+}
+
+ModelReader gyrokinetic_reader() {
+  return {ModelName::gyrokinetic,
+          "gyrokinetic",
+          {"profiles", "initial", "field"},
+          {"r", "theta", "z", "v", "mu"},
+          read};
+}
+
+}  // namespace vlasta

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/config/config.hpp"
+
+namespace vlasta {
+
+enum class PolarScheme { semi_lagrangian, finite_difference };
+
+/// What the guiding-centre, drift-kinetic and gyrokinetic models add to a Config. Their space axes
+/// are r, theta and, but for the first, z. Their one species has no velocity axis, v, or v and mu.
+struct PolarConfig {
+  /// The density of guiding centres, or the ions' relative departure from equilibrium.
+  Expression initial;
+  std::vector<double> density;  ///< At each radius, and midway between them.
+  std::vector<double> ion_temperature;
+  std::vector<double> electron_temperature;
+  bool mu_is_maxwellian = false;
+  bool inner_wall_floats = false;
+  bool zonal_response = false;
+  PolarScheme advection = PolarScheme::semi_lagrangian;
+};
+
+/// The cells along z that the fastest ions cross in unit time.
+double streaming_rate(const Config& config);
+
+}  // namespace vlasta

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "codelets/polar_field/field.hpp"
+#include "codelets/reduction/all_sum.hpp"
+#include "solver/models/polar/record.hpp"
+#include "solver/models/state_files.hpp"
+#include "solver/models/step_log.hpp"
+#include "solver/models/task_model.hpp"
+
+namespace vlasta {
+
+/// All of a polar model but the way that it moves f. Between steps f is at the whole step, and its
+/// field has been solved, so f alone makes a checkpoint.
+class PolarModel : public TaskModel {
+ public:
+  std::vector<Quantity> quantities() const final { return record_.quantities(); }
+  void start() final;
+  void restore(ArrayReader& checkpoint, std::int64_t step) final;
+  void start_from(ArrayReader& source) final;
+  void step() final;
+  void drain() final;
+  void finish() final;
+  std::vector<Row> take_rows() final;
+
+  std::vector<ArrayLayout> state_layouts() const final;
+  void visit_state(int index, const StateVisitor& visitor) final;
+  void save(ArrayWriter& checkpoint) final;
+  void write_snapshot(ArrayWriter& file) final;
+  void write_moments(ArrayWriter& file) final;
+
+ protected:
+  explicit PolarModel(const ModelContext& context);
+
+  /// Submits the move of f by one step, from the field of its start.
+  virtual void advance(double dt) = 0;
+  /// The tiles of one ring that this rank holds, a strip for each space block.
+  virtual std::vector<StateStrip> strips(int ring) const = 0;
+
+  /// Sums a ring of f, or of an array like it, over v and the ranks.
+  void sum_moments(int ring, const std::vector<StateStrip>& strips);
+  Buffer& moments(int slab, int ring);
+  /// From the densities at the start of the moments.
+  void solve_field(PolarField::Wanted wanted);
+  Buffer& flow(int slab, int ring) const { return *field_.flows(slab)[ring]; }
+
+  const PolarGeometry& geometry() const { return geometry_; }
+  const PolarCuts& cuts() const { return cuts_; }
+  const Tiling& tiling() const { return plan_.tilings[0]; }
+  Buffer& velocities() { return velocities_; }
+
+ private:
+  std::vector<StateStrip> strips_in_state(int ring) const;
+  void fill(int ring);
+  void observe();
+  void read_record(std::span<const double> record);
+  WholeArray potential();
+
+  PolarGeometry geometry_;
+  PolarCuts cuts_;
+  PolarField field_;
+  Buffer radii_;
+  Buffer velocities_;
+  std::deque<AllSum> moments_;  ///< By slab, and then by ring.
+  std::deque<Buffer> profiles_;
+  PolarRecord record_;
+  StepLog log_;
+  std::int64_t next_row_ = 0;
+  bool is_finite_ = true;
+  std::string instability_;  ///< Why no later row can be trusted.
+};
+
+std::unique_ptr<PolarModel> make_guiding_centre(const ModelContext& context);
+std::unique_ptr<PolarModel> make_semi_lagrangian(const ModelContext& context);
+std::unique_ptr<PolarModel> make_finite_difference(const ModelContext& context);
+
+}  // namespace vlasta

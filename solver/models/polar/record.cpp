@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "codelets/difference/morinishi.hpp"
+#include "codelets/polar/moments.hpp"
+#include "solver/models/grids.hpp"
+#include "solver/models/polar/record.hpp"
+
+namespace vlasta {
+
+PolarRecord::PolarRecord(const Config& config, const PolarGeometry& geometry,
+                         std::vector<Range> waves)
+    : config_(config),
+      geometry_(geometry),
+      waves_(std::move(waves)),
+      profiles_size_(std::size_t{profile_count} * geometry.layers * geometry.grid.radii) {}
+
+std::size_t PolarRecord::size() const {
+  return profiles_size_ +
+         std::size_t{wave_sums} * geometry_.layers * spectrum_columns(geometry_.grid);
+}
+
+std::vector<Quantity> PolarRecord::quantities() const {
+  std::vector<Quantity> quantities{
+      {"time", "time", {}},
+      {"phi_fluctuation", "L2 norm of phi less its mean over theta", {}},
+      {"mass", "integral of the distribution", {}},
+      {"l2_norm", "L2 norm of the distribution", {}},
+      {"field_energy", "half the integral of phi times the charge", {}},
+      {"total_energy", "field energy plus any kinetic energy", {}}};
+  if (geometry_.is_kinetic) {
+    quantities.push_back({"kinetic_energy", "energy of the motion along z", {}});
+    quantities.push_back({"heat_flux", "radial heat flux, the mean over the volume", {}});
+    quantities.push_back({"heat_flux_profile", "radial heat flux, the mean over theta and z",
+                          coordinates_of({config_.space_axes.data(), 1})});
+  } else {
+    quantities.push_back({"angular_momentum", "integral of r squared times the density", {}});
+  }
+  const Coordinate modes = counting("mode", config_.output.modes.size());
+  quantities.push_back(
+      {"mode_real", "real part of a Fourier amplitude of phi, the mean over r dr", {modes}});
+  quantities.push_back({"mode_imag", "its imaginary part", {modes}});
+  quantities.push_back({"mode_norm", "root mean square of that amplitude over r dr", {modes}});
+  return quantities;
+}
+
+std::vector<double> PolarRecord::profile(std::span<const double> record, int kind) const {
+  const std::size_t radii = geometry_.grid.radii;
+  std::vector<double> sum(radii);
+  for (std::size_t first = kind * radii; first < profiles_size_; first += profile_count * radii)
+    std::ranges::transform(sum, record.subspan(first, radii), sum.begin(), std::plus());
+  return sum;
+}
+
+double PolarRecord::integral(const std::vector<double>& profile, int power) const {
+  const Axis& radius = config_.space_axes[0];
+  double sum = 0;
+  for (int node = 0; node < radius.points; ++node)
+    sum += profile[node] * radius.weight(node) * std::pow(radius.node(node), power + 1);
+  return sum * geometry_.grid.angle_step() * geometry_.layer_spacing();
+}
+
+std::span<const double, 2> PolarRecord::wave_sum(std::span<const double> record, int kind,
+                                                 int in_theta, int in_z) const {
+  const Range block = *std::ranges::upper_bound(waves_, in_theta, {}, &Range::end);
+  const std::size_t wave = std::size_t{wave_sums} * geometry_.layers * block.begin +
+                           (std::size_t{wave_sums} * in_z + kind) * block.size() + in_theta -
+                           block.begin;
+  return record.subspan(profiles_size_ + 2 * wave).first<2>();
+}
+
+double PolarRecord::over_waves(std::span<const double> record, int kind, int first) const {
+  double sum = 0;
+  for (int in_theta = first; in_theta < waves_.back().end; ++in_theta) {
+    const bool has_mirror_image = 2 * in_theta % geometry_.grid.angles != 0;
+    for (int in_z = 0; in_z < geometry_.layers; ++in_z) {
+      const auto parts = wave_sum(record, kind, in_theta, in_z);
+      sum += (has_mirror_image ? 2 : 1) * (parts[0] + parts[1]);
+    }
+  }
+  return 2 * std::numbers::pi * geometry_.length * sum;
+}
+
+void PolarRecord::append_modes(std::span<const double> record, Row& row) const {
+  const Axis& radius = config_.space_axes[0];
+  const double area = (radius.max * radius.max - radius.min * radius.min) / 2;
+  const std::size_t count = config_.output.modes.size();
+  row.resize(row.size() + 3 * count);
+  double* entry = row.data() + row.size() - 3 * count;
+  for (const std::vector<int>& mode : config_.output.modes) {
+    // A mode that goes backwards in theta is the conjugate of its mirror image.
+    const int sign = mode[0] < 0 ? -1 : 1;
+    const int in_z = mode.size() > 1 ? wrap(sign * mode[1], geometry_.layers) : 0;
+    const auto mean = wave_sum(record, potential_sum, sign * mode[0], in_z);
+    const auto squares = wave_sum(record, potential_squared, sign * mode[0], in_z);
+    entry[0] = mean[0] / area;
+    entry[count] = sign * mean[1] / area;
+    entry[2 * count] = std::sqrt((squares[0] + squares[1]) / area);
+    ++entry;
+  }
+}
+
+Row PolarRecord::row(std::int64_t step, std::span<const double> record) const {
+  const std::vector<double> density = profile(record, sum_of_f);
+  const double field_energy = 0.5 * over_waves(record, potential_charge, 0);
+  const double kinetic_energy = 0.5 * integral(profile(record, sum_of_speed_squared));
+  Row row{static_cast<double>(step) * config_.time.dt,
+          std::sqrt(over_waves(record, potential_squared, 1)),
+          integral(density),
+          std::sqrt(integral(profile(record, sum_of_f_squared))),
+          field_energy,
+          field_energy + kinetic_energy};
+  if (geometry_.is_kinetic) {
+    const std::vector<double> flux = profile(record, heat_flow);
+    const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
+    row.insert(row.end(),
+               {kinetic_energy, integral(flux) / integral(std::vector(flux.size(), nodes))});
+    for (const double sum : flux) row.push_back(sum / nodes);
+  } else {
+    row.push_back(integral(density, 2));
+  }
+  append_modes(record, row);
+  return row;
+}
+
+double PolarRecord::longest_step(std::span<const double> record) const {
+  const std::size_t radii = geometry_.grid.radii;
+  double rate = 0;
+  for (std::size_t first = crossing_rate * radii; first < profiles_size_;
+       first += profile_count * radii)
+    rate = std::max(rate, std::ranges::max(record.subspan(first, radii)));
+  return longest_difference_step(rate + streaming_rate(config_));
+}
+
+}  // namespace vlasta

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solver/models/polar/geometry.hpp"
+#include "solver/output/arrays.hpp"
+
+namespace vlasta {
+
+/// What the tasks of one step log: the profiles of each layer, and then the sums of each block of
+/// waves. Adding these up here makes the rows the same for any tiles.
+class PolarRecord {
+ public:
+  PolarRecord(const Config& config, const PolarGeometry& geometry, std::vector<Range> waves);
+
+  std::size_t size() const;
+  std::vector<Quantity> quantities() const;
+  Row row(std::int64_t step, std::span<const double> record) const;
+  /// The longest step that finite differences could take from there.
+  double longest_step(std::span<const double> record) const;
+
+ private:
+  /// Summed over the layers.
+  std::vector<double> profile(std::span<const double> record, int kind) const;
+  /// Over the volume, of a profile times r to a power.
+  double integral(const std::vector<double>& profile, int power = 0) const;
+  /// The entries for the real and the imaginary part.
+  std::span<const double, 2> wave_sum(std::span<const double> record, int kind, int in_theta,
+                                      int in_z) const;
+  /// Over the volume, of a product of two fields, from the waves in theta from `first` on.
+  double over_waves(std::span<const double> record, int kind, int first) const;
+  void append_modes(std::span<const double> record, Row& row) const;
+
+  const Config& config_;
+  const PolarGeometry& geometry_;
+  std::vector<Range> waves_;
+  std::size_t profiles_size_;
+};
+
+}  // namespace vlasta

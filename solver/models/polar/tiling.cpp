@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <cmath>
+
+#include "solver/models/polar/geometry.hpp"
+#include "solver/models/polar/tiling.hpp"
+
+namespace vlasta {
+namespace {
+
+/// A task on fewer points costs the scheduler more than a core gains.
+constexpr double least_points_a_task = 1 << 16;
+/// Blocks of rows take three passes where whole planes take one, so they must be worth it.
+constexpr int least_nodes_a_block = 1 << 14;
+
+struct BlockCounts {
+  int space = 1;
+  int velocity = 1;  ///< For each rank.
+};
+
+/// The fewest parts that are no larger than `wanted` parts would be.
+int evenly(int units, double wanted) {
+  return divide_up(units, divide_up(units, static_cast<int>(std::clamp(wanted, 1.0, 1.0 * units))));
+}
+
+BlockCounts blocks_for_cpus(const PolarGeometry& geometry, const RunPlan& plan) {
+  const int workers = std::max(plan.cpu_workers, 1);
+  const int planes = divide_up(geometry.v.points, plan.ranks);
+  const double worth =
+      static_cast<double>(geometry.grid.plane()) * geometry.layers * planes / least_points_a_task;
+  const auto wanted = [&](int a_worker) {
+    return std::min<double>(worth, divide_up(a_worker * workers, geometry.rings()));
+  };
+  if (geometry.takes_differences) {
+    // A tile also reads two layers and two planes on each side, so it should be thick both ways.
+    const int slabs =
+        evenly(geometry.layers, std::max(std::sqrt(wanted(4) * geometry.layers / planes),
+                                         std::min(wanted(1), geometry.layers / 4.0)));
+    return {slabs, evenly(planes, std::max(wanted(4) / slabs, planes / 32.0))};
+  }
+  const auto line_blocks = static_cast<int>(
+      std::min<std::int64_t>(workers / (geometry.layers * geometry.rings()),
+                             geometry.grid.plane() * planes / least_nodes_a_block));
+  return {line_blocks > 2
+              ? geometry.layers * line_blocks
+              : evenly(geometry.layers, std::max(wanted(4), std::min<double>(worth, workers))),
+          evenly(planes, wanted(2))};
+}
+
+}  // namespace
+
+Tiling choose_polar_tiling(const Config& config, const RunPlan& plan, int blocks) {
+  const PolarGeometry geometry(config);
+  const PolarGrid& grid = geometry.grid;
+  const bool transposes = geometry.is_kinetic && plan.ranks > 1 && !plan.uses_halos();
+  const int space_ranks = transposes ? plan.ranks : 1;
+  const int velocity_ranks = geometry.is_kinetic ? plan.ranks : 1;
+  const BlockCounts usual = blocks > 0 ? BlockCounts{std::min(blocks, geometry.layers), blocks}
+                                       : blocks_for_cpus(geometry, plan);
+  int space = std::min(config.granularity.space_blocks.value_or(usual.space), max_blocks);
+  if (!geometry.is_kinetic) space = std::max(space, plan.ranks > 1 ? round_up(plan.ranks, 2) : 1);
+  int velocity = config.granularity.velocity_blocks.value_or(usual.velocity * velocity_ranks);
+
+  // A slab's moments and flow are one buffer each, and MPI counts a message's bytes in 31 bits.
+  const int most_layers = static_cast<int>(std::max<std::int64_t>((1 << 26) / grid.plane(), 1));
+  space = std::max(space, divide_up(geometry.layers, most_layers));
+  int line_blocks =
+      geometry.takes_differences || transposes
+          ? 1
+          : std::max(std::min({space / geometry.layers, grid.angles, max_line_blocks}), 1);
+  if (grid.is_disc() && line_blocks > 1) line_blocks -= line_blocks % 2;
+  const Partition fast =
+      line_blocks > 1
+          ? Partition::cut_slabs(std::vector{grid.radii, grid.angles * geometry.layers},
+                                 geometry.layers * line_blocks, 1)
+          : Partition::cut_slabs(std::vector{static_cast<int>(grid.plane()), geometry.layers},
+                                 space, space_ranks);
+  const int most_planes = std::max((plan.ranks > 1 ? 1 << 27 : 1 << 30) / fast.widest(), 1);
+  velocity = std::max(velocity, divide_up(geometry.v.points, most_planes));
+  return {fast, Partition::cut_slabs(
+                    std::vector{geometry.v.points},
+                    std::min(velocity, max_blocks * (plan.uses_halos() ? velocity_ranks : 1)),
+                    velocity_ranks)};
+}
+
+}  // namespace vlasta

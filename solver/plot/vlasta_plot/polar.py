@@ -1,0 +1,119 @@
+"""What is drawn of a guiding-centre, drift-kinetic or gyrokinetic run."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from . import histories, maps
+from .diagnostics import Diagnostics, has_quantity, read_diagnostics
+from .files import open_results
+from .frames import Frame, species_arrays, step_files
+from .histories import PANEL, ModeFit, finish, plot_envelope, plot_sizes
+from .picture import Picture, panels, render
+
+PLANE = ("theta", "r")
+INVARIANTS = ("mass", "l2_norm", "total_energy", "angular_momentum")
+MOST_ANGLES = 720
+
+
+def growth(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
+    figure, (size, energies) = panels(1, 2, PANEL)
+    time, totals = diagnostics.time, diagnostics.totals
+    plot_sizes(size, time, totals["phi_fluctuation"])
+    if fit:
+        label = rf"mode {fit.mode}: $\gamma$ = {fit.wave.rate:.5g}"
+        plot_envelope(size, time, totals["phi_fluctuation"], fit.wave, 1, label)
+    finish(size, "Fluctuation of the potential", r"$\|\phi - \langle\phi\rangle_\theta\|$")
+    for name in ("field", "kinetic", "total"):
+        if (energy := totals.get(f"{name}_energy")) is not None:
+            energies.plot(time, energy - energy[0], label=name)
+    finish(energies, "Exchange of energy", "change since the start")
+    return render(figure, "growth")
+
+
+def heat_flux(folder: Path, diagnostics: Diagnostics) -> Picture:
+    time = diagnostics.time
+    with open_results(folder / "diagnostics.h5") as file:
+        every = -(-len(time) // maps.MOST_HISTORY_FRAMES)
+        profiles, radii = file["heat_flux_profile"][: len(time) : every], file["r"][:]
+    figure, (mean, history) = panels(1, 2, PANEL)
+    mean.plot(time, diagnostics.totals["heat_flux"])
+    finish(mean, "Radial heat flux", "mean over the volume")
+    maps.draw_plane(figure, history, profiles.T, {"r": radii, "time": time[::every]}, "heat flux")
+    return render(figure, "heat_flux")
+
+
+def draw_disc(figure: Figure, axes: Axes, frame: Frame, quantity: str) -> None:
+    """Each cell is cut into thin sectors, so that the walls come out round."""
+    radii, angles = frame.axes["r"], frame.axes["theta"]
+    cuts = -(-MOST_ANGLES // len(angles))
+    edges = np.linspace(0, 2 * np.pi, cuts * len(angles) + 1) - np.pi / len(angles)
+    rings = np.concatenate([radii[:1], (radii[1:] + radii[:-1]) / 2, radii[-1:]])
+    x, y = np.outer(np.cos(edges), rings), np.outer(np.sin(edges), rings)
+    maps.draw_cells(figure, axes, (x, y), frame.values.repeat(cuts, axis=0), quantity)
+    for wall in (radii[0], radii[-1]):
+        axes.plot(wall * np.cos(edges), wall * np.sin(edges), "k", linewidth=0.6)
+    axes.set(aspect="equal", xlabel="x", ylabel="y")
+
+
+def discs(title: str, quantity: str, frames: list[Frame]) -> Figure:
+    """Also shows what departs from the mean over theta, without which a small wave is invisible."""
+    ripples = [replace(it, values=it.values - it.values.mean(axis=0)) for it in frames]
+    rows = {quantity: frames, rf"{quantity} less its mean over $\theta$": ripples}
+    figure = maps.planes_figure(rows, draw_disc)
+    figure.suptitle(maps.with_cuts(title, frames[0]))
+    return figure
+
+
+def planes(folder: Path, is_kinetic: bool) -> Iterator[Picture]:
+    snapshots, moments, slices = (step_files(folder / it) for it in ("snapshots", "moments", "slices"))
+    if fields := max(snapshots, moments, key=len):
+        yield render(discs("Potential", r"$\phi$", maps.read_frames(fields, "phi", PLANE)), "potential")
+    if not is_kinetic:
+        files = max(fields, slices, key=len)
+        if files:
+            frames = maps.read_frames(files, "density" if files is fields else "density_r_theta", PLANE)
+            yield render(discs("Density", r"$\rho$", frames), "density")
+        return
+    if moments:
+        frames = maps.read_frames(moments, "ions/density", PLANE)
+        yield render(discs("Density of guiding centres", "n", frames), "moments", "ions")
+    if snapshots:
+        frames = maps.read_frames(snapshots, "ions/f", PLANE)
+        yield render(discs("ions: f", "f", frames), "phase_space", "ions", "r_theta")
+        frames = maps.read_frames(snapshots, "ions/f", ("r", "v"))
+        yield render(maps.titled_figure("ions: f", {"f": frames}), "phase_space", "ions", "r_v")
+    for (species, name), axes in (species_arrays(slices[0]) if slices else {}).items():
+        frames = maps.read_frames(slices, f"{species}/{name}", axes)
+        title = f"ions: {frames[0].description}"
+        figure = discs(title, "f", frames) if tuple(axes) == PLANE else maps.titled_figure(title, {"f": frames})
+        yield render(figure, "slice", species, name.removeprefix("f_"))
+
+
+def conservation(diagnostics: Diagnostics) -> Picture:
+    figure, (errors,) = panels(1, 1, (6, PANEL[1]))
+    totals = diagnostics.totals
+    invariants = {name.replace("_", " "): totals[name] for name in INVARIANTS if name in totals}
+    histories.plot_errors(errors, diagnostics.time, invariants)
+    return render(figure, "conservation")
+
+
+def draw(folder: Path) -> Iterator[Picture | str]:
+    is_kinetic = has_quantity(folder, "r")
+    if not is_kinetic and not has_quantity(folder, "angular_momentum"):
+        return
+    diagnostics = read_diagnostics(folder)
+    fit = histories.fit_strongest_mode(diagnostics)
+    yield histories.describe(fit)
+    yield growth(diagnostics, fit)
+    yield conservation(diagnostics)
+    if diagnostics.modes:
+        yield histories.modes(diagnostics, fit)
+    if is_kinetic:
+        yield heat_flux(folder, diagnostics)
+    pictures = list(planes(folder, is_kinetic))
+    yield from pictures or ["To draw the planes, run with output.moments_every."]

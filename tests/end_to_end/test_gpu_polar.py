@@ -1,0 +1,27 @@
+"""The polar models on a GPU against the same runs on the CPU."""
+
+import pytest
+from polar_cases import ROUGH, assert_same_state, points, run_rough
+from test_gpu import BOTH, GPU, count, needs_gpu  # noqa: F401
+from test_polar_runs import blocks
+
+CASES = {name: (name, {}, GPU, 1) for name in ROUGH} | {
+    "lines": ("drift-kinetic", {}, GPU | blocks(18, 3), 1),
+    "unfused": ("gyrokinetic", {}, GPU | blocks(2, 2, fuse=False), 1),
+    "large": ("drift-kinetic", points(r=131, theta=150, v=19) | {"time.dt": 0.1}, GPU, 1),
+    "lagrange": ("drift-kinetic", {"scheme.interpolation": "lagrange7"}, GPU, 1),
+    "tiled differences": ("differences", points(r=45), GPU | blocks(4, 3), 1),
+    "mixed": ("gyrokinetic", {}, BOTH | blocks(15, 3, fuse=False) | {"runtime.scheduler": "ws"}, 1),
+    "capped": ("drift-kinetic", points(r=64, theta=64, z=32, v=96), GPU | {"runtime.gpu_memory_mib": 64}, 1),
+    "ranks": ("drift-kinetic", {}, GPU, 2),
+    "differences on ranks": ("differences", {}, GPU, 2),
+    "disc on ranks": ("disc", {}, GPU, 2),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_against_the_cpu(vlasta, case):
+    name, physics, machine, ranks = CASES[case]
+    result = run_rough(vlasta, name, physics | machine, ranks=ranks)
+    assert count(result, "cuda") > 0
+    assert_same_state(result, run_rough(vlasta, name, physics | {"runtime.gpus": 0, "runtime.cpus": 2}, output="cpu"))

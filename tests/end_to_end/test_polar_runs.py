@@ -1,0 +1,136 @@
+"""The polar models give the same whatever runs them, and refuse what they cannot run."""
+
+import re
+
+import numpy as np
+import pytest
+from polar_cases import DIFFERENCES, ROUGH, STEPS, assert_same_state, ions, points, run_rough
+from program import CONFIGS, set_options
+
+
+def blocks(space, velocity=1, **more):
+    more = {f"granularity.{key}": value for key, value in more.items()}
+    return {"granularity.space_blocks": space, "granularity.velocity_blocks": velocity} | more
+
+
+@pytest.fixture(scope="module")
+def whole(module_vlasta):
+    return {name: run_rough(module_vlasta, name, blocks(1), output=name) for name in ROUGH}
+
+
+@pytest.mark.parametrize("name", ROUGH)
+@pytest.mark.parametrize("cut", [blocks(4, 3), blocks(24, 11), blocks(2, 2, fuse=False)])
+def test_any_tiles(vlasta, whole, name, cut):
+    assert_same_state(run_rough(vlasta, name, cut), whole[name])
+
+
+def test_each_stage_of_a_block_of_lines_is_a_task(vlasta):
+    summary = run_rough(vlasta, "drift-kinetic", blocks(18, fuse=False)).summary()
+    counts = {name: count["cpu"] for name, count in summary["tasks"].items()}
+    for stage in ("displacement_polar", "spline_radial", "spline_poloidal", "interpolation_polar"):
+        assert counts[stage] == STEPS * (18 + 6)  # The 6 layers' densities predict the field.
+    assert not [name for name in counts if name.startswith("sweep")]
+
+
+ON_RANKS = [
+    ("annulus", 3, {}),
+    ("disc", 2, blocks(5)),
+    ("drift-kinetic", 3, blocks(12, 4) | {"runtime.exchange": "halo"}),
+    ("drift-kinetic", 2, blocks(4, 3, fuse=False) | {"runtime.exchange": "transpose"}),
+    ("gyrokinetic", 2, {}),
+    ("differences", 3, blocks(3, 7)),
+]
+
+
+@pytest.mark.parametrize(("name", "ranks", "settings"), ON_RANKS)
+def test_ranks(vlasta, whole, name, ranks, settings):
+    assert_same_state(run_rough(vlasta, name, settings, ranks=ranks), whole[name])
+
+
+@pytest.mark.parametrize("name", ["drift-kinetic", "differences"])
+def test_more_ranks_than_velocities(vlasta, name):
+    alone = run_rough(vlasta, name, points(v=2), output="alone")
+    assert_same_state(run_rough(vlasta, name, points(v=2), ranks=3), alone)
+
+
+def test_every_policy(vlasta, whole):
+    policies = vlasta("info").stdout.split("Policies:")[1].replace(",", " ").split()
+    for index, policy in enumerate(policies):
+        name = list(ROUGH)[index % len(ROUGH)]
+        result = run_rough(vlasta, name, blocks(3, 2), "--scheduler", policy, output=policy)
+        assert_same_state(result, whole[name])
+
+
+@pytest.mark.parametrize("name", ROUGH)
+def test_a_resumed_run_has_the_same_bits(vlasta, whole, name):
+    run_rough(vlasta, name, blocks(1) | {"time.steps": 7, "output.checkpoint_every": 7})
+    assert_same_state(run_rough(vlasta, name, blocks(1), "--resume"), whole[name], tolerance=0)
+
+
+@pytest.mark.parametrize("name", ["disc", "gyrokinetic", "differences"])
+def test_check_and_trace(vlasta, name):
+    result = run_rough(vlasta, name, blocks(2, 2) | {"output.moments_every": 0}, "--trace")
+    report = vlasta("check", result.folder / "config.toml").stdout
+    tasks = sum(count["cpu"] for count in result.summary()["tasks"].values())
+    assert int(re.search(r"# tasks +(\d+)", report)[1]) == pytest.approx(tasks / STEPS, rel=0.1)
+    assert "fft_flow" in vlasta("trace", result.folder).stdout
+
+
+def test_tune(vlasta, whole):
+    source = whole["drift-kinetic"].folder / "config.toml"
+    vlasta("tune", source, "--write", "tuned.toml", "--budget", 2)
+    assert_same_state(vlasta.run(vlasta.cwd / "tuned.toml"), whole["drift-kinetic"])
+
+
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [("disc", {"density"}), ("gyrokinetic", {"heat_flux", "moments-ions", "phase_space-ions-r_v"})],
+)
+def test_plot(vlasta, whole, name, own):
+    vlasta("plot", whole[name].folder)
+    drawn = {file.stem for file in (whole[name].folder / "plots").iterdir()}
+    assert own | {"growth", "conservation", "potential", "modes"} <= drawn
+    run_rough(vlasta, name, {"time.steps": 0}, "--overwrite", output=str(whole[name].folder))
+    assert not (whole[name].folder / "plots").exists()
+
+
+REFUSED = [
+    ({"profiles.density": "1 - r/10"}, "profiles.density: a profile must be positive"),
+    ({"profiles.ion_temperature": "0*r"}, "must be positive, but this is 0 at r = 2"),
+    ({"profiles.electron_temperature": "1 + theta"}, '"theta", which is not known here'),
+    ({"grid.r.min": -1}, "grid.r.min"),
+    ({"grid.r.min": 0, "grid.theta.points": 9}, "an even number on a full disc"),
+    ({"grid.mu": "{points = 4}"}, "grid.mu"),
+    ({"model": "gyrokinetic", "grid.mu": "{value = -1}"}, "grid.mu.value"),
+    ({"grid.theta.points": 9000}, "8192"),
+    ({"scheme.interpolation": "lagrange9", "grid.r.points": 8}, "at least 10 points"),
+    ({"initial.perturbation": "log(v)"}, "not finite"),
+    (DIFFERENCES | {"grid.r.min": 0}, "need an inner wall"),
+    (DIFFERENCES | {"time.dt": 1}, "time.dt: past the stability limit"),
+    (DIFFERENCES | {"runtime.exchange": "transpose"}, 'only "halo"'),
+]
+
+
+@pytest.mark.parametrize(("settings", "message"), REFUSED)
+def test_refusals(vlasta, settings, message):
+    result = vlasta.run("itg.toml", ions() | settings, status=2)
+    assert message in result.error()
+    assert not result.folder.exists()
+    assert message in vlasta("check", CONFIGS / "itg.toml", *set_options(ions() | settings), status=2).error()
+
+
+def test_a_flow_that_is_too_fast_for_differences_from_the_start(vlasta):
+    settings = {"constants.R": 1000, "time.dt": 50}
+    result = run_rough(vlasta, "differences", settings, status=2)
+    assert "stability limit of finite differences, which the flow at t = 0" in result.error()
+    assert not result.folder.exists()
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_flow_that_grows_too_fast_for_differences(vlasta, ranks):
+    settings = DIFFERENCES | points(r=16, theta=24, z=4, v=16) | {"constants.epsilon": 1e-3, "time.dt": 60}
+    result = vlasta.run("itg.toml", settings, status=1, ranks=ranks)
+    time = float(re.search(r"stability limit .* the flow at t = (\S+)", result.error())[1])
+    rows = result.diagnostics()
+    assert rows["time"][-1] == time > 0
+    np.testing.assert_allclose(rows["l2_norm"], rows["l2_norm"][0], 1e-4)
