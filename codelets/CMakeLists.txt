@@ -2,6 +2,7 @@ add_library(vlasta_codelets
   common/for_each.cpp
   common/simd.cpp
   fft/batch.cpp
+  fft/general_poisson.cpp
   fft/poisson.cpp
   halo/exchange.cpp
   halo/mix.cpp
@@ -10,6 +11,7 @@ add_library(vlasta_codelets
   reduction/diagnostics.cpp
   reduction/fluid.cpp
   reduction/moments_cpu.cpp
+  spline/band_matrix.cpp
   spline/clamped.cpp
   spline/factors.cpp
   spline/rounded_factors.cpp
@@ -29,6 +31,7 @@ add_subdirectory(polar_field)
 target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
 add_subdirectory(collision)
 add_subdirectory(source)
+add_subdirectory(general)
 # Vectors never cross a function boundary that survives inlining, so their ABI does not matter.
 target_compile_options(vlasta_codelets PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast;-fno-math-errno;-Wno-psabi>")
@@ -37,6 +40,7 @@ if(VLASTA_CUDA)
   target_sources(vlasta_codelets PRIVATE
     common/for_each.cu
     common/replay.cpp
+    common/teams.cu
     fft/batch_cuda.cpp
     halo/mix.cu
     reduction/diagnostics.cu

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codelets/displacement/codelet.hpp"
+#include "codelets/fft/general_poisson.hpp"
 #include "codelets/fft/green.hpp"
 #include "codelets/fill/codelets.hpp"
 #include "codelets/pca/matrix.hpp"
@@ -27,6 +28,8 @@
   VLASTA_FOR_EACH(Device, Differentiate);           \
   VLASTA_FOR_EACH(Device, SumWaves);                \
   VLASTA_FOR_EACH(Device, MakeFlow);                \
+  VLASTA_FOR_EACH(Device, SeparateArrays); \
+  VLASTA_FOR_EACH(Device, WeighValues); \
   VLASTA_FOR_EACH(Device, ApplyGreen);              \
   VLASTA_FOR_EACH(Device, MultiplyFactors<double>); \
   VLASTA_FOR_EACH(Device, MultiplyFactors<float>);  \

@@ -2,6 +2,7 @@
 
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/codelet.hpp"
+#include "codelets/general/general_sweep.hpp"
 #include "runtime/access.hpp"
 
 namespace vlasta {
@@ -10,13 +11,15 @@ namespace vlasta {
 inline constexpr int fluid_sum_count = max_group_axes + 2;
 
 struct FluidWeights {
-  double of[fluid_sum_count] = {1};
+  double of[fluid_sum_count] = {};
 
-  VLASTA_FORMULA FluidWeights(const Displacement& velocities, int point) {
+  VLASTA_FORMULA FluidWeights(const Displacement& velocities, const StripWeights& weights, int point) {
+    of[0] = weights.of_point(point);
     VLASTA_UNROLL
     for (int axis = 0; axis < max_group_axes; ++axis) {
-      of[1 + axis] = velocities.rate[axis] != nullptr ? velocities.rate[axis][point] : 0;
-      of[fluid_sum_count - 1] += of[1 + axis] * of[1 + axis];
+      const double velocity = velocities.rate[axis] != nullptr ? velocities.rate[axis][point] : 0;
+      of[1 + axis] = of[0] * velocity;
+      of[fluid_sum_count - 1] += of[1 + axis] * velocity;
     }
   }
 };
@@ -24,10 +27,10 @@ struct FluidWeights {
 /// Writes each sum as an array over the items of a strip whose items lie side by side.
 template <class Real = double>
 void sum_fluid(Cpu& device, const StripOf<Real>& strip, const Displacement& velocities,
-               double* sums);
+               double* sums, const StripWeights& weights = {});
 template <class Real = double>
 void sum_fluid(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
-               double* sums);
+               double* sums, const StripWeights& weights = {});
 
 struct SumFluid {
   static constexpr const char* name = "reduction_fluid";
@@ -36,10 +39,12 @@ struct SumFluid {
 
   double bytes() const { return shape.bytes(); }
 
+  /// `weights` is one buffer over the velocities, or none.
   template <class Device>
-  void run(Device& device, Many<In> tiles, In velocities, Out sums) const {
+  void run(Device& device, Many<In> tiles, In velocities, Many<In> weights, Out sums) const {
     with_precision(shape.precision, [&]<class Real>() {
-      sum_fluid(device, shape.of<Real>(tiles), rates.in(velocities), sums.data());
+      sum_fluid(device, shape.of<Real>(tiles), rates.in(velocities), sums.data(),
+ {weights.size() > 0 ? weights[0].data() + rates.first_item : nullptr});
     });
   }
 };

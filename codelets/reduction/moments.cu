@@ -12,13 +12,13 @@ int most_marchers(int points, int batch) {
 }
 
 __device__ void sum_some_columns(const double* matrix, int rows, int columns, double* sums,
-                                 bool accumulate) {
+                                 bool accumulate, StripWeights weights) {
   const int column = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
   double sum = 0;
   if (column < columns) {
 #pragma unroll 8
     for (int row = static_cast<int>(threadIdx.x) / warp; row < rows; row += adder_threads / warp) {
-      sum += matrix[std::int64_t{row} * columns + column];
+      sum += weights.of_point(row) * matrix[std::int64_t{row} * columns + column];
     }
   }
   sum = sum_over_warps<adder_threads>(sum);
@@ -26,15 +26,15 @@ __device__ void sum_some_columns(const double* matrix, int rows, int columns, do
 }
 
 __global__ void sum_all_columns(const double* matrix, int rows, int columns, double* sums,
-                                bool accumulate) {
-  sum_some_columns(matrix, rows, columns, sums, accumulate);
+                                bool accumulate, StripWeights weights) {
+  sum_some_columns(matrix, rows, columns, sums, accumulate, weights);
 }
 
 /// The last blocks take one total each.
 __global__ void add_up_parts(MomentParts parts, double* moments) {
   const int total = static_cast<int>(blockIdx.x) - divide_up(parts.points, warp);
   if (total < 0)
-    return sum_some_columns(parts.density, parts.marchers, parts.points, moments, false);
+    return sum_some_columns(parts.density, parts.marchers, parts.points, moments, false, {});
   const auto join = [total](double left, double right) { return combine(total, left, right); };
   const std::int64_t blocks = std::int64_t{parts.marchers} * parts.blocks_a_marcher;
   double sum = total == minimum ? Totals<double>().sum[minimum] : 0;
@@ -47,13 +47,14 @@ __global__ void add_up_parts(MomentParts parts, double* moments) {
 
 template <class Real>
 __global__ void __launch_bounds__(threads) sum_strip(const __grid_constant__ StripOf<Real> strip,
-                                                     Displacement velocities, MomentParts parts) {
+                                                     Displacement velocities, StripWeights weights, MomentParts parts) {
   constexpr int burst = 64 / sizeof(Real);
   const int point = parts.block_in_marcher() * threads + static_cast<int>(threadIdx.x);
   Totals<double> totals;
   if (point < parts.points) {
     const Real* f = strip.at(point);
     const Range items = parts.items();
+    const double point_weight = weights.of_point(point);
     double density = 0;
     for (int first = items.begin; first < items.end; first += burst) {
       Real values[burst];
@@ -64,8 +65,9 @@ __global__ void __launch_bounds__(threads) sum_strip(const __grid_constant__ Str
       VLASTA_UNROLL
       for (int next = 0; next < burst; ++next) {
         if (first + next >= items.end) break;
-        density += values[next];
-        totals.add(values[next]);
+        const double share = weights.of_item(first + next) * values[next];
+        density += share;
+        totals.add(values[next], point_weight * share);
         totals.weigh(velocities, first + next);
       }
     }
@@ -94,17 +96,17 @@ void MomentParts::add_up(Cuda& device, double* moments) const {
 }
 
 void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,
-                 bool accumulate) {
+                 bool accumulate, StripWeights weights) {
   sum_all_columns<<<divide_up(columns, warp), adder_threads, 0, device.stream>>>(
-      matrix, rows, columns, sums, accumulate);
+      matrix, rows, columns, sums, accumulate, weights);
 }
 
 template <class Real>
 void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
-                 double* moments) {
+                 double* moments, const StripWeights& weights) {
   const MomentParts parts(device, strip.points(), strip.batch, divide_up(strip.points(), threads),
                           resident_blocks(sum_strip<Real>, threads, 0), 256);
-  sum_strip<<<parts.blocks(), threads, 0, device.stream>>>(strip, velocities, parts);
+  sum_strip<<<parts.blocks(), threads, 0, device.stream>>>(strip, velocities, weights, parts);
   parts.add_up(device, moments);
 }
 
@@ -115,7 +117,7 @@ std::size_t cuda_moments_scratch(const StripShape& strip) {
          2 * Scratch::slack;
 }
 
-template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, double*);
-template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*);
+template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, double*, const StripWeights&);
+template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*, const StripWeights&);
 
 }  // namespace vlasta

@@ -41,8 +41,9 @@ struct MomentParts {
   }
 };
 
-/// `sums[column]` gets, or gains, the sum of that column of a matrix.
+/// `sums[column]` gets, or gains, the sum of that column of a matrix, whose rows are the points of
+/// `weights`.
 void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,
-                 bool accumulate);
+                 bool accumulate, StripWeights weights = {});
 
 }  // namespace vlasta

@@ -6,6 +6,7 @@
 #include "codelets/common/portable.hpp"
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/foot.hpp"
+#include "codelets/general/general_sweep.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/range.hpp"
 
@@ -27,9 +28,11 @@ struct Totals {
 
   VLASTA_FORMULA Totals() { sum[minimum] = std::numeric_limits<double>::infinity() - Value{}; }
 
-  VLASTA_FORMULA void add(const Value& f) {
-    at_this_velocity += f;
-    sum[f_squared] += f * f;
+  VLASTA_FORMULA void add(const Value& f) { add(f, f); }
+  /// `share` is f times its weight.
+  VLASTA_FORMULA void add(const Value& f, const Value& share) {
+    at_this_velocity += share;
+    sum[f_squared] += share * f;
     sum[minimum] = smaller(f, sum[minimum]);
   }
 
@@ -52,10 +55,10 @@ VLASTA_FORMULA double combine(int total, double left, double right) {
 /// Writes the moments of a strip whose points are contiguous. Only the rates of `velocities` count.
 template <class Real = double>
 void sum_moments(Cpu& device, const StripOf<Real>& strip, const Displacement& velocities,
-                 double* moments);
+                 double* moments, const StripWeights& weights = {});
 template <class Real = double>
 void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
-                 double* moments);
+                 double* moments, const StripWeights& weights = {});
 std::size_t cuda_moments_scratch(const StripShape& strip);
 
 }  // namespace vlasta

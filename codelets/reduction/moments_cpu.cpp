@@ -9,20 +9,25 @@ void clear_moments(double* moments, int points) {
   std::ranges::copy(Totals<double>().sum, moments + points);
 }
 
-template <class Real>
-void add_moments(const StripOf<Real>& strip, Range items, const Displacement& velocities,
-                 double* moments) {
-  with_simd<Real>([&]<class Vector>() {
+namespace {
+
+/// `add(adder, item)` gives what takes that item's points and values, as vectors of `Lane` or singly.
+template <class Lane, class Real, class Add>
+void add_items(const StripOf<Real>& strip, Range items, const Displacement& velocities,
+               double* moments, const Add& add) {
+  with_simd<Lane>([&]<class Vector>() {
     MomentsAdder<Vector> adder(moments, strip.points());
+    const Add own = add;
     for (int item = items.begin; item < items.end; ++item) {
+      const auto add_value = own(adder, item);
       for (int tile = 0; tile < strip.tiles; ++tile) {
         const Real* f = strip.values[tile] + item * strip.item_step;
         const int end = strip.first_point[tile + 1];
         int point = strip.first_point[tile];
         for (; point + lanes_of<Vector> <= end; point += lanes_of<Vector>, f += lanes_of<Vector>) {
-          adder.add(point, load<Vector>(f));
+          add_value(point, load<Vector>(f));
         }
-        for (; point < end; ++point, ++f) adder.add(point, *f);
+        for (; point < end; ++point, ++f) add_value(point, load<Lane>(f));
       }
       adder.weigh(velocities, item);
     }
@@ -30,17 +35,35 @@ void add_moments(const StripOf<Real>& strip, Range items, const Displacement& ve
   });
 }
 
+}  // namespace
+
 template <class Real>
-void sum_moments(Cpu& /*device*/, const StripOf<Real>& strip, const Displacement& velocities,
-                 double* moments) {
-  const FlushDenormals flushing;
-  clear_moments(moments, strip.points());
-  add_moments(strip, {0, strip.batch}, velocities, moments);
+void add_moments(const StripOf<Real>& strip, Range items, const Displacement& velocities,
+                 double* moments, const StripWeights& weights) {
+  if (!weights.any()) {
+    return add_items<Real>(strip, items, velocities, moments, [](auto& adder, int /*item*/) {
+      return [&adder](int point, const auto& f) { adder.add(point, f); };
+    });
+  }
+  add_items<double>(strip, items, velocities, moments, [weights](auto& adder, int item) {
+    return [&adder, points = weights.points, weight = weights.of_item(item)]<class Value>(
+               int point, const Value& f) {
+      adder.add(point, f, weight, points != nullptr ? load<Value>(points + point) : 1 + Value{});
+    };
+  });
 }
 
-template void add_moments(const StripOf<double>&, Range, const Displacement&, double*);
-template void sum_moments(Cpu&, const StripOf<double>&, const Displacement&, double*);
-template void add_moments(const StripOf<float>&, Range, const Displacement&, double*);
-template void sum_moments(Cpu&, const StripOf<float>&, const Displacement&, double*);
+template <class Real>
+void sum_moments(Cpu& /*device*/, const StripOf<Real>& strip, const Displacement& velocities,
+                 double* moments, const StripWeights& weights) {
+  const FlushDenormals flushing;
+  clear_moments(moments, strip.points());
+  add_moments(strip, {0, strip.batch}, velocities, moments, weights);
+}
+
+template void add_moments(const StripOf<double>&, Range, const Displacement&, double*, const StripWeights&);
+template void sum_moments(Cpu&, const StripOf<double>&, const Displacement&, double*, const StripWeights&);
+template void add_moments(const StripOf<float>&, Range, const Displacement&, double*, const StripWeights&);
+template void sum_moments(Cpu&, const StripOf<float>&, const Displacement&, double*, const StripWeights&);
 
 }  // namespace vlasta

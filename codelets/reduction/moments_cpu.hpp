@@ -10,7 +10,7 @@ void clear_moments(double* moments, int points);
 /// Adds the moments of some of a strip's items.
 template <class Real>
 void add_moments(const StripOf<Real>& strip, Range items, const Displacement& velocities,
-                 double* moments);
+                 double* moments, const StripWeights& weights);
 
 /// Adds values, in vectors or one by one, to a moments array.
 template <class Vector>
@@ -33,6 +33,18 @@ class MomentsAdder {
       add_part.template operator()<0>();
       if constexpr (lanes_of < Value >> lanes_of<Sums>)
         add_part.template operator()<lanes_of<Sums>>();
+    }
+  }
+
+  /// The same with weights, for a double or a vector of them.
+  template <class Value>
+  void add(int point, const Value& f, double item_weight, const Value& point_weight) {
+    const Value share = item_weight * f;
+    store(density_ + point, load<Value>(density_ + point) + share);
+    if constexpr (lanes_of<Value> == 1) {
+      singles_.add(f, point_weight * share);
+    } else {
+      vectors_.add(f, point_weight * share);
     }
   }
 

@@ -29,6 +29,15 @@ struct AddTerms {
   }
 };
 
+struct WeighValues {
+  const double* weights;
+  double* values;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t index) const {
+    values[index] *= weights[index];
+  }
+};
+
 /// Adds the start of each of `terms` in order, so that the bits depend on no schedule. `weights`
 /// may be empty.
 template <class Device>

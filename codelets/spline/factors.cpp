@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "codelets/interpolation/stencil.hpp"
+#include "codelets/spline/band_matrix.hpp"
 
 namespace vlasta {
 namespace {
@@ -195,25 +196,36 @@ std::vector<SplineGhost> spline_ghosts(int bands) {
   return ghosts;
 }
 
+SplineFactors tabulate_factors(int bands, int points, std::vector<SplineRow> rows, bool settles,
+                               std::vector<double>& tables) {
+  const int count = static_cast<int>(rows.size());
+  SplineFactors factors{bands, points, count, {count / 16 * 8, count / 16 * 8}};
+  if (settles) {
+    const SplineRow limit = limit_row(bands);
+    for (SplineRow& row : rows) row = settled(row, limit);
+    factors.steady = steady_rows(rows, limit);
+  }
+  append(tables, spline_ghosts(bands));
+  rows.erase(rows.begin() + factors.steady.begin,
+             rows.begin() + factors.steady.begin + factors.rows_left_out());
+  append(tables, rows);
+  return factors;
+}
+
 SplineFactors factorise_spline(int bands, int points, bool periodic, std::vector<double>& tables) {
   if (bands == 0) return {.points = points, .band_rows = points, .steady = {}};
   SplineMatrix matrix(bands, points, periodic);
   matrix.factorise();
-  const SplineRow limit = limit_row(bands);
   std::vector<SplineRow> rows(matrix.rows);
-  for (int row = 0; row < matrix.rows; ++row) rows[row] = settled(matrix.factor_row(row), limit);
+  for (int row = 0; row < matrix.rows; ++row) rows[row] = matrix.factor_row(row);
 
-  SplineFactors factors{bands, points, matrix.rows, steady_rows(rows, limit)};
+  SplineFactors factors = tabulate_factors(bands, points, std::move(rows), true, tables);
   for (int column = 0; column < matrix.border; ++column) {
     for (int row = column; row < matrix.border; ++row) {
       factors.inverse_schur[row][column] = factors.inverse_schur[column][row] =
           matrix.corner[column * matrix.border + row];
     }
   }
-  append(tables, spline_ghosts(bands));
-  rows.erase(rows.begin() + factors.steady.begin,
-             rows.begin() + factors.steady.begin + factors.rows_left_out());
-  append(tables, rows);
   return factors;
 }
 

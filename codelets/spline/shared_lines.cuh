@@ -21,10 +21,10 @@ struct SharedLineOf {
 using SharedLine = SharedLineOf<double>;
 
 /// Every thread of a block calls it, and solves the `segment` nodes from `first` on of its line.
-template <int Bands, class Real = double>
-__device__ void solve_in_segments(const SplineFactors& factors, SharedLineOf<Real> line, int first,
+template <int Bands, class Line>
+__device__ void solve_in_segments(const SplineFactors& factors, Line line, int first,
                                   int segment) {
-  SplineSolver<Bands, SharedLineOf<Real>> solver(factors, line);
+  SplineSolver<Bands, Line> solver(factors, line);
   const Range own = Range{first, first + segment}.overlap({0, factors.band_rows});
   const int reach = own.empty() ? 0 : spline_reach(Bands);
   // A first round only reads what the neighbouring segment is about to overwrite.

@@ -71,8 +71,10 @@ class SplineSolver {
         return value;
       });
     };
-    couple({0, factors_.steady.begin}, factors_.rows<Real>());
-    couple({factors_.steady.end, factors_.band_rows},
+    // Between uneven nodes no row is steady, but those far from the ends have no coupling either.
+    constexpr int far = 3 * spline_reach(Bands);
+    couple({0, std::min(factors_.steady.begin, +far)}, factors_.rows<Real>());
+    couple({std::max(factors_.steady.end, factors_.band_rows - far), factors_.band_rows},
            factors_.rows<Real>() - factors_.rows_left_out());
     VLASTA_UNROLL
     for (int row = 0; row < Bands; ++row) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "codelets/general/wall_drift.hpp"
 #include "codelets/transpose/transpose.hpp"
 #include "runtime/tiled_array.hpp"
 
@@ -41,7 +42,9 @@ Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
   const bool transposes = !method.fused && tiles_.shape.point_step != 1;
   const StripShape shape = transposes ? transposed(tiles_.shape) : tiles_.shape;
   strip_ = std::make_shared<SweptStrip>(SweptStrip{
-      method.plan, shape, method.fused && tiles_.lower_halo != nullptr, method.has_spares});
+      method.plan, shape, method.fused && tiles_.lower_halo != nullptr, method.has_spares,
+      tiles_.first_item});
+  if (method.plan->has_walls()) wall_losses_.emplace(std::size_t{wall_count} * shape.batch);
   std::size_t cuda_scratch = 0;
   if constexpr (built_with_cuda) cuda_scratch = cuda_sweep_scratch(outline, shape);
   runtime.reserve_scratch(cpu_sweep_scratch(outline, shape), cuda_scratch);
@@ -63,17 +66,25 @@ Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
 
 void Advection::drift(const TaskOptions& options, const Rates& rates, Buffer& velocities,
                       Buffer* moments) {
+  if (method_.fused && wall_losses_) {
+    return runtime_.submit(options, DriftBetweenWalls{{strip_, rates, tiles_.mirrors}}, tiles_.own,
+                           tiles_.edges, method_.tables, velocities, *wall_losses_, *moments);
+  }
   if (method_.fused) {
     return runtime_.submit(options, Drift{strip_, rates}, tiles_.own, method_.tables, velocities,
                            present({moments}));
   }
   shift_by_stages(options, rates, velocities, tiles_.own, {});
   if (moments != nullptr) measure(options, rates, velocities, *moments);
+  if (wall_losses_) {
+    runtime_.submit(options, SumWallLosses{strip_, rates}, *wall_losses_, method_.tables,
+                    velocities, *moments);
+  }
 }
 
 void Advection::measure(const TaskOptions& options, const Rates& rates, Buffer& velocities,
                         Buffer& moments) {
-  runtime_.submit(options, SumMoments{strip_, rates}, tiles_.own, velocities, moments);
+  runtime_.submit(options, SumMoments{strip_, rates}, tiles_.own, method_.tables, velocities, moments);
 }
 
 void Advection::kick(const TaskOptions& options, const Rates& rates, Buffer& field,
@@ -113,11 +124,16 @@ void Advection::shift_by_stages(const TaskOptions& options, const Rates& rates, 
   const Rates cells{rates.dimensions, static_cast<std::size_t>(batch)};
   const Range swept = method_.plan->outline().swept;
   for (int axis = swept.begin; axis < swept.end; ++axis) {
-    if (method_.plan->outline().solves_splines()) {
+    if (method_.plan->outline().solves_splines() && (axis > 0 || tiles_.edges.empty())) {
       runtime_.submit(options, PrepareSpline{strip_, axis}, lines, method_.tables);
     }
-    runtime_.submit(options, Interpolate{strip_, cells, axis}, lines, method_.tables, *cells_,
-                    outflow);
+    if (axis == 0 && wall_losses_) {
+      runtime_.submit(options, InterpolateBetweenWalls{{strip_, cells, tiles_.mirrors}}, lines,
+                      tiles_.edges, method_.tables, *cells_, *wall_losses_);
+    } else {
+      runtime_.submit(options, Interpolate{strip_, cells, axis}, lines, method_.tables, *cells_,
+                      outflow);
+    }
   }
 }
 

@@ -26,6 +26,10 @@ struct StripTiles {
   Buffers own;
   Buffer* lower_halo = nullptr;
   Buffer* upper_halo = nullptr;
+  int first_item = 0;
+  /// What it sees in the mirrors: a buffer for each block that they list.
+  Mirrors mirrors = {};
+  Buffers edges = {};
 };
 
 /// Submits the sweeps of one strip: one fused task, or a task for each step of the method.
@@ -50,6 +54,7 @@ class Advection {
   StripTiles tiles_;
   std::shared_ptr<const SweptStrip> strip_;
   std::optional<Buffer> cells_;
+  std::optional<Buffer> wall_losses_;
   std::deque<Buffer> transposed_;
 };
 

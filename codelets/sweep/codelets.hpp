@@ -4,6 +4,7 @@
 
 #include "codelets/displacement/codelet.hpp"
 #include "codelets/reduction/moments.hpp"
+#include "codelets/reduction/sum.hpp"
 #include "codelets/sweep/plan.hpp"
 #include "runtime/access.hpp"
 
@@ -15,6 +16,13 @@ struct SweptStrip {
   StripShape shape;
   bool has_lower_halo = false;
   bool has_spares = false;
+  int first_item = 0;  ///< Among all the points of the other group.
+
+  Sweep bind(In tables, const Displacement& displacement) const {
+    Sweep work = plan->bind(tables.data(), displacement);
+    work.general = work.general.from(first_item);
+    return work;
+  }
 
   template <class Real, class Own>
   StripOf<Real> with(const Own& own, int own_count, const Many<InOut>& halos) const {
@@ -41,6 +49,14 @@ struct SweptStrip {
   void load_kernels(Cuda& device) const;
 };
 
+/// Once the last axis is done, the outflow of each item takes that item's weight.
+template <class Device>
+void weigh_outflow(Device& device, const Sweep& work, std::span<double> outflow, int batch) {
+  const double* weights = work.general.weights.items;
+  if (weights != nullptr && work.spills() && work.swept.end == work.dimensions)
+    for_each(device, 1, batch, WeighValues{weights, outflow.data()});
+}
+
 /// The swept space axes of a column of tiles in one pass. `moments` is one buffer, or none.
 struct Drift {
   static constexpr const char* name = "sweep_drift";
@@ -51,7 +67,7 @@ struct Drift {
 
   template <class Device>
   void run(Device& device, Many<InOut> tiles, In tables, In velocities, Many<Out> moments) const {
-    strip->run(device, strip->plan->bind(tables.data(), rates.in(velocities)), tiles,
+    strip->run(device, strip->bind(tables, rates.in(velocities)), tiles,
                Many<InOut>({}), {.moments = moments.size() > 0 ? moments[0].data() : nullptr});
   }
 };
@@ -67,8 +83,9 @@ struct Kick {
   template <class Device>
   void run(Device& device, Many<InOut> tiles, Many<InOut> halos, In tables, In field,
            InOut outflow) const {
-    const Sweep work = strip->plan->bind(tables.data(), rates.in(field));
+    const Sweep work = strip->bind(tables, rates.in(field));
     strip->run(device, work, tiles, halos, {.outflow = work.spills() ? outflow.data() : nullptr});
+    weigh_outflow(device, work, outflow, strip->shape.batch);
   }
 };
 
@@ -82,7 +99,7 @@ struct PrepareSpline {
 
   template <class Device>
   void run(Device& device, Many<InOut> tiles, In tables) const {
-    Sweep work = strip->plan->bind(tables.data(), {});
+    Sweep work = strip->bind(tables, {});
     work.swept = {axis, axis + 1};
     work.interpolates = false;
     strip->run(device, work, tiles, Many<InOut>({}), {});
@@ -100,11 +117,12 @@ struct Interpolate {
 
   template <class Device>
   void run(Device& device, Many<InOut> tiles, In tables, In cells, Many<InOut> outflow) const {
-    Sweep work = strip->plan->bind(tables.data(), rates.in(cells));
+    Sweep work = strip->bind(tables, rates.in(cells));
     work.swept = {axis, axis + 1};
     work.prepares = false;
     strip->run(device, work, tiles, Many<InOut>({}),
                {.outflow = outflow.size() > 0 ? outflow[0].data() : nullptr});
+    if (outflow.size() > 0) weigh_outflow(device, work, outflow[0], strip->shape.batch);
   }
 };
 
@@ -116,9 +134,10 @@ struct SumMoments {
   double bytes() const { return strip->shape.bytes(); }
 
   template <class Device>
-  void run(Device& device, Many<In> tiles, In velocities, Out moments) const {
+  void run(Device& device, Many<In> tiles, In tables, In velocities, Out moments) const {
     with_precision(strip->shape.precision, [&]<class Real>() {
-      sum_moments(device, strip->shape.of<Real>(tiles), rates.in(velocities), moments.data());
+      sum_moments(device, strip->shape.of<Real>(tiles), rates.in(velocities), moments.data(),
+                  strip->bind(tables, {}).general.weights);
     });
   }
 };

@@ -9,7 +9,8 @@ SweptAxis whole_axis(int points, bool periodic) {
 }
 
 SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
-                     const KernelShape& shape, int first_swept, Precision precision) {
+                     const KernelShape& shape, int first_swept, Precision precision,
+                     const GeneralGroup& general) {
   sweep_.scheme = scheme;
   sweep_.dimensions = static_cast<int>(axes.size());
   sweep_.swept = {first_swept, sweep_.dimensions};
@@ -20,12 +21,15 @@ SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
     axis.spline = factorise_spline(bands_of(scheme), axis.points, axis.periodic, tables_);
     axis.spline = round_factors(precision, axis.spline, tables_, table_offsets_[index]);
   }
+  general_ = std::make_shared<GeneralPlan>(scheme, general, axes, tables_);
+  sweep_.general = general_->bind(nullptr);
   if (tables_.empty()) tables_.push_back(0);
 }
 
 Sweep SweepPlan::bind(const double* tables, const Displacement& displacement) const {
   Sweep bound = sweep_;
   bound.displacement = displacement;
+  bound.general = general_->bind(tables);
   for (int axis = 0; axis < bound.dimensions; ++axis) {
     bound.axes[axis].spline.tables = tables + table_offsets_[axis];
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "codelets/general/plan.hpp"
 #include "codelets/sweep/sweep.hpp"
 
 namespace vlasta {
@@ -15,9 +17,13 @@ class SweepPlan {
  public:
   /// The axes before `first_swept` only count lines.
   SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes, const KernelShape& shape,
-            int first_swept = 0, Precision precision = Precision::float64);
+            int first_swept = 0, Precision precision = Precision::float64,
+            const GeneralGroup& general = {});
 
   const Sweep& outline() const { return sweep_; }
+  bool has_walls() const { return sweep_.general.takes(0) && sweep_.general.axes[0]->has_walls(); }
+  bool has_mirrors() const { return has_walls() && sweep_.general.axes[0]->has_mirrors(); }
+  const Reflection& reflection() const { return general_->reflection(); }
   /// What the kernels need in the memory of their device. Never empty.
   std::span<const double> tables() const { return tables_; }
   /// With the tables at this address.
@@ -26,6 +32,7 @@ class SweepPlan {
  private:
   Sweep sweep_;
   std::vector<double> tables_;
+  std::shared_ptr<const GeneralPlan> general_;  ///< Shared, since sweeps point into it.
   std::size_t table_offsets_[max_group_axes] = {};
 };
 

@@ -5,6 +5,7 @@
 
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/foot.hpp"
+#include "codelets/general/general_sweep.hpp"
 #include "codelets/interpolation/axis.hpp"
 #include "codelets/interpolation/scheme.hpp"
 #include "runtime/devices.hpp"
@@ -31,13 +32,17 @@ struct Sweep {
   Range swept;
   bool prepares = true;
   bool interpolates = true;
+  GeneralSweep general = {};
 
   VLASTA_FORMULA const SweptAxis& slowest() const { return axes[dimensions - 1]; }
   VLASTA_FORMULA bool solves_splines() const { return prepares && slowest().spline.bands > 0; }
   VLASTA_FORMULA bool spills() const {
     return axes[0].spills() || axes[1].spills() || axes[2].spills();
   }
-  bool is_periodic() const { return axes[0].periodic && axes[1].periodic && axes[2].periodic; }
+  /// And uniform.
+  bool is_periodic() const {
+    return axes[0].periodic && axes[1].periodic && axes[2].periodic && !general.takes_any();
+  }
   int longest_axis() const { return std::max({axes[0].points, axes[1].points, axes[2].points}); }
   /// How many points apart neighbours along `axis` are.
   VLASTA_FORMULA int stride(int axis) const {
@@ -57,7 +62,7 @@ struct Sweep {
   VLASTA_FORMULA bool has_halo() const { return slowest().kept.size() != slowest().points; }
 };
 
-/// Where a sweep leaves its sums; either may be null.
+/// Where a sweep leaves its sums; any may be null.
 struct SweepSums {
   /// For each item, what left through open ends. A sweep that starts past the first axis adds to
   /// it.
@@ -65,6 +70,8 @@ struct SweepSums {
   /// The moments of the result, as `sum_moments` gives them; the displacement's rates are the
   /// velocities. Only for strips whose points are contiguous.
   double* moments = nullptr;
+  /// For each item, what left through the low and the high wall of the first axis.
+  double* walls = nullptr;
 };
 
 /// Lets a GPU kernel write its result beside its input.

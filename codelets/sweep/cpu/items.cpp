@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "codelets/general/block.hpp"
 #include "codelets/reduction/moments_cpu.hpp"
 #include "codelets/sweep/cpu/item_drift.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
@@ -35,6 +36,7 @@ class ItemSweep {
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
         drift_(sweep, block_, scratch),
+        general_(sweep, sums, scratch),
         forecast_(scratch),
         stencils_(*scratch.take<LaneStencils<Real>>(1)) {}
 
@@ -47,18 +49,24 @@ class ItemSweep {
     const int passes = sweep_.swept.size() * block_.passes_a_line() + 2;
     block_.ahead =
         forecast_.take(sweep_.solves_splines() ? passes : std::max(sweep_.dimensions, 2));
+    const StripWeights& weights = sweep_.general.weights;
     if (ItemDrift<Real>::suits(sweep_)) {
-      drift_.shift(rows_of(items.begin), items.begin, sums_.moments);
-      return;
+      drift_.shift(rows_of(items.begin), items.begin, weights.any() ? nullptr : sums_.moments);
+      if (!weights.any()) return;
+    } else {
+      for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis) shift(axis, items);
     }
-    for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis) {
-      if (axis == 0) shift_rows(items);
-      for (int item = items.begin; axis > 0 && item < items.end; ++item) shift_columns(axis, item);
-    }
-    if (sums_.moments != nullptr) add_moments(strip_, items, sweep_.displacement, sums_.moments);
+    if (sums_.moments != nullptr)
+      add_moments(strip_, items, sweep_.displacement, sums_.moments, weights);
   }
 
  private:
+  void shift(int axis, Range items) {
+    if (sweep_.general.takes(axis)) return general_.shift_items(axis, table_, items, block_.ahead);
+    if (axis == 0) return shift_rows(items);
+    for (int item = items.begin; item < items.end; ++item) shift_columns(axis, item);
+  }
+
   bool counts_outflow(int axis, int first_point) const {
     return sums_.outflow != nullptr && sweep_.counts_outflow(axis, first_point);
   }
@@ -82,8 +90,9 @@ class ItemSweep {
       double lost[lane_block_of<Real>] = {};
       block_.shift_rows(0, std::span(rows).first(lanes), stencils_, lost);
       for (int lane = 0; sweep_.axes[0].spills() && lane < lanes; ++lane) {
-        if (counts_outflow(0, sweep_.first_point_of_line(0, (first + lane) % lines))) {
-          sums_.outflow[owners[lane]] += lost[lane];
+        const int line = (first + lane) % lines;
+        if (counts_outflow(0, sweep_.first_point_of_line(0, line))) {
+          sums_.outflow[owners[lane]] += sweep_.general.line_weight(0, line) * lost[lane];
         }
       }
     }
@@ -102,6 +111,8 @@ class ItemSweep {
         double lost[lane_block_of<Real>] = {};
         block_.shift_adjacent(axis, nodes.beside(x), lanes, stencils_, lost);
         if (counts_outflow(axis, first_point)) {
+          for (int lane = 0; lane < lanes; ++lane)
+            lost[lane] *= sweep_.general.line_weight(axis, line + x + lane);
           sums_.outflow[item] += std::accumulate(lost, lost + lanes, 0.0);
         }
       }
@@ -114,6 +125,7 @@ class ItemSweep {
   PointTable<Real> table_;
   LineBlock<Real> block_;
   ItemDrift<Real> drift_;
+  GeneralBlock general_;
   Forecast<Real> forecast_;
   LaneStencils<Real>& stencils_;
 };
@@ -149,6 +161,8 @@ void sweep_staged(const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums
   for (int first = 0; first < strip.batch; first += count) {
     const Range batch{first, std::min(first + count, strip.batch)};
     moved.displacement = sweep.displacement.from(first);
+    moved.general = sweep.general.from(first);
+    if (sums.walls != nullptr) moved_sums.walls = sums.walls + 2L * first;
     if (sums.outflow != nullptr) moved_sums.outflow = sums.outflow + first;
     copy_items<true>(strip, batch, staged, step);
     for (int item = batch.end; item < std::min(batch.end + count, strip.batch); ++item) {
@@ -185,7 +199,7 @@ std::size_t items_scratch(const Sweep& sweep) {
   return doubles_for(items_to_fill_lanes<Real>(sweep) * staged_item_step<Real>(sweep),
                      precision_of<Real>) +
          PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
-         ItemDrift<Real>::scratch_size(sweep) + Forecast<Real>::scratch_size +
+         ItemDrift<Real>::scratch_size(sweep) + GeneralBlock::scratch_size(sweep) + Forecast<Real>::scratch_size +
          sizeof(LaneStencils<Real>) / sizeof(double) + 2 * Scratch::slack;
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <numeric>
 
+#include "codelets/general/block.hpp"
 #include "codelets/sweep/cpu/local_kick.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
 
@@ -26,9 +27,10 @@ class PanelSweep {
   PanelSweep(const Sweep& sweep, const StripOf<Real>& strip, double* outflow, Scratch scratch)
       : sweep_(sweep),
         batch_(strip.batch),
-        outflow_(outflow),
+        sums_{.outflow = outflow},
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
+        general_(sweep, sums_, scratch),
         forecast_(scratch),
         local_(sweep, table_, block_, forecast_, scratch),
         stencils_(scratch.take<LaneStencils<Real>>(stencil_count<Real>(sweep))) {}
@@ -60,14 +62,14 @@ class PanelSweep {
 
   /// Calls `shift(item, lost)` for each block of lanes, and adds what it lost to the outflow.
   template <class Shift>
-  void for_each_block(int first, bool counts, const Shift& shift) {
-    counts = counts && outflow_ != nullptr;
+  void for_each_block(int first, bool counts, double weight, const Shift& shift) {
+    counts = counts && sums_.outflow != nullptr;
     for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
       double lost[lane_block_of<Real>] = {};
       shift(item, counts ? lost : nullptr);
       for (int lane = 0; counts && lane < std::min(lane_block_of<Real>, batch_ - first - item);
            ++lane) {
-        outflow_[first + item + lane] += lost[lane];
+        sums_.outflow[first + item + lane] += weight * lost[lane];
       }
     }
   }
@@ -78,7 +80,7 @@ class PanelSweep {
     for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
       if (!local_.suits(stencils_of(item, 1))) return false;
     }
-    for_each_block(first, true, [&](int item, double* lost) {
+    for_each_block(first, true, 1, [&](int item, double* lost) {
       for (int plane = 0; plane < sweep_.axes[2].points; ++plane) {
         local_.shift(plane, first + item, stencils_of(item, 0), stencils_of(item, 1), lost);
       }
@@ -87,6 +89,7 @@ class PanelSweep {
   }
 
   void assign_stencils(int first, int axis) {
+    if (sweep_.general.takes(axis)) return;
     for (int item = 0; sweep_.interpolates && item < items_in_panel(first);
          item += lane_block_of<Real>) {
       std::array<int, lane_block_of<Real>> items{};
@@ -113,8 +116,12 @@ class PanelSweep {
   void shift(int first, int axis, int line) {
     block_.ahead = after(first, axis, line);
     const Line<Real> nodes = line_at(first, axis, line);
+    if (sweep_.general.takes(axis)) {
+      return general_.shift_panel(axis, line, nodes, {first, first + items_in_panel(first)},
+                                  block_.ahead);
+    }
     const bool counts = sweep_.counts_outflow(axis, sweep_.first_point_of_line(axis, line));
-    for_each_block(first, counts, [&](int item, double* lost) {
+    for_each_block(first, counts, sweep_.general.line_weight(axis, line), [&](int item, double* lost) {
       block_.shift_adjacent(axis, nodes.beside(item), lane_block_of<Real>, stencils_of(item, axis),
                             lost);
     });
@@ -122,9 +129,10 @@ class PanelSweep {
 
   const Sweep& sweep_;
   int batch_;
-  double* outflow_;
+  SweepSums sums_;
   PointTable<Real> table_;
   LineBlock<Real> block_;
+  GeneralBlock general_;
   Forecast<Real> forecast_;
   LocalKick<Real> local_;
   LaneStencils<Real>* stencils_;
@@ -140,7 +148,7 @@ void sweep_panels(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, d
 template <class Real>
 std::size_t panels_scratch(const Sweep& sweep) {
   return PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
-         Forecast<Real>::scratch_size + LocalKick<Real>::scratch_size(sweep) +
+         Forecast<Real>::scratch_size + LocalKick<Real>::scratch_size(sweep) + GeneralBlock::scratch_size(sweep) +
          stencil_count<Real>(sweep) * sizeof(LaneStencils<Real>) / sizeof(double) + Scratch::slack;
 }
 

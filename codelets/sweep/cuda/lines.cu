@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "codelets/general/pass.hpp"
 #include "codelets/sweep/cuda/slab.cuh"
 
 namespace vlasta {
@@ -48,8 +49,7 @@ __global__ void __launch_bounds__(resident_threads, 1)
 }
 
 template <class Real>
-LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, std::size_t shared_values) {
-  const int nodes = sweep.axes[axis].points;
+LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes, std::size_t shared_values) {
   const int padded = (nodes + taps_of(sweep.scheme)) | 1;
   LineGrid grid{axis, f.point_step == 1 && sweep.stride(axis) == 1};
   const auto lanes_within = [&](std::size_t values) {
@@ -83,35 +83,45 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, std::size
 }  // namespace
 
 template <class Real>
+SlabLaunch plan_slabs(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, int nodes,
+                      std::size_t tables, std::size_t lane_bytes) {
+  const std::size_t shared_values = shared_memory_limit() / sizeof(double) - tables - lane_bytes;
+  LineGrid grid = plan_lines(sweep, axis, f, nodes, shared_values);
+  const std::size_t slab_size = grid.slab_size;
+  const bool in_shared = slab_size <= shared_values;
+  if (!in_shared) grid.slab_scratch = Scratch(device.scratch).take(scratch_slabs * slab_size);
+  const int neighbours =
+      grid.rows ? std::max(nodes > 16 ? warp : 16, grid.threads / grid.lanes) : grid.lanes;
+  return {grid, in_shared,
+          dim3(in_shared ? grid.slabs : std::min<std::int64_t>(grid.slabs, scratch_slabs)),
+          dim3(neighbours, grid.threads / neighbours),
+          (tables + (in_shared ? slab_size : 0)) * sizeof(double) + grid.lanes * lane_bytes};
+}
+
+template <class Real>
 void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost) {
+  if (sweep.general.takes(axis)) return shift_general_lines(device, sweep, axis, f, lost);
   with_taps_and_bands(sweep.scheme, [&]<int Taps, int Bands>() {
-    const std::size_t tables = sweep.axes[axis].spline.table_size();
-    const std::size_t shared_values = shared_memory_limit() / sizeof(double) - tables - 64;
-    LineGrid grid = plan_lines(sweep, axis, f, shared_values);
-    const std::size_t slab_size = grid.slab_size;
-    const bool in_shared = slab_size <= shared_values;
-    if (!in_shared) grid.slab_scratch = Scratch(device.scratch).take(scratch_slabs * slab_size);
-    const auto kernel =
-        in_shared ? shift_slabs<Taps, Bands, true, Real> : shift_slabs<Taps, Bands, false, Real>;
-    const std::size_t bytes = (tables + (in_shared ? slab_size : 0)) * sizeof(double) +
-                              grid.lanes * sizeof(Lane<Taps, Real>);
-    allow_shared_memory(kernel, bytes);
-    const int neighbours =
-        grid.rows ? std::max(sweep.axes[axis].points > 16 ? warp : 16, grid.threads / grid.lanes)
-                  : grid.lanes;
-    kernel<<<in_shared ? grid.slabs : std::min<std::int64_t>(grid.slabs, scratch_slabs),
-             dim3(neighbours, grid.threads / neighbours), bytes, device.stream>>>(sweep, f, grid,
-                                                                                  lost);
+    const SweptAxis& along = sweep.axes[axis];
+    const SlabLaunch launch = plan_slabs(device, sweep, axis, f, along.points,
+                                         along.spline.table_size(), sizeof(Lane<Taps, Real>));
+    const auto kernel = launch.in_shared ? shift_slabs<Taps, Bands, true, Real>
+                                         : shift_slabs<Taps, Bands, false, Real>;
+    allow_shared_memory(kernel, launch.bytes);
+    kernel<<<launch.blocks, launch.threads, launch.bytes, device.stream>>>(sweep, f, launch.grid,
+                                                                           lost);
   });
 }
 
 std::size_t lines_scratch(const Sweep& sweep) {
-  const int nodes = sweep.longest_axis();
+  const int nodes = std::max(sweep.longest_axis(), longest_general_line(sweep));
   return nodes <= longest_in_any_shared_memory
              ? 0
              : scratch_slabs * (nodes + max_taps + 1UL) + Scratch::slack;
 }
 
+template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<double>&, int, std::size_t, std::size_t);
+template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<float>&, int, std::size_t, std::size_t);
 template void shift_lines(Cuda&, const Sweep&, int, const Rows<double>&, double*);
 template void shift_lines(Cuda&, const Sweep&, int, const Rows<float>&, double*);
 

@@ -9,6 +9,10 @@ namespace vlasta {
 /// unless that is null.
 template <class Real>
 void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost);
+/// What that does for a general axis. Between walls each line has a pair of losses.
+template <class Real>
+void shift_general_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f,
+                         double* lost);
 std::size_t lines_scratch(const Sweep& sweep);
 
 // These take the first two axes in one pass, and need rows that no tile cuts.

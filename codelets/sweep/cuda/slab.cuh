@@ -23,6 +23,19 @@ struct LineGrid {
   double* slab_scratch = nullptr;
 };
 
+struct SlabLaunch {
+  LineGrid grid;
+  bool in_shared;
+  dim3 blocks;
+  dim3 threads;
+  std::size_t bytes;
+};
+
+/// For lines of `nodes`, beside `tables` doubles of shared memory and `lane_bytes` for each lane.
+template <class Real>
+SlabLaunch plan_slabs(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, int nodes,
+                      std::size_t tables, std::size_t lane_bytes);
+
 template <int Taps, class Real>
 struct Lane {
   Stencil<Taps, Real> stencil;

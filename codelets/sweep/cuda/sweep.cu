@@ -24,12 +24,23 @@ void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& 
   for (int axis = axes.begin; axis < axes.end; ++axis) {
     const bool counts = outflow != nullptr && sweep.axes[axis].spills();
     shift_lines(device, sweep, axis, f, counts ? lost : nullptr);
-    if (counts)
-      sum_columns(device, lost, sweep.lines(axis), f.batch, outflow, std::exchange(counted, true));
+    if (counts) {
+      sum_columns(device, lost, sweep.lines(axis), f.batch, outflow, std::exchange(counted, true),
+                  {sweep.general.line_weights[axis]});
+    }
   }
   if (outflow != nullptr && !counted) {
     check(cudaMemsetAsync(outflow, 0, sizeof(double) * f.batch, device.stream));
   }
+}
+
+template <class Real>
+void shift_between_walls(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* walls) {
+  if (sweep.lines(0) == 1) return shift_lines(device, sweep, 0, f, walls);
+  Cuda rest = borrow(device);
+  double* lost = take_scratch(rest, 2UL * sweep.lines(0) * f.batch);
+  shift_lines(rest, sweep, 0, f, lost);
+  sum_columns(rest, lost, sweep.lines(0), 2 * f.batch, walls, false);
 }
 
 /// Returns whether a two-axis kernel could do the work.
@@ -70,18 +81,25 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
   const Rows<Real> f(rest, strip, sweep.axes[0].points);
   if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
     const bool is_drift = sums.moments != nullptr && sweep.is_periodic();
-    if (is_drift && drift_by_planes(rest, sweep, f, sums.moments, spare)) return;
+    if (is_drift && !sweep.general.weights.any() && drift_by_planes(rest, sweep, f, sums.moments, spare)) return;
     if (!strip.points_are_contiguous() && kick_by_planes(rest, sweep, f, sums.outflow, spare))
       return;
   }
-  shift_axes(rest, sweep, sweep.swept, f, sums.outflow, sweep.swept.begin > 0);
-  if (sums.moments != nullptr) sum_moments(rest, strip, sweep.displacement, sums.moments);
+  Range axes = sweep.swept;
+  if (sums.walls != nullptr) {
+    shift_between_walls(rest, sweep, f, sums.walls);
+    ++axes.begin;
+  }
+  shift_axes(rest, sweep, axes, f, sums.outflow, sweep.swept.begin > 0);
+  if (sums.moments != nullptr)
+    sum_moments(rest, strip, sweep.displacement, sums.moments, sweep.general.weights);
 }
 
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
   const std::size_t row_tables = 2 * (strip.points() + Scratch::slack);
-  return row_tables + most_lines(sweep) * strip.batch + Scratch::slack + lines_scratch(sweep) +
-         (strip.point_step == 1 && sweep.is_periodic() ? cuda_moments_scratch(strip) : 0);
+  const std::size_t losses = std::max(most_lines(sweep), sweep.general.takes(0) ? 2UL * sweep.lines(0) : 0);
+  return row_tables + losses * strip.batch + Scratch::slack + lines_scratch(sweep) +
+         (strip.point_step == 1 && !sweep.spills() ? cuda_moments_scratch(strip) : 0);
 }
 
 template void sweep(Cuda&, const Sweep&, const StripOf<double>&, SweepSums, SpareTiles<double>*);

@@ -1,0 +1,196 @@
+#include "codelets/general/tables.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "codelets/general/closures.hpp"
+#include "codelets/spline/band_matrix.hpp"
+#include "codelets/spline/solve.hpp"
+
+namespace vlasta {
+namespace {
+
+/// Gregory's end weights, which keep the order of cubics and of quintics.
+std::vector<double> rim_weights(Interpolation scheme) {
+  if (taps_of(scheme) == 4) return {3.0 / 8, 7.0 / 6, 23.0 / 24};
+  return {95.0 / 288, 317.0 / 240, 23.0 / 30, 793.0 / 720, 157.0 / 160};
+}
+
+struct HostLine {
+  static constexpr int burst = 1;
+  std::vector<double>& values;
+
+  double get(int node) const { return values[node]; }
+  void set(int node, double value) const { values[node] = value; }
+  void after_burst() const {}
+};
+
+class AxisBuilder {
+ public:
+  AxisBuilder(Interpolation scheme, const LineShape& shape)
+      : scheme_(scheme),
+        bands_(bands_of(scheme)),
+        shape_(shape),
+        knots_(scheme, shape),
+        ends_{low_end_condition(scheme, knots_), low_end_condition(scheme, knots_.reversed())} {}
+
+  std::vector<double> weights() const {
+    if (!shape_.is_uniform()) return spline_integrals();
+    std::vector<double> weights(shape_.points, 1);
+    for (const int side : {0, 1}) {
+      const auto rim = shape_.ends[side] == LineEnd::mirror ? std::vector{0.5} : rim_weights(scheme_);
+      side == 0 ? void(std::ranges::copy(rim, weights.begin()))
+                : void(std::ranges::copy(rim, weights.rbegin()));
+    }
+    return weights;
+  }
+
+  GeneralAxis tabulate(std::vector<double>& tables) const {
+    const auto next_table = [&] {
+      tables.resize(round_up<std::size_t>(tables.size(), 16));
+      return static_cast<int>(tables.size());
+    };
+    const auto append = [&](const std::vector<double>& values) {
+      tables.insert(tables.end(), values.begin(), values.end());
+    };
+    GeneralAxis axis{scheme_, shape_.is_uniform(), knots_.points(), knots_.kept(),
+                     {shape_.ends[0], shape_.ends[1]}, {}, static_cast<int>(rim_weights(scheme_).size()), {}};
+    axis.spline_at = next_table();
+    if (bands_ > 0) axis.spline = matrix(false).factorise(axis.uniform, tables);
+    for (const int side : {0, 1}) {
+      const EndCondition& end = ends_[side];
+      axis.closures[side] = {knots_.end(side), end.terms, next_table()};
+      for (const std::vector<double>& row : end.right_side) append(row);
+      tables.resize(axis.closures[side].table_at + bands_ * end.terms);
+      for (int ghost = 0; end.terms > 0 && ghost < taps_of(scheme_) / 2; ++ghost)
+        append(end.ghosts[ghost]);
+    }
+    const std::vector<double> shares = weights();
+    axis.weights_at = next_table();
+    append(shares);
+    if (axis.uniform) return axis;
+    axis.cuts_at = next_table();
+    tables.push_back(0);
+    for (const double share : shares) tables.push_back(tables.back() + share);
+    axis.nodes_at = next_table();
+    for (int node = -1; node <= axis.points; ++node) tables.push_back(knots_[node]);
+    axis.pieces_at = next_table();
+    append(pieces());
+    return axis;
+  }
+
+ private:
+  /// Calls `add(node, share)` for the coefficients inside that the one at `index` is made of.
+  template <class Add>
+  void resolve(int index, const Add& add) const {
+    const int points = knots_.points();
+    if (knots_.end(0) == LineEnd::periodic) return add(wrap(index, points), 1.0);
+    if (index >= 0 && index < points) return add(index, 1.0);
+    const bool high = index > 0;
+    const EndCondition& end = ends_[high ? 1 : 0];
+    for (int term = 0; term < end.terms; ++term)
+      add(high ? points - 1 - term : term, end.ghosts[high ? index - points : -1 - index][term]);
+  }
+
+  BandMatrix matrix(bool transposed) const {
+    const int points = knots_.points();
+    BandMatrix matrix(bands_, points, knots_.end(0) == LineEnd::periodic);
+    for (int row = 0; row < points; ++row) {
+      const Knots::Polynomials splines = knots_.b_splines(row);
+      for (int index = row - bands_; index <= row + bands_; ++index) {
+        const bool is_ghost = index < 0 || index >= points;
+        if (is_ghost && knots_.end(index < 0 ? 0 : 1) == LineEnd::absorbing) continue;
+        resolve(index, [&](int column, double share) {
+          matrix.add(transposed ? column : row, transposed ? row : column,
+                     share * splines[index - row + bands_][0]);
+        });
+      }
+    }
+    return matrix;
+  }
+
+  /// Over the axis, of the spline that each coefficient inside makes alone.
+  std::vector<double> coefficient_integrals() const {
+    const int tails = shape_.ends[0] == LineEnd::open ? spline_reach(bands_) : 0;
+    const int closing = shape_.ends[0] == LineEnd::periodic ? 1 : 0;
+    std::vector<double> integrals(knots_.points());
+    const Range kept = knots_.kept();
+    for (int cell = kept.begin - tails; cell < kept.end - 1 + tails + closing; ++cell) {
+      const Knots::Polynomials splines = knots_.b_splines(cell);
+      for (int tap = 0; tap < taps_of(scheme_); ++tap) {
+        double mean = 0;
+        for (int power = 0; power < taps_of(scheme_); ++power)
+          mean += splines[tap][power] / (power + 1);
+        resolve(cell - bands_ + tap, [&](int node, double share) {
+          integrals[node] += share * mean * (knots_[cell + 1] - knots_[cell]);
+        });
+      }
+    }
+    return integrals;
+  }
+
+  /// The steps from values to coefficients, transposed and backwards.
+  std::vector<double> spline_integrals() const {
+    std::vector<double> solved = coefficient_integrals();
+    std::vector<double> tables;
+    SplineFactors factors = matrix(true).factorise(false, tables);
+    factors.tables = tables.data();
+    HostLine line{solved};
+    bands_ == 1 ? SplineSolver<1, HostLine>(factors, line).solve()
+                : SplineSolver<2, HostLine>(factors, line).solve();
+    const int points = knots_.points();
+    std::vector<double> unfolded = solved;
+    for (const int side : {0, 1}) {
+      const auto node = [&](int depth) { return side == 0 ? depth : points - 1 - depth; };
+      for (int row = 0; row < std::ssize(ends_[side].right_side); ++row) {
+        unfolded[node(row)] -= solved[node(row)];
+        for (int term = 0; term < ends_[side].terms; ++term)
+          unfolded[node(term)] += ends_[side].right_side[row][term] * solved[node(row)];
+      }
+    }
+    // A line and its opposite have the same weights, so what lies behind a mirror folds back.
+    const int cells = shape_.points - 1;
+    std::vector<double> weights(shape_.points);
+    for (int node = 0; node < points; ++node) {
+      const int turned = wrap(node - knots_.kept().begin, 2 * cells);
+      weights[std::min(turned, 2 * cells - turned)] += unfolded[node];
+    }
+    return weights;
+  }
+
+  /// As `GeneralAxis::piece` reads them.
+  std::vector<double> pieces() const {
+    const int taps = taps_of(scheme_);
+    const std::size_t cells = knots_.points() + 1;
+    std::vector<double> table(cells * (taps == 4 ? Piece<4>::size : Piece<6>::size));
+    for (int cell = -1; cell < knots_.points(); ++cell) {
+      const Knots::Polynomials splines = knots_.b_splines(cell);
+      std::vector<double> entries{knots_[cell], 1 / (knots_[cell + 1] - knots_[cell]),
+                                  splines[0][0], splines[taps - 1][taps - 1]};
+      for (int tap = 1; tap < taps - 2; ++tap)
+        entries.insert(entries.end(), splines[tap].begin(), splines[tap].begin() + taps);
+      for (std::size_t index = 0; index < entries.size(); ++index)
+        table[2 * (index / 2 * cells + cell + 1) + index % 2] = entries[index];
+    }
+    return table;
+  }
+
+  Interpolation scheme_;
+  int bands_;
+  const LineShape& shape_;
+  Knots knots_;
+  std::array<EndCondition, 2> ends_;
+};
+
+}  // namespace
+
+std::vector<double> quadrature_weights(Interpolation scheme, const LineShape& shape) {
+  return AxisBuilder(scheme, shape).weights();
+}
+
+GeneralAxis tabulate_axis(Interpolation scheme, const LineShape& shape,
+                          std::vector<double>& tables) {
+  return AxisBuilder(scheme, shape).tabulate(tables);
+}
+
+}  // namespace vlasta
