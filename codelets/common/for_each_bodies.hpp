@@ -28,8 +28,8 @@
   VLASTA_FOR_EACH(Device, Differentiate);           \
   VLASTA_FOR_EACH(Device, SumWaves);                \
   VLASTA_FOR_EACH(Device, MakeFlow);                \
-  VLASTA_FOR_EACH(Device, SeparateArrays); \
-  VLASTA_FOR_EACH(Device, WeighValues); \
+  VLASTA_FOR_EACH(Device, SeparateArrays);          \
+  VLASTA_FOR_EACH(Device, WeighValues);             \
   VLASTA_FOR_EACH(Device, ApplyGreen);              \
   VLASTA_FOR_EACH(Device, MultiplyFactors<double>); \
   VLASTA_FOR_EACH(Device, MultiplyFactors<float>);  \

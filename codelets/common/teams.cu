@@ -34,9 +34,8 @@ struct Block {
       of_warps[1][index] = link.gain;
     }
     __syncthreads();
-    const double after_warp =
-        chain_in_warp(lane < size() / warp ? Link{of_warps[0][lane], of_warps[1][lane]} : Link{})(
-            carry);
+    const double after_warp = chain_in_warp(
+        lane < size() / warp ? Link{of_warps[0][lane], of_warps[1][lane]} : Link{})(carry);
     const double before = __shfl_sync(~0U, after_warp, max(index - 1, 0));
     const double value = link(index == 0 ? carry : before);
     carry = __shfl_sync(~0U, after_warp, warp - 1);

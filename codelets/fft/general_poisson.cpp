@@ -94,7 +94,8 @@ struct TransverseWaves {
       for (const int axis : {1, 2}) {
         const int index = axis == 1 ? wave % kept(1) : wave / kept(1);
         const int points = box.points[axis];
-        const double k = box.lowest_wavenumber[axis] * (2 * index > points ? index - points : index);
+        const double k =
+            box.lowest_wavenumber[axis] * (2 * index > points ? index - points : index);
         entry[0] = std::hypot(entry[0], k);
         entry[axis] = 2 * index == points ? 0 : k;
       }
@@ -103,7 +104,8 @@ struct TransverseWaves {
   }
 
   /// A wave that was not kept is the conjugate of its mirror image.
-  void append_mode(std::vector<int> mode, const GeneralBox& grid, std::vector<double>& table) const {
+  void append_mode(std::vector<int> mode, const GeneralBox& grid,
+                   std::vector<double>& table) const {
     mode.resize(max_group_axes);
     const int sign = wrap(mode[halved], box.points[halved]) < kept(halved) ? 1 : -1;
     table.push_back(wrap(sign * mode[2], box.points[2]) * kept(1) +
@@ -138,7 +140,14 @@ GeneralPoisson::GeneralPoisson(const GeneralBox& box, const std::vector<std::vec
       mode_count_(static_cast<int>(modes.size())),
       tables_(box.nodes) {
   const TransverseWaves waves(box.box);
-  grid_ = {box.box.dimensions, box.box.points[0], waves.count(), rows_ > 1 ? 2 : 1, !box.walls, box.length, 1, {}};
+  grid_ = {box.box.dimensions,
+           box.box.points[0],
+           waves.count(),
+           rows_ > 1 ? 2 : 1,
+           !box.walls,
+           box.length,
+           1,
+           {}};
   for (int axis = 1; axis < grid_.dimensions; ++axis)
     grid_.area *= 2 * std::numbers::pi / box.box.lowest_wavenumber[axis];
   if (box.walls) std::ranges::copy(*box.walls, grid_.walls);
@@ -157,7 +166,8 @@ GeneralPoisson::GeneralPoisson(const GeneralBox& box, const std::vector<std::vec
   append(box.background);
   if (rows_ == 1) return;
   forward_.emplace(across_x(FftKind::real_forward, box.box, grid_.points));
-  backward_.emplace(across_x(FftKind::real_backward, box.box, (grid_.dimensions + 1) * grid_.points));
+  backward_.emplace(
+      across_x(FftKind::real_backward, box.box, (grid_.dimensions + 1) * grid_.points));
 }
 
 std::size_t GeneralPoisson::scratch_size(const PeriodicBox& box) {
@@ -206,8 +216,9 @@ void GeneralPoisson::solve(Device& device, std::vector<const double*> densities,
   add_in_order(device, densities, weights, charge);
   const auto transform = [&] {
     if (forward_) forward_->run(device, charge.data(), spectrum);
-    for_each_team(device, lines, grid.points,
-                  SolveAlongX{grid, spectrum, wall_charges, sums, spectra, modes + 2L * mode_count_});
+    for_each_team(
+        device, lines, grid.points,
+        SolveAlongX{grid, spectrum, wall_charges, sums, spectra, modes + 2L * mode_count_});
     for_each_team(device, mode_count_, grid.points, ProjectOnModes{grid, spectra, modes});
     if (!backward_) return;
     backward_->run(device, spectra, interleaved);

@@ -77,13 +77,15 @@ struct SolveGeneralPoisson {
   const GeneralPoisson& kernel;
   std::vector<double> weights;
 
-  double bytes() const { return 8.0 * static_cast<double>(kernel.tables().size() + 8 * kernel.field_size()); }
+  double bytes() const {
+    return 8.0 * static_cast<double>(kernel.tables().size() + 8 * kernel.field_size());
+  }
 
   /// `walls` is one buffer that starts with their charges, or none.
   template <class Device>
   void run(Device& device, Many<In> densities, Many<In> walls, In tables, Out field) const {
-    kernel.solve(device, addresses_of(densities), weights, walls.size() > 0 ? walls[0].data() : nullptr,
-                 tables.data(), field.data());
+    kernel.solve(device, addresses_of(densities), weights,
+                 walls.size() > 0 ? walls[0].data() : nullptr, tables.data(), field.data());
   }
 };
 

@@ -13,6 +13,7 @@ namespace vlasta {
 struct FieldWall {
   bool floats = false;
   double potential = 0;
+  bool is_mirror = false;
 };
 
 /// The grid, and where the arrays and tables of a solve lie.
@@ -71,8 +72,8 @@ struct SolveAlongX {
     team.sync();
 
     const double k = grid.wavenumbers[3L * wave];
-    const Constants added = k > 0 ? exponentials(k, all_below, all_above)
-                                  : straight_line(part, all_below, all_above);
+    const Constants added =
+        k > 0 ? exponentials(k, all_below, all_above) : straight_line(part, all_below, all_above);
     const double mean_charge = grid.periodic ? all_below / grid.length : 0;
     double integral = 0;
     for (int node = team.member(); node < grid.points; node += team.size()) {
@@ -158,8 +159,10 @@ struct SolveAlongX {
               grid.walls[1].floats ? total + high_charge : (high_offset - offset) / grid.length};
     }
     if (!grid.walls[1].floats) return {high_offset + low_charge * grid.length, -low_charge};
-    // The field of any net charge leaves through both walls alike.
-    return {moment, (total + high_charge - low_charge) / 2};
+    // The field of any net charge leaves through both walls alike, or through the one that is no
+    // plane of symmetry.
+    const double share = 0.5 * (1 - grid.walls[0].is_mirror + grid.walls[1].is_mirror);
+    return {moment, share * (total + high_charge + low_charge) - low_charge};
   }
 };
 

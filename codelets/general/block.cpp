@@ -25,7 +25,8 @@ auto nodes_of(Value* block) {
 
 /// `from(r)` and `to(c)` are the rows of a matrix and of its transpose.
 template <class From, class To>
-void transpose_paced(int rows, int columns, const From& from, const To& to, Lookahead<double>& shared) {
+void transpose_paced(int rows, int columns, const From& from, const To& to,
+                     Lookahead<double>& shared) {
   with_simd([=, &shared]<class Vector>() {
     Lookahead<double> ahead = shared;
     transpose_rectangle<Vector>(rows, columns, from, to,
@@ -49,18 +50,20 @@ void copy_nodes(int nodes, int lanes, const From& from, const To& to, Lookahead<
   });
 }
 
-void unfold_lines(const GeneralAxis& shared, const EdgeLayout& layout, double* edges, double* block) {
+void unfold_lines(const GeneralAxis& shared, const EdgeLayout& layout, double* edges,
+                  double* block) {
   with_simd([&]<class Vector>() {
     const GeneralAxis axis = shared;
     const AllLanes<Vector> opposite{edges};
     AllLanes<Vector> own{block};
-    for (const int side : {0, 1}) join_at_mirror(axis, own, side, opposite.get(layout.slot(side, 0)));
+    for (const int side : {0, 1})
+      join_at_mirror(axis, own, side, opposite.get(layout.slot(side, 0)));
     for (const int side : {0, 1}) {
       for (int distance = 1; distance <= nodes_behind(axis, side); ++distance) {
         const Image image = Image::at(axis, side, distance);
-        own.set(axis.from_wall(side, -distance), image.is_own
-                                                     ? own.get(axis.from_wall(side, image.depth))
-                                                     : opposite.get(layout.slot(side, image.depth)));
+        own.set(axis.from_wall(side, -distance),
+                image.is_own ? own.get(axis.from_wall(side, image.depth))
+                             : opposite.get(layout.slot(side, image.depth)));
       }
     }
   });
@@ -125,7 +128,8 @@ GeneralBlock::GeneralBlock(const Sweep& sweep, const SweepSums& sums, Scratch& s
 
 void GeneralBlock::forget_items() {
   for (int axis = 0; axis < max_group_axes; ++axis) {
-    if (sweep_.general.takes(axis)) new (states_ + axis) AxisState{GeneralPass::of(sweep_, axis), {}};
+    if (sweep_.general.takes(axis))
+      new (states_ + axis) AxisState{GeneralPass::of(sweep_, axis), {}};
   }
 }
 
@@ -248,7 +252,8 @@ void GeneralBlock::interpolate(int index, const Lines& lines, double* const* tar
   });
   for (int lane = 0; counted != nullptr && lane < lines.count; ++lane) {
     const int line = lines.lines[lane];
-    if (sides == 1 && !sweep_.counts_outflow(index, sweep_.first_point_of_line(index, line))) continue;
+    if (sides == 1 && !sweep_.counts_outflow(index, sweep_.first_point_of_line(index, line)))
+      continue;
     for (int side = 0; side < sides; ++side) {
       counted[std::ptrdiff_t{sides} * lines.items[lane] + side] +=
           sweep_.general.line_weight(index, line) * lost[side][lane];

@@ -18,7 +18,8 @@ class GeneralBlock {
   void shift_items(int axis, const PointTable<Real>& points, Range items, Lookahead<Real>& ahead);
   /// One line of some items that lie side by side. `nodes` are those of the first.
   template <class Real>
-  void shift_panel(int axis, int line, const Line<Real>& nodes, Range items, Lookahead<Real>& ahead);
+  void shift_panel(int axis, int line, const Line<Real>& nodes, Range items,
+                   Lookahead<Real>& ahead);
 
  private:
   struct AxisState;

@@ -48,7 +48,8 @@ void copy_edges(Cpu& /*device*/, const EdgeCopy& copy, const StripOf<Real>& stri
 MirrorExchange::MirrorExchange(Runtime& runtime, const Tiling& tiling, const SweepPlan& plan)
     : runtime_(runtime), tiling_(tiling), reflection_(plan.reflection()) {
   const GeneralAxis& axis = *plan.outline().general.axes[0];
-  copy_ = {{axis, plan.outline().lines(0)}, axis.kept.size(), axis.ends[0] == LineEnd::mirror ? 0 : 1};
+  copy_ = {
+      {axis, plan.outline().lines(0)}, axis.kept.size(), axis.ends[0] == LineEnd::mirror ? 0 : 1};
   std::set<Route> routes;
   for (int block = 0; runtime.world().size() > 1 && block < tiling.slow.blocks(); ++block) {
     const int reader = tiling.slow.owner(block);

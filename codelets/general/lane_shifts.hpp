@@ -47,7 +47,7 @@ class LaneShifts {
       shifts_[lane] = lane > 0 && items[lane] == items[lane - 1]
                           ? shifts_[lane - 1]
                           : Shift<Taps, Uneven>::of(pass.axis, pass.cells(items[lane]),
-                                            pass.inflow_of(items[lane]));
+                                                    pass.inflow_of(items[lane]));
       cells_[lane] = shifts_[lane].cells;
       inflows_[lane] = shifts_[lane].inflow;
     }

@@ -9,9 +9,8 @@ namespace vlasta {
 /// what reached them from further in. `still` is the shift by nothing. A mirror gives the loss to
 /// the opposite velocity, whose value on it was `opposite`.
 template <class Shift, class Line, class Value>
-VLASTA_FORMULA auto lost_to_wall(const GeneralAxis& axis, const Shift& shift,
-                                 const Shift& still, const Line& line, int side,
-                                 const Value& opposite) {
+VLASTA_FORMULA auto lost_to_wall(const GeneralAxis& axis, const Shift& shift, const Shift& still,
+                                 const Line& line, int side, const Value& opposite) {
   const auto rim = [&](int at) { return axis.ends[at] == LineEnd::mirror ? 1 : axis.rim; };
   const Range inner = shift.reached.overlap({axis.kept.begin + rim(0), axis.kept.end - rim(1)});
   decltype(line.get(0)) lost{};
@@ -41,7 +40,7 @@ VLASTA_FORMULA auto lost_to_wall(const GeneralAxis& axis, const Shift& shift,
 /// `most`, which differ by less than the line's length.
 template <class Evaluate>
 VLASTA_FORMULA auto sum_beyond(const GeneralAxis& axis, double least, double most,
-                                const Evaluate& value_beyond) {
+                               const Evaluate& value_beyond) {
   const double length = axis.node(axis.points) - axis.node(-1);
   decltype(value_beyond(0.0)) lost{};
   for (int side = 0; side < 2; ++side) {

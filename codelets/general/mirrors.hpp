@@ -29,8 +29,10 @@ struct EdgeLayout {
   EdgeLayout() = default;
   EdgeLayout(const GeneralAxis& axis, int line_count)
       : lines(line_count),
-        depth(std::min(axis.kept.size(), 1 + std::max(axis.kept.begin, axis.points - axis.kept.end))),
-        sides((axis.ends[0] == LineEnd::mirror ? 1 : 0) + (axis.ends[1] == LineEnd::mirror ? 1 : 0)) {}
+        depth(
+            std::min(axis.kept.size(), 1 + std::max(axis.kept.begin, axis.points - axis.kept.end))),
+        sides((axis.ends[0] == LineEnd::mirror ? 1 : 0) +
+              (axis.ends[1] == LineEnd::mirror ? 1 : 0)) {}
 
   VLASTA_FORMULA std::int64_t at(int item, int line) const {
     return (std::int64_t{item} * lines + line) * sides * depth;
@@ -56,7 +58,8 @@ struct Mirrors {
     const int opposite = reflection.opposite(item);
     int block = 0;
     while (block + 1 < blocks && !items[block].contains(opposite)) ++block;
-    return reinterpret_cast<const Real*>(edges[block]) + layout.at(opposite - items[block].begin, line);
+    return reinterpret_cast<const Real*>(edges[block]) +
+           layout.at(opposite - items[block].begin, line);
   }
 };
 

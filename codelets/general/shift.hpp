@@ -105,8 +105,7 @@ struct Shift {
     double low = std::fmin(start, start + cells);
     decltype(line.get(0)) sum{};
     for (int cell = axis.locate(low, guess); low < high; ++cell) {
-      const double end =
-          cell + 1 < axis.cells().end ? std::fmin(high, axis.node(cell + 1)) : high;
+      const double end = cell + 1 < axis.cells().end ? std::fmin(high, axis.node(cell + 1)) : high;
       const Piece<Taps> piece = axis.piece<Taps>(cell);
       for (int point = 0; point < Taps / 2; ++point) {
         const double place = 0.5 + (point == 0 ? -spread : (point == 1 ? spread : 0));

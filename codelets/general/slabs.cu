@@ -57,7 +57,8 @@ struct GeneralSlab {
            distance += static_cast<int>(blockDim.x)) {
         const Image image = Image::at(axis, side, distance);
         for (int lane = static_cast<int>(threadIdx.y);
-             lane < grid.lanes && slab.lanes[lane].item >= 0; lane += static_cast<int>(blockDim.y)) {
+             lane < grid.lanes && slab.lanes[lane].item >= 0;
+             lane += static_cast<int>(blockDim.y)) {
           visit(lane, side, axis.from_wall(side, -distance), image);
         }
       }
@@ -87,7 +88,8 @@ struct GeneralSlab {
   __device__ void weigh_lanes() const {
     if (slab.thread >= grid.lanes || slab.lanes[slab.thread].item < 0) return;
     const int item = slab.lanes[slab.thread].item;
-    lanes[slab.thread].shift = Shift<Taps, Uneven>::of(axis, pass.cells(item), pass.inflow_of(item));
+    lanes[slab.thread].shift =
+        Shift<Taps, Uneven>::of(axis, pass.cells(item), pass.inflow_of(item));
   }
 
   __device__ void join_images() const {
@@ -192,7 +194,7 @@ struct GeneralSlab {
 };
 
 template <int Taps, bool Uneven, bool InShared, class Real>
-__global__ void __launch_bounds__(Uneven && Taps > 4 ? 512 : 768, 1)
+__global__ void __launch_bounds__(Uneven&& Taps > 4 ? 512 : 768, 1)
     shift_general_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> f,
                         const __grid_constant__ LineGrid grid,
                         const __grid_constant__ GeneralPass pass, double* lost) {
@@ -201,7 +203,8 @@ __global__ void __launch_bounds__(Uneven && Taps > 4 ? 512 : 768, 1)
       InShared ? shared : grid.slab_scratch + std::int64_t{blockIdx.x} * grid.slab_size);
   auto* lanes = reinterpret_cast<Lane<Taps, Real>*>(shared + (InShared ? grid.slab_size : 0));
   const Slab<Taps, 0, Real> slab{
-      sweep, sweep.axes[grid.axis], f, grid, values + pass.axis.kept.begin * grid.node_pitch, lanes};
+      sweep, sweep.axes[grid.axis], f, grid, values + pass.axis.kept.begin * grid.node_pitch,
+      lanes};
   const GeneralSlab<Taps, Uneven, Real> general{
       slab, pass, reinterpret_cast<GeneralLane<Taps, Uneven, Real>*>(lanes + grid.lanes)};
   const bool has_mirrors = pass.axis.has_mirrors();

@@ -38,7 +38,8 @@ class AxisBuilder {
     if (!shape_.is_uniform()) return spline_integrals();
     std::vector<double> weights(shape_.points, 1);
     for (const int side : {0, 1}) {
-      const auto rim = shape_.ends[side] == LineEnd::mirror ? std::vector{0.5} : rim_weights(scheme_);
+      const auto rim =
+          shape_.ends[side] == LineEnd::mirror ? std::vector{0.5} : rim_weights(scheme_);
       side == 0 ? void(std::ranges::copy(rim, weights.begin()))
                 : void(std::ranges::copy(rim, weights.rbegin()));
     }
@@ -53,8 +54,14 @@ class AxisBuilder {
     const auto append = [&](const std::vector<double>& values) {
       tables.insert(tables.end(), values.begin(), values.end());
     };
-    GeneralAxis axis{scheme_, shape_.is_uniform(), knots_.points(), knots_.kept(),
-                     {shape_.ends[0], shape_.ends[1]}, {}, static_cast<int>(rim_weights(scheme_).size()), {}};
+    GeneralAxis axis{scheme_,
+                     shape_.is_uniform(),
+                     knots_.points(),
+                     knots_.kept(),
+                     {shape_.ends[0], shape_.ends[1]},
+                     {},
+                     static_cast<int>(rim_weights(scheme_).size()),
+                     {}};
     axis.spline_at = next_table();
     if (bands_ > 0) axis.spline = matrix(false).factorise(axis.uniform, tables);
     for (const int side : {0, 1}) {

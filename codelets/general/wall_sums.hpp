@@ -84,7 +84,8 @@ struct CollectOnWalls {
   template <class Device>
   void run(Device& device, Many<In> moments, InOut collected) const {
     for (int first = 0; first < moments.size(); first += AddToWalls::most) {
-      AddToWalls some{{}, first, std::min(AddToWalls::most, moments.size() - first), collected.data()};
+      AddToWalls some{
+          {}, first, std::min(AddToWalls::most, moments.size() - first), collected.data()};
       for (int index = 0; index < some.count; ++index) {
         some.species[index] = species[first + index];
         some.species[index].sums = moments[first + index].last(both_walls_sums).data();

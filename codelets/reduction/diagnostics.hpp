@@ -8,7 +8,8 @@
 
 namespace vlasta {
 
-/// A record holds these sums over space, then a species' totals, then the field's modes.
+/// A record holds these sums over space, then a species' totals, then all that follows the field's
+/// arrays, such as its modes, and then what any walls have collected.
 enum SpaceSum { field_squared, density_sum, density_field_squared, outflow_sum, space_sum_count };
 
 struct RecordSources {
@@ -19,10 +20,16 @@ struct RecordSources {
   const double* moments = nullptr;
   std::span<const double> lost;
   std::span<const double> modes;
+  StripWeights weights = {};
+  std::span<const double> walls = {};
 
-  VLASTA_FORMULA int copied() const { return total_count + static_cast<int>(modes.size()); }
+  VLASTA_FORMULA int copied() const {
+    return total_count + static_cast<int>(modes.size() + walls.size());
+  }
   VLASTA_FORMULA double copy(int index) const {
-    return index < total_count ? moments[points + index] : modes[index - total_count];
+    if (index < total_count) return moments[points + index];
+    const std::size_t later = index - total_count;
+    return later < modes.size() ? modes[later] : walls[later - modes.size()];
   }
 
   VLASTA_FORMULA double square_of(const double* vector, int point) const {
@@ -36,10 +43,11 @@ struct RecordSources {
 
   VLASTA_FORMULA void add(int point, double (&sums)[space_sum_count]) const {
     const double squared = square_of(field, point);
-    sums[field_squared] += squared;
-    sums[density_sum] += moments[point];
-    sums[density_field_squared] +=
-        moments[point] * (force == field ? squared : square_of(force, point));
+    const double weight = weights.of_point(point);
+    const double density = weight * moments[point];
+    sums[field_squared] += weight * squared;
+    sums[density_sum] += density;
+    sums[density_field_squared] += density * (force == field ? squared : square_of(force, point));
     if (static_cast<std::size_t>(point) < lost.size()) sums[outflow_sum] += lost[point];
   }
 };
@@ -57,12 +65,16 @@ struct RecordDiagnostics {
 
   double bytes() const { return 8.0 * (dimensions + 1) * points; }
 
+  /// `weights` of the points and `walls` are each one buffer, or none.
   template <class Device>
-  void run(Device& device, In field, In force, In moments, In lost, InOut log) const {
+  void run(Device& device, In field, In force, In moments, In lost, Many<In> weights,
+           Many<In> walls, InOut log) const {
     const auto modes = field.subspan(static_cast<std::size_t>(dimensions + 1) * points);
-    write_record(device,
-                 {points, dimensions, field.data(), force.data(), moments.data(), lost, modes},
-                 log.data() + at);
+    RecordSources sources{points,         dimensions, field.data(), force.data(),
+                          moments.data(), lost,       modes};
+    if (weights.size() > 0) sources.weights.points = weights[0].data();
+    if (walls.size() > 0) sources.walls = walls[0];
+    write_record(device, sources, log.data() + at);
   }
 };
 

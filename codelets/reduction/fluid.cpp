@@ -23,7 +23,9 @@ void sum_fluid(Cpu& /*device*/, const StripOf<Real>& strip, const Displacement& 
   });
 }
 
-template void sum_fluid(Cpu&, const StripOf<double>&, const Displacement&, double*, const StripWeights&);
-template void sum_fluid(Cpu&, const StripOf<float>&, const Displacement&, double*, const StripWeights&);
+template void sum_fluid(Cpu&, const StripOf<double>&, const Displacement&, double*,
+                        const StripWeights&);
+template void sum_fluid(Cpu&, const StripOf<float>&, const Displacement&, double*,
+                        const StripWeights&);
 
 }  // namespace vlasta

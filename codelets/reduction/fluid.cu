@@ -7,7 +7,7 @@ namespace {
 template <class Real>
 __global__ void __launch_bounds__(warp* warp)
     sum_fluid_lanes(const __grid_constant__ StripOf<Real> strip, Displacement velocities,
- StripWeights shares, double* sums) {
+                    StripWeights shares, double* sums) {
   const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
   double own[fluid_sum_count] = {};
 #pragma unroll 4
@@ -35,7 +35,9 @@ void sum_fluid(Cuda& device, const StripOf<Real>& strip, const Displacement& vel
       strip, velocities, shares, sums);
 }
 
-template void sum_fluid(Cuda&, const StripOf<double>&, const Displacement&, double*, const StripWeights&);
-template void sum_fluid(Cuda&, const StripOf<float>&, const Displacement&, double*, const StripWeights&);
+template void sum_fluid(Cuda&, const StripOf<double>&, const Displacement&, double*,
+                        const StripWeights&);
+template void sum_fluid(Cuda&, const StripOf<float>&, const Displacement&, double*,
+                        const StripWeights&);
 
 }  // namespace vlasta

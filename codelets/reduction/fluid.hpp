@@ -13,7 +13,8 @@ inline constexpr int fluid_sum_count = max_group_axes + 2;
 struct FluidWeights {
   double of[fluid_sum_count] = {};
 
-  VLASTA_FORMULA FluidWeights(const Displacement& velocities, const StripWeights& weights, int point) {
+  VLASTA_FORMULA FluidWeights(const Displacement& velocities, const StripWeights& weights,
+                              int point) {
     of[0] = weights.of_point(point);
     VLASTA_UNROLL
     for (int axis = 0; axis < max_group_axes; ++axis) {
@@ -44,7 +45,7 @@ struct SumFluid {
   void run(Device& device, Many<In> tiles, In velocities, Many<In> weights, Out sums) const {
     with_precision(shape.precision, [&]<class Real>() {
       sum_fluid(device, shape.of<Real>(tiles), rates.in(velocities), sums.data(),
- {weights.size() > 0 ? weights[0].data() + rates.first_item : nullptr});
+                {weights.size() > 0 ? weights[0].data() + rates.first_item : nullptr});
     });
   }
 };

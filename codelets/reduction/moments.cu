@@ -46,8 +46,9 @@ __global__ void add_up_parts(MomentParts parts, double* moments) {
 }
 
 template <class Real>
-__global__ void __launch_bounds__(threads) sum_strip(const __grid_constant__ StripOf<Real> strip,
-                                                     Displacement velocities, StripWeights weights, MomentParts parts) {
+__global__ void __launch_bounds__(threads)
+    sum_strip(const __grid_constant__ StripOf<Real> strip, Displacement velocities,
+              StripWeights weights, MomentParts parts) {
   constexpr int burst = 64 / sizeof(Real);
   const int point = parts.block_in_marcher() * threads + static_cast<int>(threadIdx.x);
   Totals<double> totals;
@@ -117,7 +118,9 @@ std::size_t cuda_moments_scratch(const StripShape& strip) {
          2 * Scratch::slack;
 }
 
-template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, double*, const StripWeights&);
-template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*, const StripWeights&);
+template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, double*,
+                          const StripWeights&);
+template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*,
+                          const StripWeights&);
 
 }  // namespace vlasta

@@ -11,7 +11,8 @@ void clear_moments(double* moments, int points) {
 
 namespace {
 
-/// `add(adder, item)` gives what takes that item's points and values, as vectors of `Lane` or singly.
+/// `add(adder, item)` gives what takes that item's points and values, as vectors of `Lane` or
+/// singly.
 template <class Lane, class Real, class Add>
 void add_items(const StripOf<Real>& strip, Range items, const Displacement& velocities,
                double* moments, const Add& add) {
@@ -61,9 +62,13 @@ void sum_moments(Cpu& /*device*/, const StripOf<Real>& strip, const Displacement
   add_moments(strip, {0, strip.batch}, velocities, moments, weights);
 }
 
-template void add_moments(const StripOf<double>&, Range, const Displacement&, double*, const StripWeights&);
-template void sum_moments(Cpu&, const StripOf<double>&, const Displacement&, double*, const StripWeights&);
-template void add_moments(const StripOf<float>&, Range, const Displacement&, double*, const StripWeights&);
-template void sum_moments(Cpu&, const StripOf<float>&, const Displacement&, double*, const StripWeights&);
+template void add_moments(const StripOf<double>&, Range, const Displacement&, double*,
+                          const StripWeights&);
+template void sum_moments(Cpu&, const StripOf<double>&, const Displacement&, double*,
+                          const StripWeights&);
+template void add_moments(const StripOf<float>&, Range, const Displacement&, double*,
+                          const StripWeights&);
+template void sum_moments(Cpu&, const StripOf<float>&, const Displacement&, double*,
+                          const StripWeights&);
 
 }  // namespace vlasta

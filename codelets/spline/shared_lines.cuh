@@ -22,8 +22,7 @@ using SharedLine = SharedLineOf<double>;
 
 /// Every thread of a block calls it, and solves the `segment` nodes from `first` on of its line.
 template <int Bands, class Line>
-__device__ void solve_in_segments(const SplineFactors& factors, Line line, int first,
-                                  int segment) {
+__device__ void solve_in_segments(const SplineFactors& factors, Line line, int first, int segment) {
   SplineSolver<Bands, Line> solver(factors, line);
   const Range own = Range{first, first + segment}.overlap({0, factors.band_rows});
   const int reach = own.empty() ? 0 : spline_reach(Bands);

@@ -41,9 +41,9 @@ Advection::Advection(Runtime& runtime, SweepMethod& method, StripTiles tiles)
   const Sweep& outline = method.plan->outline();
   const bool transposes = !method.fused && tiles_.shape.point_step != 1;
   const StripShape shape = transposes ? transposed(tiles_.shape) : tiles_.shape;
-  strip_ = std::make_shared<SweptStrip>(SweptStrip{
-      method.plan, shape, method.fused && tiles_.lower_halo != nullptr, method.has_spares,
-      tiles_.first_item});
+  strip_ = std::make_shared<SweptStrip>(SweptStrip{method.plan, shape,
+                                                   method.fused && tiles_.lower_halo != nullptr,
+                                                   method.has_spares, tiles_.first_item});
   if (method.plan->has_walls()) wall_losses_.emplace(std::size_t{wall_count} * shape.batch);
   std::size_t cuda_scratch = 0;
   if constexpr (built_with_cuda) cuda_scratch = cuda_sweep_scratch(outline, shape);
@@ -84,7 +84,8 @@ void Advection::drift(const TaskOptions& options, const Rates& rates, Buffer& ve
 
 void Advection::measure(const TaskOptions& options, const Rates& rates, Buffer& velocities,
                         Buffer& moments) {
-  runtime_.submit(options, SumMoments{strip_, rates}, tiles_.own, method_.tables, velocities, moments);
+  runtime_.submit(options, SumMoments{strip_, rates}, tiles_.own, method_.tables, velocities,
+                  moments);
 }
 
 void Advection::kick(const TaskOptions& options, const Rates& rates, Buffer& field,

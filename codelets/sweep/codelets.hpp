@@ -67,8 +67,8 @@ struct Drift {
 
   template <class Device>
   void run(Device& device, Many<InOut> tiles, In tables, In velocities, Many<Out> moments) const {
-    strip->run(device, strip->bind(tables, rates.in(velocities)), tiles,
-               Many<InOut>({}), {.moments = moments.size() > 0 ? moments[0].data() : nullptr});
+    strip->run(device, strip->bind(tables, rates.in(velocities)), tiles, Many<InOut>({}),
+               {.moments = moments.size() > 0 ? moments[0].data() : nullptr});
   }
 };
 

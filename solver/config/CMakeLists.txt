@@ -5,6 +5,7 @@ add_library(vlasta_config
   deck.cpp
   expression.cpp
   formula.cpp
+  general_axes.cpp
   grid.cpp
   machine.cpp
   mu_axis.cpp
@@ -20,6 +21,7 @@ add_library(vlasta_config
   toml.cpp
   value.cpp
   vlasov_poisson.cpp
+  walls.cpp
 )
 target_link_libraries(vlasta_config
-  PUBLIC vlasta_runtime PRIVATE PkgConfig::LAPACKE PkgConfig::muParser tomlplusplus::tomlplusplus)
+  PUBLIC vlasta_runtime PRIVATE vlasta_codelets PkgConfig::LAPACKE PkgConfig::muParser tomlplusplus::tomlplusplus)

@@ -5,7 +5,7 @@
 namespace vlasta {
 
 double Axis::weight(int index) const {
-  if (!is_uniform()) return weights[index];
+  if (!weights.empty()) return weights[index];
   const bool is_on_wall = boundary == Boundary::wall && (index == 0 || index == points - 1);
   return is_on_wall ? spacing() / 2 : spacing();
 }

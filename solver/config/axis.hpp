@@ -14,7 +14,7 @@ struct Axis {
   double min = 0;
   double max = 0;
   Boundary boundary = Boundary::periodic;
-  /// Both are empty on a uniform axis.
+  /// Empty on a uniform axis, which then needs no weights but for a rule of high order at walls.
   std::vector<double> nodes = {};
   std::vector<double> weights = {};
 

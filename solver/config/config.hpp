@@ -12,6 +12,7 @@
 #include "solver/config/axis.hpp"
 #include "solver/config/expression.hpp"
 #include "solver/config/pca.hpp"
+#include "solver/config/walls.hpp"
 
 namespace vlasta {
 
@@ -126,6 +127,7 @@ struct Config {
   /// The external field along each space axis, of position and time; or empty.
   std::vector<Expression> drive;
   std::shared_ptr<const PolarConfig> polar;  ///< For the models in (r, theta).
+  std::optional<WallsConfig> walls;          ///< Of a Vlasov-Poisson case.
   TimeConfig time;
   SchemeConfig scheme;
   RuntimeConfig runtime;

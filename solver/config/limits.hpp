@@ -19,6 +19,13 @@ inline constexpr int axis_points = 1 << 24;
 inline constexpr int least_collision_points = 4;
 /// Of r, and of theta: a GPU solves their splines in shared memory.
 inline constexpr int plane_axis_points = 8192;
+/// Of an axis with walls or a mapping.
+inline constexpr int general_points = 1 << 20;
+inline constexpr std::size_t listed_nodes = 1 << 14;
+/// Between uneven nodes: the least cell over the axis' length, and the ratio of neighbouring cells.
+inline constexpr double least_cell = 1e-9;
+inline constexpr int cell_ratio = 16;
+inline constexpr std::size_t inflow_points = 1 << 26;
 inline constexpr int mu_points = 64;
 /// Of the space axes together, and of one species' velocity axes together.
 inline constexpr int group_points = 1 << 30;

@@ -22,15 +22,17 @@ void read_constants(const Setting& table, const Names& axis_names, Constants& co
 
 /// The first of `boundaries` is the default.
 Axis read_axis(const Setting& table, int fewest_points, const Names& boundaries);
+/// The same in a table whose other keys are the caller's.
+Axis read_extent(const Setting& table, int fewest_points, const Names& boundaries);
 /// Gauss-Laguerre nodes, or with `max` Gauss-Legendre ones.
 Axis read_mu_axis(const Setting& table);
 /// Refuses a group of axes with more points than can be indexed.
 void check_size(const Setting& table, const std::vector<Axis>& axes, std::string_view kind);
 
 std::vector<Axis> read_space_axes(const Setting& grid);
-/// A species' own axes, and the grid's where it has none.
+/// A species' own axes, and the grid's where it has none. `config` has its space axes and scheme.
 std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species,
-                                     std::size_t dimensions);
+                                     const Config& config);
 std::vector<SpeciesConfig> read_species(const Setting& table, const Setting& grid,
                                         const Config& config);
 

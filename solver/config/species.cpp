@@ -106,7 +106,7 @@ SpeciesConfig read_one(const Setting& table, const Setting& grid, const Config& 
   species.name = table.name();
   species.charge = table.required("charge").real();
   species.mass = table.required("mass").positive_real();
-  species.velocity_axes = read_velocity_axes(grid, table, config.space_axes.size());
+  species.velocity_axes = read_velocity_axes(grid, table, config);
   read_initial_state(table, config, species);
   if (table.has("source")) {
     const Setting source = table.required("source");

@@ -113,8 +113,11 @@ std::string format_value(const Value& value) {
   }
   const bool is_array = value.holds<Value::Array>();
   std::string inside;
-  for (const Value& child : value.children) {
-    inside += (inside.empty() ? "" : ", ") + (is_array ? format_value(child) : format_entry(child));
+  for (int count = 0; const Value& child : value.children) {
+    // A long list of nodes would pass the limit of a line.
+    const bool breaks = is_array && child.holds<double>() && count++ % 16 == 0;
+    inside += (inside.empty() ? "" : (breaks ? ",\n  " : ", ")) +
+              (is_array ? format_value(child) : format_entry(child));
   }
   if (inside.empty()) return is_array ? "[]" : "{}";
   return is_array ? "[" + inside + "]" : "{ " + inside + " }";

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "solver/config/general_axes.hpp"
 #include "solver/config/sections.hpp"
 #include "solver/config/timed.hpp"
 
@@ -30,17 +31,29 @@ std::vector<Expression> read_drive(const Setting& table, const std::vector<Axis>
 OutputOffer read(const Setting& root, Config& config) {
   const Setting grid = root.required("grid");
   config.space_axes = read_space_axes(grid);
-  config.species = read_species(root.optional("species"), grid, config);
-  if (root.has("drive")) config.drive = read_drive(root.required("drive"), config.space_axes);
+  const Setting species = root.optional("species");
   config.scheme = read_scheme(root.optional("scheme"));
+  if (config.space_axes[0].boundary == Boundary::wall) {
+    config.walls = read_walls(root.optional("walls"), config);
+  } else if (root.has("walls")) {
+    root.required("walls").refuse(
+        R"(there are none; set grid.x.boundary = "wall", or remove this table)");
+  }
+  weigh_axis(grid.required("x"), config, config.space_axes[0]);
+  config.species = read_species(species, grid, config);
+  fit_walls_to_species(root, config);
+  if (root.has("drive")) config.drive = read_drive(root.required("drive"), config.space_axes);
   return output_offer(config.space_axes);
 }
 
 }  // namespace
 
 ModelReader vlasov_poisson_reader() {
-  return {
-      ModelName::vlasov_poisson, "vlasov-poisson", {"species", "drive"}, phase_axis_names(), read};
+  return {ModelName::vlasov_poisson,
+          "vlasov-poisson",
+          {"species", "drive", "walls"},
+          phase_axis_names(),
+          read};
 }
 
 }  // namespace vlasta

@@ -1,6 +1,7 @@
 add_library(vlasta_models
   costs.cpp
   distribution.cpp
+  general_axes.cpp
   grids.cpp
   host_fill.cpp
   ledger.cpp

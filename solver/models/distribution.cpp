@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "codelets/fill/codelets.hpp"
+#include "codelets/general/wall_sums.hpp"
+#include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 
 namespace vlasta {
@@ -46,20 +48,26 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
         tiling_.tile_capacity(),
         std::max(tiling_.fast.blocks(), plan.blocks_in_row(tiling_, rank_).size()));
   }
+  if (drift_method.plan->has_mirrors()) mirrors_.emplace(runtime, tiling, *drift_method.plan);
   for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
     const StripShape shape{tiling_.fast.edges_of({0, tiling_.fast.blocks()}),
                            tiling_.slow.block(column).size(), 1, tiling_.stride(),
                            tiling_.precision};
-    columns_.emplace_back(runtime, drift_method, StripTiles{shape, tiles_.column(column)});
+    StripTiles strip{.shape = shape,
+                     .own = tiles_.column(column),
+                     .first_item = tiling_.slow.block(column).begin};
+    if (mirrors_) mirrors_->connect(column, strip);
+    columns_.emplace_back(runtime, drift_method, std::move(strip));
   }
   prepare_kicker(1);
 }
 
 Distribution::Sums Distribution::make_sums() {
   const int points = drifts_all_axes() ? tiling_.fast.points() : 0;
-  return {{runtime_, own_columns_.size(), static_cast<std::size_t>(points + total_count),
-           points + minimum},
-          {runtime_, own_rows_.size(), static_cast<std::size_t>(tiling_.fast.widest())}};
+  const int totals = total_count + (config_.walls ? both_walls_sums : 0);
+  return {
+      {runtime_, own_columns_.size(), static_cast<std::size_t>(points + totals), points + minimum},
+      {runtime_, own_rows_.size(), static_cast<std::size_t>(tiling_.fast.widest())}};
 }
 
 TaskOptions Distribution::row_options(int space_block) const {
@@ -107,6 +115,9 @@ void Distribution::release_from_gpu(int space_block, int velocity_block) {
 }
 
 void Distribution::drift(double dt) {
+  for (int column = own_columns_.begin; mirrors_ && column < own_columns_.end; ++column)
+    mirrors_->copy(column_options(column), column, tiles_.column(column));
+  if (mirrors_) mirrors_->send();
   for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
     Rates rates = velocity_rates(tiling_.slow.block(column).begin);
     for (int axis = 0; axis < rates.dimensions; ++axis) {
@@ -145,9 +156,9 @@ void Distribution::prepare_kicker(int cells) {
                                       axes.back().periodic, config_.scheme.interpolation, cells));
     if (!own_rows_.empty()) axes.back() = kicker_->halos->routes().axis_of(rank_);
   }
-  kicker_->method.emplace(
-      SweepPlan(config_.scheme.interpolation, axes, plan_.kernels, 0, tiling_.precision),
-      plan_.fuse, plan_.has_spare_tiles);
+  kicker_->method.emplace(SweepPlan(config_.scheme.interpolation, axes, plan_.kernels, 0,
+                                    tiling_.precision, general_kick(config_, species_)),
+                          plan_.fuse, plan_.has_spare_tiles);
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
     kicker_->rows.emplace_back(
         runtime_, *kicker_->method,
@@ -156,9 +167,13 @@ void Distribution::prepare_kicker(int cells) {
 }
 
 StripTiles Distribution::kicked_strip(int space_block, Buffers tiles) {
-  if (kicker_->halos) return kicker_->halos->between_halos(space_block, std::move(tiles));
-  return {strip_of(tiling_, space_block, {0, tiling_.slow.blocks()}, {}, {}).shape,
-          std::move(tiles)};
+  StripTiles strip =
+      kicker_->halos
+          ? kicker_->halos->between_halos(space_block, std::move(tiles))
+          : StripTiles{strip_of(tiling_, space_block, {0, tiling_.slow.blocks()}, {}, {}).shape,
+                       std::move(tiles)};
+  strip.first_item = tiling_.fast.block(space_block).begin;
+  return strip;
 }
 
 /// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "codelets/general/edges.hpp"
 #include "codelets/halo/exchange.hpp"
 #include "codelets/reduction/all_sum.hpp"
 #include "codelets/sweep/advection.hpp"
@@ -109,6 +110,7 @@ class Distribution {
   std::array<Sums, 2> sums_;
   int turn_ = 0;
   std::optional<Buffer> no_outflow_;
+  std::optional<MirrorExchange> mirrors_;
   std::deque<Advection> columns_;
   std::unique_ptr<Kicker> kicker_;
   std::optional<TiledArray> copies_;

@@ -1,6 +1,7 @@
 #include "solver/models/grids.hpp"
 
 #include <numbers>
+#include <utility>
 
 #include "codelets/sweep/plan.hpp"
 
@@ -31,10 +32,23 @@ double cell_volume(std::span<const Axis> axes) {
   return volume;
 }
 
+std::vector<double> volumes_of(std::span<const Axis> axes) {
+  std::vector<double> volumes{1};
+  for (const Axis& axis : axes) {
+    const std::vector<double> inner = std::exchange(volumes, {});
+    for (int node = 0; node < axis.points; ++node) {
+      for (const double volume : inner) volumes.push_back(volume * axis.weight(node));
+    }
+  }
+  return volumes;
+}
+
 std::vector<SweptAxis> swept_axes(std::span<const Axis> axes) {
   std::vector<SweptAxis> swept;
   for (const Axis& axis : axes) {
-    swept.push_back(whole_axis(axis.points, axis.boundary == Boundary::periodic));
+    SweptAxis& added =
+        swept.emplace_back(whole_axis(axis.points, axis.boundary == Boundary::periodic));
+    if (axis.boundary == Boundary::wall) added.spills_low = added.spills_high = false;
   }
   return swept;
 }

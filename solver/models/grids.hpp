@@ -18,6 +18,8 @@ std::int64_t points_of(std::span<const Axis> axes);
 /// Of all species.
 std::int64_t points_of(const Config& config);
 double cell_volume(std::span<const Axis> axes);
+/// Each point's share of an integral.
+std::vector<double> volumes_of(std::span<const Axis> axes);
 std::vector<SweptAxis> swept_axes(std::span<const Axis> axes);
 PeriodicBox box_of(std::span<const Axis> axes);
 /// The values of an expression at every point of a grid.

@@ -199,8 +199,9 @@ std::size_t items_scratch(const Sweep& sweep) {
   return doubles_for(items_to_fill_lanes<Real>(sweep) * staged_item_step<Real>(sweep),
                      precision_of<Real>) +
          PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
-         ItemDrift<Real>::scratch_size(sweep) + GeneralBlock::scratch_size(sweep) + Forecast<Real>::scratch_size +
-         sizeof(LaneStencils<Real>) / sizeof(double) + 2 * Scratch::slack;
+         ItemDrift<Real>::scratch_size(sweep) + GeneralBlock::scratch_size(sweep) +
+         Forecast<Real>::scratch_size + sizeof(LaneStencils<Real>) / sizeof(double) +
+         2 * Scratch::slack;
 }
 
 template void sweep_items(Cpu&, const Sweep&, const StripOf<double>&, SweepSums);

@@ -121,10 +121,11 @@ class PanelSweep {
                                   block_.ahead);
     }
     const bool counts = sweep_.counts_outflow(axis, sweep_.first_point_of_line(axis, line));
-    for_each_block(first, counts, sweep_.general.line_weight(axis, line), [&](int item, double* lost) {
-      block_.shift_adjacent(axis, nodes.beside(item), lane_block_of<Real>, stencils_of(item, axis),
-                            lost);
-    });
+    for_each_block(first, counts, sweep_.general.line_weight(axis, line),
+                   [&](int item, double* lost) {
+                     block_.shift_adjacent(axis, nodes.beside(item), lane_block_of<Real>,
+                                           stencils_of(item, axis), lost);
+                   });
   }
 
   const Sweep& sweep_;
@@ -148,7 +149,8 @@ void sweep_panels(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, d
 template <class Real>
 std::size_t panels_scratch(const Sweep& sweep) {
   return PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
-         Forecast<Real>::scratch_size + LocalKick<Real>::scratch_size(sweep) + GeneralBlock::scratch_size(sweep) +
+         Forecast<Real>::scratch_size + LocalKick<Real>::scratch_size(sweep) +
+         GeneralBlock::scratch_size(sweep) +
          stencil_count<Real>(sweep) * sizeof(LaneStencils<Real>) / sizeof(double) + Scratch::slack;
 }
 

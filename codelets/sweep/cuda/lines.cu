@@ -49,7 +49,8 @@ __global__ void __launch_bounds__(resident_threads, 1)
 }
 
 template <class Real>
-LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes, std::size_t shared_values) {
+LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes,
+                    std::size_t shared_values) {
   const int padded = (nodes + taps_of(sweep.scheme)) | 1;
   LineGrid grid{axis, f.point_step == 1 && sweep.stride(axis) == 1};
   const auto lanes_within = [&](std::size_t values) {
@@ -120,8 +121,10 @@ std::size_t lines_scratch(const Sweep& sweep) {
              : scratch_slabs * (nodes + max_taps + 1UL) + Scratch::slack;
 }
 
-template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<double>&, int, std::size_t, std::size_t);
-template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<float>&, int, std::size_t, std::size_t);
+template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<double>&, int, std::size_t,
+                               std::size_t);
+template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<float>&, int, std::size_t,
+                               std::size_t);
 template void shift_lines(Cuda&, const Sweep&, int, const Rows<double>&, double*);
 template void shift_lines(Cuda&, const Sweep&, int, const Rows<float>&, double*);
 

@@ -81,7 +81,9 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
   const Rows<Real> f(rest, strip, sweep.axes[0].points);
   if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
     const bool is_drift = sums.moments != nullptr && sweep.is_periodic();
-    if (is_drift && !sweep.general.weights.any() && drift_by_planes(rest, sweep, f, sums.moments, spare)) return;
+    if (is_drift && !sweep.general.weights.any() &&
+        drift_by_planes(rest, sweep, f, sums.moments, spare))
+      return;
     if (!strip.points_are_contiguous() && kick_by_planes(rest, sweep, f, sums.outflow, spare))
       return;
   }
@@ -97,7 +99,8 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
 
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
   const std::size_t row_tables = 2 * (strip.points() + Scratch::slack);
-  const std::size_t losses = std::max(most_lines(sweep), sweep.general.takes(0) ? 2UL * sweep.lines(0) : 0);
+  const std::size_t losses =
+      std::max(most_lines(sweep), sweep.general.takes(0) ? 2UL * sweep.lines(0) : 0);
   return row_tables + losses * strip.batch + Scratch::slack + lines_scratch(sweep) +
          (strip.point_step == 1 && !sweep.spills() ? cuda_moments_scratch(strip) : 0);
 }

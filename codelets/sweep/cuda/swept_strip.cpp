@@ -42,7 +42,7 @@ void SweptStrip::load_kernels(Cuda& device) const {
   const Sweep work = plan->bind(anywhere, {});
   const SweepSums sums{work.spills() ? anywhere : nullptr,
                        shape.point_step == 1 && work.swept.begin == 0 ? anywhere : nullptr,
- plan->has_walls() ? anywhere : nullptr};
+                       plan->has_walls() ? anywhere : nullptr};
   with_precision(shape.precision, [&]<class Real>() {
     const StripOf<Real> strip = shape.with<Real>([&](int) { return anywhere; });
     PretendedSpares<Real> spares(strip);

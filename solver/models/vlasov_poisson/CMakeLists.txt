@@ -1,5 +1,6 @@
 target_sources(vlasta_models PRIVATE
   collisions.cpp
+  field_solver.cpp
   files.cpp
   fluid.cpp
   initial_state.cpp
@@ -10,4 +11,5 @@ target_sources(vlasta_models PRIVATE
   records.cpp
   splitting.cpp
   supply.cpp
+  wall_rows.cpp
 )

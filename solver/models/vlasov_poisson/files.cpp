@@ -4,6 +4,7 @@
 #include "solver/models/state_files.hpp"
 #include "solver/models/vlasov_poisson/fluid.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
+#include "solver/models/vlasov_poisson/wall_rows.hpp"
 
 namespace vlasta {
 namespace {
@@ -18,6 +19,13 @@ void visit_small_state(const Config& config, std::span<Value> field, Measurement
   visit(
       {"field_sums", "field energy and modes", {}, {counting("field_sum", measured.field.size())}},
       std::span<Value>(measured.field));
+  if (config.walls) {
+    visit({"wall_sums",
+           "potentials and counts of the walls",
+           {},
+           {counting("wall_sum", measured.walls.size())}},
+          std::span<Value>(measured.walls));
+  }
   for (std::size_t index = 0; index < config.species.size(); ++index) {
     visit({config.species[index].name + "/sums",
            "integrals of f",
@@ -30,6 +38,19 @@ void visit_small_state(const Config& config, std::span<Value> field, Measurement
            {},
            {counting("tally_entry", tally_size)}},
           std::span<Value>(measured.tallies[index]));
+  }
+}
+
+/// Of the axes whose integrals are not plain sums.
+void add_weights(std::span<const Axis> axes, const std::string& group,
+                 std::vector<WholeArray>& arrays) {
+  for (const Axis& axis : axes) {
+    if (axis.weights.empty()) continue;
+    arrays.push_back({{group + axis.name + "_weight",
+                       "each node's share of an integral over " + axis.name,
+                       {},
+                       coordinates_of({&axis, 1})},
+                      axis.weights});
   }
 }
 
@@ -82,6 +103,8 @@ void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
                         checkpoint.read(layout, whole_patch(layout, values));
                       });
   }
+  for (Buffer* collected : poisson_.collected())
+    std::ranges::copy(collected_in(measured_), collected->overwrite().begin());
   add_drive(time_at(1));
   start_from(checkpoint);
 }
@@ -100,8 +123,14 @@ void VlasovPoisson::write_potential(ArrayWriter& file) {
 }
 
 void VlasovPoisson::write_snapshot(ArrayWriter& file) {
+  std::vector<WholeArray> weights;
+  add_weights(config_.space_axes, "", weights);
+  for (const SpeciesConfig& species : config_.species)
+    add_weights(species.velocity_axes, species.name + "/", weights);
   declare_state(file);
+  for (const WholeArray& array : weights) file.declare(array.layout);
   write_potential(file);
+  write_from_root(runtime_.world(), file, weights);
   write_state(file);
 }
 
@@ -113,6 +142,7 @@ void VlasovPoisson::write_moments(ArrayWriter& file) {
                       pending_kick(config_, step_)),
         std::back_inserter(arrays));
   }
+  add_weights(config_.space_axes, "", arrays);
   for (const WholeArray& array : arrays) file.declare(array.layout);
   write_potential(file);
   write_from_root(runtime_.world(), file, arrays);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "codelets/reduction/fluid.hpp"
+#include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 
 namespace vlasta {
@@ -11,11 +12,14 @@ namespace {
 
 /// One array over space for each of the fluid sums.
 std::vector<double> fluid_sums(Runtime& runtime, Distribution& f, const Force& force, double dt) {
+  const std::vector<double> shares = relative_weights(f.species().velocity_axes);
+  std::optional<Buffer> weights;
+  if (!shares.empty()) weights.emplace(shares);
   std::map<int, Buffer> parts;  // By their first space point.
   f.visit(force, dt, {[&](const StateStrip& strip) {
             const std::size_t size = std::size_t{fluid_sum_count} * strip.shape.batch;
             runtime.submit(strip.options, SumFluid{strip.shape, f.velocity_rates(strip.first_row)},
-                           strip.tiles, f.velocities(),
+                           strip.tiles, f.velocities(), weights ? Buffers{&*weights} : Buffers{},
                            parts.try_emplace(strip.first_column, size).first->second);
           }});
   const std::size_t points = f.tiling().fast.points();

@@ -5,6 +5,7 @@
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/input_error.hpp"
+#include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/ledger.hpp"
 #include "solver/models/model_kind.hpp"
@@ -40,6 +41,7 @@ class VlasovPoissonKind final : public ModelKind {
     check_initial_state(config);
     check_stored_states(config);
     check_timed_expressions(config);
+    if (config.walls) sampled(config.walls->background, config.space_axes);
     std::vector<CaseNote> notes{order_note(config)};
     for (const SpeciesConfig& species : config.species)
       notes.push_back(
@@ -49,8 +51,14 @@ class VlasovPoissonKind final : public ModelKind {
 
   std::optional<Exchange> only_exchange(const Config& config) const override {
     for (const SpeciesConfig& species : config.species) {
-      if (!species.collisions) continue;
+      const Axis& slowest = species.velocity_axes.back();
+      if (!species.collisions && slowest.is_uniform()) continue;
       if (config.runtime.exchange != Exchange::halo) return Exchange::transpose;
+      if (!species.collisions) {
+        throw InputError(fmt::format(
+            R"({}: runtime.exchange: "halo" needs even nodes along {}; set it to "auto")",
+            config.file, slowest.name));
+      }
       throw InputError(
           fmt::format("{}: runtime.exchange: \"halo\" cuts the velocities, and "
                       "species.{}.collisions needs them whole; set it to \"auto\"",
@@ -74,8 +82,6 @@ class VlasovPoissonKind final : public ModelKind {
     const bool kicks_copies =
         output.snapshot_every + output.slices_every + output.moments_every + config.pca.every > 0;
     Ledger ledger(config, plan, rank);
-    const std::size_t field_scratch = PoissonKernel::scratch_size(box_of(config.space_axes));
-    ledger.reserve_scratch(field_scratch, field_scratch);
     ledger.costs().small_bytes =
         2 * value_bytes *
         static_cast<double>((config.space_axes.size() + 1) * points_of(config.space_axes));
@@ -88,11 +94,14 @@ class VlasovPoissonKind final : public ModelKind {
     ledger.costs().small_bytes +=
         value_bytes * (1 + Profile::times_in_flight) *
         static_cast<double>(config.drive.size() * points_of(config.space_axes));
+    FieldSolver::count(ledger, config);
+    if (config.walls) ledger.costs().tasks += is_xvx ? 2 : stages;
     for (std::size_t index = 0; index < config.species.size(); ++index) {
       const SpeciesConfig& species = config.species[index];
       const Tiling& tiling = plan.tilings[index];
       ledger.hold(species, tiling, kicks_copies);
       ledger.add_drifts(species, tiling, is_xvx ? 2 : stages);
+      count_walls(ledger, config, plan, rank, index, is_xvx ? 2 : stages);
       ledger.add_kicks(species, tiling, stages);
       ledger.add_measures(tiling, early_records + (species.has_supply() ? 1 : 0));
       if (species.has_supply()) Supply::count(ledger, tiling);

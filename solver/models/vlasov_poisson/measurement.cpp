@@ -7,6 +7,7 @@
 #include "codelets/reduction/diagnostics.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/splitting.hpp"
+#include "solver/models/vlasov_poisson/wall_rows.hpp"
 
 namespace vlasta {
 namespace {
@@ -42,8 +43,8 @@ void add_tallies(const Measurement& now, const std::vector<double>& outflows, Ro
 Measurement::Measurement(const Config& config)
     : species(config.species.size()),
       field(1 + 2 * config.output.modes.size()),
-      tallies(std::ranges::any_of(config.species, &SpeciesConfig::has_supply) ? species.size()
-                                                                              : 0) {}
+      tallies(std::ranges::any_of(config.species, &SpeciesConfig::has_supply) ? species.size() : 0),
+      walls(wall_measurement_size(config)) {}
 
 Measurement::Measurement(const Config& config, std::span<const double> records,
                          const Measurement& earlier)
@@ -52,6 +53,7 @@ Measurement::Measurement(const Config& config, std::span<const double> records,
   const double space_cell = cell_volume(config.space_axes);
   field[0] = 0.5 * space_cell * records[field_squared];
   std::copy_n(records.begin() + space_sum_count + total_count, field.size() - 1, field.begin() + 1);
+  std::ranges::copy(records.first(record_size(config)).last(walls.size()), walls.begin());
   for (std::size_t index = 0; index < species.size(); ++index) {
     const std::span<const double> sums = records.subspan(index * record_size(config));
     const std::span<const double> totals = sums.subspan(space_sum_count);
@@ -77,7 +79,8 @@ bool Measurement::is_finite() const {
 }
 
 std::size_t record_size(const Config& config) {
-  return int{space_sum_count} + int{total_count} + 2 * config.output.modes.size();
+  return int{space_sum_count} + int{total_count} + 2 * config.output.modes.size() +
+         wall_measurement_size(config);
 }
 
 std::vector<Quantity> row_quantities(const Config& config) {
@@ -105,6 +108,7 @@ std::vector<Quantity> row_quantities(const Config& config) {
   quantities.push_back({"mode_imag", "imaginary part of that amplitude", {modes}});
   if (std::ranges::any_of(config.species, &SpeciesConfig::has_supply))
     add_tally_quantities(config, quantities);
+  add_wall_quantities(config, quantities);
   return quantities;
 }
 
@@ -130,7 +134,11 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
   for (std::size_t index = 0; index < config.species.size(); ++index) {
     const auto& before = now.species[index];
     const auto whole = [&](int entry) {
-      return staggered ? std::midpoint(before[entry], next.species[index][entry]) : before[entry];
+      // The next measurement may also follow a drift, in which the walls took their share.
+      const double taken =
+          taken_by_walls(config, next, index, entry) - taken_by_walls(config, now, index, entry);
+      return staggered ? std::midpoint(before[entry], next.species[index][entry] + taken)
+                       : before[entry];
     };
     // Kinetic energy is quadratic in the kick, so the mean of its ends is a little too high.
     const SpeciesConfig& species = config.species[index];
@@ -163,6 +171,7 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
     for (std::size_t at = part; at < now.field.size(); at += 2) row.push_back(now.field[at]);
   }
   if (!now.tallies.empty()) add_tallies(now, outflows, row);
+  add_wall_values(config, now, time, row);
   return row;
 }
 

@@ -31,6 +31,8 @@ struct Measurement {
   std::vector<double> field;
   /// For each species, since the start. Empty unless one has a source or a sink.
   std::vector<std::array<double, tally_size>> tallies;
+  /// Empty without walls; see wall_rows.hpp.
+  std::vector<double> walls;
 
   explicit Measurement(const Config& config);
   /// `records` has one of each species, as RecordDiagnostics wrote them after `earlier`.

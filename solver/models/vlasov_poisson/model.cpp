@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "codelets/reduction/diagnostics.hpp"
 #include "solver/config/timed.hpp"
+#include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 
@@ -13,11 +13,7 @@ namespace vlasta {
 
 VlasovPoisson::VlasovPoisson(const ModelContext& context)
     : TaskModel(context),
-      poisson_(box_of(config_.space_axes), config_.output.modes),
-      mode_table_(poisson_.mode_table()),
-      drift_method_({config_.scheme.interpolation, swept_axes(config_.space_axes), plan_.kernels, 0,
-                     config_.scheme.precision},
-                    plan_.fuse, plan_.has_spare_tiles),
+      poisson_(runtime_, plan_, config_),
       composition_(composition_of(config_.scheme.splitting)),
       field_(poisson_.field_size()),
       log_(entry_size(), steps_a_page(),
@@ -25,13 +21,14 @@ VlasovPoisson::VlasovPoisson(const ModelContext& context)
       no_outflow_(std::vector{0.0}),
       measured_(config_) {
   check_timed_expressions(config_);
-  const std::size_t scratch = PoissonKernel::scratch_size(poisson_.box());
-  runtime_.reserve_scratch(scratch, std::max(scratch, cuda_record_scratch));
-  if constexpr (built_with_cuda) runtime_.on_each_gpu([&](Cuda& device) { poisson_.plan(device); });
   for (int index = 0; index < std::ssize(config_.species); ++index) {
     const SpeciesConfig& species = config_.species[index];
-    Distribution& f = species_.emplace_back(runtime_, plan_, config_, species, plan_.tilings[index],
-                                            drift_method_);
+    SweepMethod& method = drift_methods_.emplace_back(
+        SweepPlan(config_.scheme.interpolation, swept_axes(config_.space_axes), plan_.kernels, 0,
+                  config_.scheme.precision, general_drift(config_, index)),
+        plan_.fuse, plan_.has_spare_tiles);
+    Distribution& f =
+        species_.emplace_back(runtime_, plan_, config_, species, plan_.tilings[index], method);
     Processes& processes = processes_.emplace_back();
     if (species.collisions) processes.collisions.emplace(runtime_, config_, f);
     if (species.has_supply()) processes.supply.emplace(runtime_, plan_, config_, f);
@@ -105,6 +102,7 @@ double VlasovPoisson::time_at(double fraction) const {
 
 void VlasovPoisson::drift(double dt) {
   for (Distribution& f : species_) f.drift(dt);
+  poisson_.collect(species_);
   for (Processes& processes : processes_) processes.moments_are_current = true;
 }
 
@@ -150,14 +148,7 @@ void VlasovPoisson::solve_field(double time) {
 
 void VlasovPoisson::solve_poisson(Buffer& field) {
   update_moments();
-  Buffers densities;
-  std::vector<double> weights;
-  for (Distribution& f : species_) {
-    densities.push_back(&f.moments());
-    weights.push_back(f.species().charge * cell_volume(f.species().velocity_axes));
-  }
-  runtime_.submit({"field", -1, 2, plan_.small_tasks}, SolvePoisson{poisson_, weights}, densities,
-                  mode_table_, field);
+  poisson_.solve(species_, field);
 }
 
 void VlasovPoisson::add_drive(double time) {

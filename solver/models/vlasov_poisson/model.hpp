@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "codelets/fft/poisson.hpp"
 #include "solver/models/distribution.hpp"
 #include "solver/models/step_log.hpp"
 #include "solver/models/task_model.hpp"
 #include "solver/models/vlasov_poisson/collisions.hpp"
+#include "solver/models/vlasov_poisson/field_solver.hpp"
 #include "solver/models/vlasov_poisson/measurement.hpp"
 #include "solver/models/vlasov_poisson/splitting.hpp"
 #include "solver/models/vlasov_poisson/supply.hpp"
@@ -74,9 +74,8 @@ class VlasovPoisson final : public TaskModel {
 
   void write_potential(ArrayWriter& file);
 
-  PoissonKernel poisson_;
-  Buffer mode_table_;  // After the kernel, since its destructor waits for the tasks that use both.
-  SweepMethod drift_method_;
+  FieldSolver poisson_;
+  std::deque<SweepMethod> drift_methods_;  ///< For each species.
   Composition composition_;
   std::deque<Distribution> species_;
   std::deque<Processes> processes_;  ///< For each species.

@@ -25,7 +25,8 @@ void VlasovPoisson::record(bool ends_step) {
                             static_cast<int>(config_.space_axes.size()), slot.at};
   for (Distribution& f : species_) {
     runtime_.submit({f.species().name, -1, 0, plan_.small_tasks}, codelet, field_, total_field(),
-                    f.moments(), open_entry_.has_kick ? f.outflow() : no_outflow_, slot.page);
+                    f.moments(), open_entry_.has_kick ? f.outflow() : no_outflow_,
+                    poisson_.weights(), poisson_.collected(), slot.page);
     codelet.at += record_size(config_);
   }
   open_entry_.ends_step = ends_step;

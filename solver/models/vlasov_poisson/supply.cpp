@@ -3,24 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "solver/config/timed.hpp"
 #include "solver/models/grids.hpp"
 
 namespace vlasta {
 namespace {
-
-std::vector<double> volumes_of(std::span<const Axis> axes) {
-  std::vector<double> volumes{1};
-  for (const Axis& axis : axes) {
-    const std::vector<double> inner = std::exchange(volumes, {});
-    for (int node = 0; node < axis.points; ++node) {
-      for (const double volume : inner) volumes.push_back(volume * axis.weight(node));
-    }
-  }
-  return volumes;
-}
 
 std::vector<double> shape_of(const SpeciesConfig& species) {
   return species.source ? sampled(species.source->velocity, species.velocity_axes)

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from . import polar, pca, processes, vlasov_poisson
+from . import pca, polar, processes, vlasov_poisson, walls
 from .files import BadResults
 from .picture import Picture, use_style
 
@@ -11,6 +11,7 @@ SUBJECTS = (
     polar.draw,
     vlasov_poisson.draw,
     processes.draw,
+    walls.draw,
     pca.draw,
 )
 """Each yields pictures and lines to print, or nothing for a run that is not its own."""

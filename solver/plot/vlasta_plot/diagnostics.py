@@ -42,6 +42,8 @@ def read_diagnostics(folder: Path) -> Diagnostics:
     path = folder / "diagnostics.h5"
     with open_results(path) as file:
         totals = {name: item[:] for name, item in file.items() if is_series(item)}
+        if "wall_mass" in file:
+            totals["walls_taken"] = (file["wall_mass"][:] - file["inflow_mass"][:]).sum(axis=1)
         rows = int(np.cumprod(np.isfinite(list(totals.values())).all(axis=0)).sum())
         if rows == 0:
             raise BadResults(f"{path} holds no finished step. Run the case again.")

@@ -105,7 +105,8 @@ def conservation(diagnostics: Diagnostics) -> Picture:
     figure, (errors, momentum, minimum) = panels(1, 3, (4.2, PANEL[1]))
     time, totals = diagnostics.time, diagnostics.totals
     supplied = totals.get("source_mass", 0) - totals.get("sink_mass", 0)
-    balance = "mass balance" if "source_mass" in totals else "mass + outflow"
+    supplied -= totals.get("walls_taken", 0)
+    balance = "mass balance" if np.ndim(supplied) else "mass + outflow"
     invariants = {
         balance: totals["mass"] + totals["outflow"] - supplied,
         "total energy": totals["total_energy"],

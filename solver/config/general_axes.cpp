@@ -1,0 +1,136 @@
+#include "solver/config/general_axes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/config/limits.hpp"
+#include "solver/config/sections.hpp"
+
+namespace vlasta {
+namespace {
+
+/// Whether `max` is a node.
+bool is_closed(const Axis& axis) { return axis.boundary == Boundary::wall; }
+
+void check_cells(const Setting& source, const Axis& axis) {
+  std::vector<double> cells;
+  for (int node = 1; node < axis.points + (is_closed(axis) ? 0 : 1); ++node) {
+    const double next = node < axis.points ? axis.nodes[node] : axis.max;
+    cells.push_back(next - axis.nodes[node - 1]);
+    if (cells.back() > limits::least_cell * axis.length()) continue;
+    source.refuse(fmt::format(
+        "the nodes must rise, by over {} of the length each, but node {} at {} is followed by {}",
+        limits::least_cell, node - 1, axis.nodes[node - 1], next));
+  }
+  if (axis.boundary == Boundary::periodic) cells.push_back(cells.front());
+  for (std::size_t node = 1; node < cells.size(); ++node) {
+    const double ratio = std::max(cells[node] / cells[node - 1], cells[node - 1] / cells[node]);
+    if (ratio <= limits::cell_ratio) continue;
+    source.refuse(fmt::format(
+        "the cells on the two sides of node {} differ {:.3g} times, and the limit is {}; change "
+        "the spacing more gradually",
+        node % axis.points, ratio, limits::cell_ratio));
+  }
+}
+
+/// Takes the function's values at 0 and 1 to `min` and `max`.
+void map_nodes(const Setting& mapping, Axis& axis) {
+  const Axis unit{"s", axis.points + (is_closed(axis) ? 0 : 1), 0, 1, Boundary::wall};
+  std::vector<double> values(unit.points);
+  mapping.expression({&unit, 1}).sample({&unit, 1}, 0, values);
+  if (values.front() == values.back())
+    mapping.refuse("it has the same value at s = 0 and s = 1; use a function that rises with s");
+  for (int node = 0; node < axis.points; ++node) {
+    const double share = (values[node] - values.front()) / (values.back() - values.front());
+    axis.nodes.push_back(share == 1 ? axis.max : axis.min + share * axis.length());
+  }
+}
+
+/// The list implies the other keys, but for the period.
+Axis read_listed_axis(const Setting& table, const Names& boundaries) {
+  const Setting list = table.required("nodes");
+  std::vector<double> nodes;
+  for (const Setting& node : list.items(limits::listed_nodes)) nodes.push_back(node.real());
+  if (nodes.size() < 2 || nodes.back() <= nodes.front())
+    list.expected("a list of rising positions");
+  const std::string boundary =
+      boundaries[table.optional("boundary", boundaries[0]).choice(boundaries)];
+  const auto imply = [&](const char* key, double value) {
+    const Setting setting = table.optional(key, value);
+    if (std::abs(setting.real() - value) > 1e-12 * (nodes.back() - nodes.front()))
+      setting.expected(fmt::format("{}, as in the list of nodes", value));
+    setting.resolve_to(value);
+  };
+  const Setting points = table.optional("points", std::ssize(nodes));
+  if (points.integer(1, limits::axis_points) != std::ssize(nodes))
+    points.expected(fmt::format("{}, the length of the list of nodes", nodes.size()));
+  imply("min", nodes.front());
+  if (boundary == "wall") imply("max", nodes.back());
+  if (boundary == "open") table.optional("max", 2 * nodes.back() - nodes[nodes.size() - 2]);
+  Axis axis = read_extent(table, 2, boundaries);
+  axis.nodes = std::move(nodes);
+  check_cells(list, axis);
+  return axis;
+}
+
+}  // namespace
+
+Axis read_shaped_axis(const Setting& table, int fewest_points, const Names& boundaries) {
+  table.allow({"points", "min", "max", "boundary", "mapping", "nodes"});
+  table.keep_one_of("mapping", "nodes");
+  if (table.has("nodes")) return read_listed_axis(table, boundaries);
+  Axis axis = read_extent(table, fewest_points, boundaries);
+  if ((table.has("mapping") || is_closed(axis)) && axis.points > limits::general_points) {
+    table.required("points").expected(
+        fmt::format("at most {} on an axis with walls or a mapping", limits::general_points));
+  }
+  if (!table.has("mapping")) return axis;
+  map_nodes(table.required("mapping"), axis);
+  check_cells(table.required("mapping"), axis);
+  return axis;
+}
+
+std::optional<LineShape> line_shape_of(const Axis& axis, const std::optional<WallsConfig>& walls) {
+  if (axis.is_uniform() && !is_closed(axis)) return {};
+  LineShape shape{axis.points};
+  shape.ends.fill(axis.boundary == Boundary::open ? LineEnd::open : LineEnd::periodic);
+  for (int side = 0; is_closed(axis) && walls && side < 2; ++side)
+    shape.ends[side] = walls->sides[side].reflects ? LineEnd::mirror : LineEnd::absorbing;
+  for (const double node : axis.nodes) shape.nodes.push_back((node - axis.min) / axis.spacing());
+  return shape;
+}
+
+void weigh_axis(const Setting& table, const Config& config, Axis& axis) {
+  const std::optional<LineShape> shape = line_shape_of(axis, config.walls);
+  if (!shape) return;
+  const Interpolation scheme = config.scheme.interpolation;
+  const std::string_view name = interpolation_names[static_cast<int>(scheme)];
+  if (!axis.is_uniform() && bands_of(scheme) == 0) {
+    table.required(table.has("nodes") ? "nodes" : "mapping")
+        .refuse(fmt::format(R"(scheme.interpolation = "{}" needs evenly spaced nodes; )"
+                            R"(use "spline3" or "spline5")",
+                            name));
+  }
+  if (axis.points < fewest_general_points(scheme)) {
+    table.required("points").expected(fmt::format("{} or more, for {} with walls or uneven nodes",
+                                                  fewest_general_points(scheme), name));
+  }
+  axis.weights = quadrature_weights(scheme, *shape);
+  for (double& weight : axis.weights) weight *= axis.spacing();
+}
+
+std::optional<int> opposite_index_sum(const Axis& axis) {
+  for (const int sum : {axis.points - 1, axis.points}) {
+    bool is_symmetric = true;
+    for (int node = sum - axis.points + 1; node < axis.points; ++node) {
+      is_symmetric =
+          is_symmetric && std::abs(axis.node(node) + axis.node(sum - node)) < 1e-12 * axis.length();
+    }
+    if (is_symmetric) return sum;
+  }
+  return {};
+}
+
+}  // namespace vlasta

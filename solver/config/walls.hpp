@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "solver/config/expression.hpp"
+
+namespace vlasta {
+
+struct WallConfig {
+  bool reflects = false;
+  std::optional<double> potential;  ///< Empty if it floats.
+};
+
+/// What enters of one species.
+struct Inflow {
+  /// At each velocity, f on the wall that it leaves. Empty if nothing enters.
+  std::vector<double> values;
+  /// Through each wall, in a unit of time.
+  std::array<double, 2> particles{};
+  std::array<double, 2> energy{};
+};
+
+/// The walls at the low and the high end of x.
+struct WallsConfig {
+  std::array<WallConfig, 2> sides;
+  std::vector<Inflow> inflows;  ///< For each species.
+  Expression background;        ///< A fixed charge density.
+
+  bool any_reflects() const { return sides[0].reflects || sides[1].reflects; }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,46 @@
+"""Walls and uneven nodes on a GPU, against the same runs on the CPU."""
+
+import pytest
+from agreement import assert_runs_agree
+from test_gpu import GPU, count, needs_gpu  # noqa: F401
+from wall_cases import (
+    CLOSED,
+    FED,
+    MIXED,
+    STRETCH,
+    TILES,
+    axis,
+    plasma,
+    run_case,
+    velocities,
+    wall_axis,
+)
+
+CASES = MIXED | {
+    "planes": plasma(
+        {"x": wall_axis(70), "y": axis(36, 0, 3), "vx": velocities(12), "vy": velocities(10)},
+        "spline3",
+        FED,
+    ),
+    "beyond-shared-memory": plasma(
+        {"x": wall_axis(40_000, mapping=STRETCH), "vx": velocities(6)}, "spline3", CLOSED, dt=0.002
+    ),
+}
+WAYS = {
+    "fused": ({}, 1e-11),
+    "tiled": (TILES, 1e-11),
+    "unfused": ({"granularity.fuse": False, "granularity.velocity_blocks": 3}, 1e-11),
+    "float32": ({"scheme.precision": "float32"}, 2e-3),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "way"),
+    [(name, "fused") for name in CASES]
+    + [(name, list(WAYS)[1 + index % 3]) for index, name in enumerate(CASES)],
+)
+def test_the_gpu_agrees_with_the_cpu(vlasta, name, way):
+    settings, tolerance = WAYS[way]
+    result = run_case(vlasta, CASES[name], GPU | settings, output="gpu")
+    assert count(result, "cpu") == 0
+    assert_runs_agree(result, run_case(vlasta, CASES[name], {"runtime.gpus": 0}), tolerance)
