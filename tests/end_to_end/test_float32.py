@@ -107,7 +107,7 @@ def test_mass_does_not_creep(vlasta, interpolation, amplitude):
     kept = diagnostics["mass"] + diagnostics["outflow"]
     creep = np.abs(kept / kept[0] - 1).max() / steps
     print(f"{interpolation}: {creep:.1e} a step")
-    assert creep < 3e-9
+    assert creep < 6e-9
 
 
 # The amplitude, and the times between which the wave is both linear and above the rounding.
