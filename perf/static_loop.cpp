@@ -76,10 +76,15 @@ class StaticLoop {
     poisson_.solve(device, {moments},
                    std::vector{species_.charge * cell_volume(species_.velocity_axes)}, mode_table_,
                    field_);
-    write_record(
-        device,
-        {points, dimensions_, field_, moments, {outflow_, static_cast<std::size_t>(points)}, {}},
-        record_);
+    write_record(device,
+                 {points,
+                  dimensions_,
+                  field_,
+                  field_,
+                  moments,
+                  {outflow_, static_cast<std::size_t>(points)},
+                  {}},
+                 record_);
   }
 
   void kick() {

@@ -107,10 +107,11 @@ TYPED_TEST(Kernels, RecordSumsOverSpace) {
     expected.insert(expected.end(), {0.25, 0.5});
     const std::span<const double> pair(this->rig.upload(std::vector{0.25, 0.5}), 2);
     double* record = this->blank(expected.size());
-    write_record(this->rig.device,
-                 {static_cast<int>(points), 2, this->rig.upload(field), this->rig.upload(moments),
-                  pair, pair},
-                 record);
+    const double* on_device = this->rig.upload(field);
+    write_record(
+        this->rig.device,
+        {static_cast<int>(points), 2, on_device, on_device, this->rig.upload(moments), pair, pair},
+        record);
     EXPECT_TRUE(agree(this->rig.download(record, expected.size()), expected));
   }
 }
