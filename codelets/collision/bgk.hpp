@@ -9,8 +9,7 @@ namespace vlasta {
 template <class Team, class Value = typename Team::Value>
 VLASTA_FORMULA void sample_maxwellian(Team& team, const Fluid<Value>& fluid,
                                       typename Team::Array& factor) {
-  const MomentFit<Value, 9, 6> fit(team, fluid,
-                                   [&](int node, const Value& bell) { factor[node] = bell; });
+  const MomentFit<Value> fit(team, fluid, factor, [](const Value& x) { return decay_by(x); });
   const auto parabola = fit.with({1, 0, fluid.temperature});
   team.each(
       [&](int node) { factor[node] = factor[node] * parabola(fit.offset(team.nodes, node)); });
@@ -31,14 +30,8 @@ VLASTA_FORMULA void relax_bgk(Team& team, const Collision& collision, const Flui
       if (axis < collision.dimensions)
         height = height * others(axis, collision.node_of_line(axis, index));
     }
-    const auto write = [&](int node) {
-      line.write(node, fluid.decay * f[node] + height * factor[node]);
-    };
-    if (collision.dimensions == 1) {
-      team.each(write);
-    } else {
-      team.each([&](int node) { f[node] = line.read(node); }, write);
-    }
+    if (collision.dimensions > 1) line.read(f, [](int) {});
+    line.write(f, [&](int node) { return fluid.decay * f[node] + height * factor[node]; });
   }
 }
 

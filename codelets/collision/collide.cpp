@@ -1,52 +1,18 @@
 #include "codelets/collision/collide.hpp"
 
-#include <functional>
-
+#include "codelets/collision/lanes.hpp"
 #include "codelets/collision/whole_lines.hpp"
 #include "codelets/common/scratch.hpp"
-#include "codelets/common/simd.hpp"
 
 namespace vlasta {
 namespace {
 
-/// A Pack with all the arithmetic of a double.
-template <class Vector, int Count>
-struct Lanes : Pack<Vector, Count> {
-  using Base = Pack<Vector, Count>;
-
-  Lanes() = default;
-  Lanes(const Base& pack) : Base(pack) {}
-  Lanes(double value) : Base(Base::each([&](int) { return broadcast<Vector>(value); })) {}
-
-  template <class Function, class... Operands>
-  static Lanes apply(const Function& function, const Operands&... operands) {
-    return Base::each([&](int index) { return function(operands.part[index]...); });
-  }
-
-  friend Lanes operator+(const Lanes& left, const Lanes& right) {
-    return apply(std::plus{}, left, right);
-  }
-  friend Lanes operator-(const Lanes& left, const Lanes& right) {
-    return apply(std::minus{}, left, right);
-  }
-  friend Lanes operator*(const Lanes& left, const Lanes& right) {
-    return apply(std::multiplies{}, left, right);
-  }
-  friend Lanes operator*(double left, const Lanes& right) { return Lanes(left) * right; }
-  friend Lanes operator/(const Lanes& left, const Lanes& right) {
-    return apply(std::divides{}, left, right);
-  }
-  friend Lanes if_less(const Lanes& left, const Lanes& right, const Lanes& then,
-                       const Lanes& otherwise) {
-    return apply([](Vector a, Vector b, Vector c, Vector d) { return a < b ? c : d; }, left, right,
-                 then, otherwise);
-  }
-};
+constexpr int rows_ahead = 24;
 
 /// Neighbouring space points, as the lanes of a few vectors.
 template <class Real, class Vector>
 struct Panel {
-  static constexpr int vectors = 2;
+  static constexpr int vectors = std::min(4, lane_block / lanes_of<Vector>);
   static constexpr int width = vectors * lanes_of<Vector>;
   using Value = Lanes<Vector, vectors>;
   using Array = Value*;
@@ -54,13 +20,12 @@ struct Panel {
   struct Line {
     Real* const* rows;
     std::ptrdiff_t stride;
-    std::ptrdiff_t ahead;
     int item;
 
     Value read(int node) const {
-      const Real* next = rows[node * stride + ahead] + item;
-      __builtin_prefetch(next, 0, 2);
-      if (width * sizeof(Real) > 64) __builtin_prefetch(next + width / 2, 0, 2);
+      const Real* later = rows[(node + rows_ahead) * stride] + item;
+      __builtin_prefetch(later, 0, 2);
+      if (width * sizeof(Real) > 64) __builtin_prefetch(later + width / 2, 0, 2);
       return Value::load_from(rows[node * stride] + item);
     }
     void write(int node, const Value& value) const { value.store_to(rows[node * stride] + item); }
@@ -73,16 +38,16 @@ struct Panel {
 
   Array array(int slot) const { return arrays + slot * array_size; }
   Line line(const CollisionAxis& axis, int index) const {
-    return {rows + axis.first_point_of(index), axis.stride, rows_ahead * axis.stride, item};
+    return {rows + axis.first_point_of(index), axis.stride, item};
   }
-  static constexpr int rows_ahead = 16;
 };
 
 /// Odd, so that the arrays start in different sets of the cache.
 int array_size(const Collision& collision) { return (collision.longest_axis() + 4) | 1; }
 
 std::size_t row_count(const Collision& collision) {
-  return collision.points() + 16UL * collision.axes[collision.dimensions - 1].stride;
+  return collision.points() +
+         std::size_t{rows_ahead} * collision.axes[collision.dimensions - 1].stride;
 }
 
 }  // namespace

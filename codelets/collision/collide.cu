@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <optional>
 
 #include "codelets/collision/segments.cuh"
@@ -8,8 +7,14 @@ namespace vlasta {
 namespace {
 
 constexpr int most_integral_chunks = 16;
-/// Longer lines need a cluster of blocks.
-constexpr int longest_in_a_block = most_team_threads * segment_nodes;
+constexpr int most_threads = most_block_warps * warp;
+constexpr int usual_threads = 128;
+/// Adjacent items must fill whole sectors of memory.
+constexpr int least_lanes = 4;
+/// A few rounds of all that a GPU holds, and few enough that each block's tables serve many lines.
+constexpr int wanted_blocks = 960;
+/// Any GPU's blocks hold lines of this length.
+constexpr int longest_in_any_block = 512;
 
 enum class Stage { integrate, sample, bgk, dougherty };
 
@@ -20,15 +25,11 @@ struct Shared {
   double* factors[max_group_axes] = {};
 };
 
-template <class Real, Stage Does>
-__global__ void __launch_bounds__(most_team_threads, Does == Stage::dougherty ? 1 : 2)
-    collide_segments(const __grid_constant__ Collision collision,
-                     const __grid_constant__ StripOf<Real> strip,
-                     const __grid_constant__ Split split, const __grid_constant__ Shared shared) {
-  __shared__ Mailbox mailbox;
-  Segment<Real> team(collision, strip, split, mailbox);
+template <Stage Does, class Real>
+__device__ void collide_group(Segment<Real>& team, const Collision& collision, int axis, int batch,
+                              const Shared& shared) {
   const auto at = [&](double* arrays, std::int64_t index) -> double& {
-    return arrays[index * strip.batch + team.item];
+    return arrays[index * batch + team.item];
   };
   typename Segment<Real>::Array f;
   double integrals[fluid_integrals] = {};
@@ -44,17 +45,31 @@ __global__ void __launch_bounds__(most_team_threads, Does == Stage::dougherty ? 
     }
   }
 
-  const Fluid<double> fluid(collision, split.axis, integrals, collision.frequency[team.item]);
+  const Fluid<double> fluid(collision, axis, integrals, collision.frequency[team.item]);
   if constexpr (Does == Stage::sample) {
     sample_maxwellian(team, fluid, f);
     team.each([&](int node) {
-      if (team.holds(node)) at(shared.factors[split.axis], team.first_node + node) = f[node];
+      if (team.holds(node)) at(shared.factors[axis], team.first_node + node) = f[node];
     });
   } else if constexpr (Does == Stage::bgk) {
     relax_bgk(team, collision, fluid, team.lines, f,
-              [&](int axis, int node) { return at(shared.factors[axis], node); });
+              [&](int other, int node) { return at(shared.factors[other], node); });
   } else if constexpr (Does == Stage::dougherty) {
     relax_dougherty(team, collision, fluid, team.lines, f);
+  }
+}
+
+template <class Real, Stage Does>
+__global__ void __launch_bounds__(most_threads, Does == Stage::dougherty ? 1 : 2)
+    collide_segments(const __grid_constant__ Collision collision,
+                     const __grid_constant__ StripOf<Real> strip,
+                     const __grid_constant__ Split split, const __grid_constant__ Shared shared) {
+  extern __shared__ __align__(16) double memory[];
+  Segment<Real> team(collision, strip, split, memory);
+  for (int group = static_cast<int>(blockIdx.x) / split.blocks; group < split.groups;
+       group += split.clusters) {
+    team.turn_to(group);
+    collide_group<Does>(team, collision, split.axis, strip.batch, shared);
   }
 }
 
@@ -103,54 +118,55 @@ __global__ void collide_items(const __grid_constant__ Collision collision,
 }
 
 int warps_for_items(const Collision& collision, int batch) {
-  return std::clamp((1 << 17) / collision.longest_axis(), 1, divide_up(batch, warp));
+  return std::clamp((1 << 16) / collision.longest_axis(), 1, divide_up(batch, warp));
 }
 
-int most_blocks_a_line() {
-  cudaFuncAttributes kernel{};
-  check(cudaFuncGetAttributes(&kernel, collide_segments<double, Stage::bgk>));
-  return kernel.ptxVersion >= 90 && gpu_attribute(cudaDevAttrClusterLaunch) != 0
-             ? most_cluster_blocks
-             : 1;
-}
+struct Capacity {
+  int blocks = 1;  ///< In a cluster.
+  std::size_t shared_bytes = shared_memory_limit();
 
-int knob(const char* name, int usual) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : usual;
-}
+  Capacity() {
+    cudaFuncAttributes kernel{};
+    check(cudaFuncGetAttributes(&kernel, collide_segments<double, Stage::bgk>));
+    if (kernel.ptxVersion >= 90 && gpu_attribute(cudaDevAttrClusterLaunch) != 0)
+      blocks = most_cluster_blocks;
+  }
+};
 
-Split split_lines(const Collision& collision, int axis, int batch, int most_blocks,
-                  int most_chunks) {
-  static const int usual_threads = knob("VC_THREADS", 128);
-  static const int least_lanes = knob("VC_LANES", 4);
-  static const int wanted_blocks = knob("VC_BLOCKS", 4096);
-  const int segments = divide_up(collision.axes[axis].points, segment_nodes);
+/// Empty if the lines are too long.
+std::optional<Split> split_lines(int points, int lines, int batch, int most_chunks) {
+  static const Capacity capacity;
+  const int segments = divide_up(points, segment_nodes);
   const auto lanes_within = [&](int threads) {
     return static_cast<int>(std::bit_floor(static_cast<unsigned>(threads / segments)));
   };
-  Split split{axis};
-  // Small blocks overlap best, but adjacent items must fill whole sectors of memory.
-  split.lanes = std::max(std::min(lanes_within(usual_threads), warp),
-                         std::min(lanes_within(most_blocks * most_team_threads), least_lanes));
+  Split split;
+  split.lanes = std::max(std::min(lanes_within(usual_threads), most_lanes),
+                         std::min(lanes_within(capacity.blocks * most_threads), least_lanes));
+  if (split.lanes == 0) return {};
   const int threads = split.lanes * segments;
-  split.blocks = std::min(divide_up(threads, usual_threads), most_blocks);
+  // Small blocks overlap best, but one large one is quicker than a cluster.
+  split.blocks =
+      threads <= most_threads ? 1 : std::min(divide_up(threads, usual_threads), capacity.blocks);
   split.threads = round_up(divide_up(threads, split.blocks), warp);
+  if (split.shared_bytes() > capacity.shared_bytes) return {};
   split.groups = divide_up(batch, split.lanes);
+  split.clusters = std::min(split.groups, wanted_blocks / split.blocks);
   // Preparing for the lines of a chunk costs about as much as two of them.
-  split.chunks =
-      std::clamp(std::min(wanted_blocks / split.groups, collision.lines(axis) / 4), 1, most_chunks);
+  split.chunks = std::clamp(std::min(wanted_blocks / split.groups, lines / 4), 1, most_chunks);
   return split;
 }
 
 template <Stage Does, class Real>
 void launch(const Cuda& device, const Collision& collision, const StripOf<Real>& strip,
             const Split& split, const Shared& shared) {
+  allow_shared_memory(collide_segments<Real, Does>, split.shared_bytes());
   cudaLaunchAttribute cluster{};
   cluster.id = cudaLaunchAttributeClusterDimension;
   cluster.val.clusterDim = {static_cast<unsigned>(split.blocks), 1, 1};
-  const cudaLaunchConfig_t shape{dim3(split.groups * split.blocks, split.chunks),
+  const cudaLaunchConfig_t shape{dim3(split.clusters * split.blocks, split.chunks),
                                  dim3(split.threads),
-                                 0,
+                                 split.shared_bytes(),
                                  device.stream,
                                  &cluster,
                                  split.blocks > 1 ? 1U : 0U};
@@ -161,15 +177,17 @@ void launch(const Cuda& device, const Collision& collision, const StripOf<Real>&
 
 template <class Real>
 void collide(Cuda& device, const Collision& collision, const StripOf<Real>& strip) {
-  static const int most_blocks = most_blocks_a_line();
   Scratch scratch(device.scratch);
-  if (collision.longest_axis() > most_blocks * longest_in_a_block) {
+  if (!split_lines(collision.longest_axis(), 1, strip.batch, 1)) {
     collide_items<<<warps_for_items(collision, strip.batch), warp, 0, device.stream>>>(
         collision, strip, scratch.left().data());
     return;
   }
   const auto split = [&](int axis, int most_chunks = 4096) {
-    return split_lines(collision, axis, strip.batch, most_blocks, most_chunks);
+    Split result =
+        *split_lines(collision.axes[axis].points, collision.lines(axis), strip.batch, most_chunks);
+    result.axis = axis;
+    return result;
   };
   const std::size_t batch = strip.batch;
   Shared shared;
@@ -193,12 +211,23 @@ void collide(Cuda& device, const Collision& collision, const StripOf<Real>& stri
 template void collide(Cuda&, const Collision&, const StripOf<double>&);
 template void collide(Cuda&, const Collision&, const StripOf<float>&);
 
+void load_collision_kernels(Cuda& /*device*/, Precision precision) {
+  with_precision(precision, [&]<class Real>() {
+    for (const auto kernel :
+         {collide_segments<Real, Stage::integrate>, collide_segments<Real, Stage::sample>,
+          collide_segments<Real, Stage::bgk>, collide_segments<Real, Stage::dougherty>}) {
+      cudaFuncAttributes ignored{};
+      check(cudaFuncGetAttributes(&ignored, kernel));
+    }
+  });
+}
+
 std::size_t cuda_collision_scratch(const Collision& collision, int batch) {
   const std::size_t of_an_item = collision.dimensions == 1
                                      ? 0
                                      : fluid_integrals * most_integral_chunks +
                                            collision.axes[1].points + collision.axes[2].points;
-  const std::size_t of_a_thread = collision.longest_axis() > longest_in_a_block
+  const std::size_t of_a_thread = collision.longest_axis() > longest_in_any_block
                                       ? std::size_t{whole_line_arrays} * collision.longest_axis()
                                       : 0;
   return std::max(of_an_item * batch + max_group_axes * Scratch::slack,

@@ -37,6 +37,9 @@ void collide(Cpu& device, const Collision& collision, const StripOf<Real>& strip
 template <class Real>
 void collide(Cuda& device, const Collision& collision, const StripOf<Real>& strip);
 
+/// Spares the first step the milliseconds that this takes.
+void load_collision_kernels(Cuda& device, Precision precision);
+
 std::size_t cpu_collision_scratch(const Collision& collision);
 std::size_t cuda_collision_scratch(const Collision& collision, int batch);
 

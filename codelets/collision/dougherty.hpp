@@ -10,7 +10,7 @@ struct AffineMap {
   double offset;
 
   VLASTA_FORMULA AffineMap then(const AffineMap& later) const {
-    return {later.gain * gain, later.gain * offset + later.offset};
+    return {later.gain * gain, multiply_add(later.gain, offset, later.offset)};
   }
 };
 
@@ -22,22 +22,22 @@ struct PivotMap {
   double d;
   double rising;
 
-  VLASTA_FORMULA PivotMap unscaled_then(const PivotMap& later) const {
-    return {later.a * a + later.b * c, later.a * b + later.b * d, later.c * a + later.d * c,
-            later.c * b + later.d * d, later.rising};
+  /// One more node, which takes x to falling (x + weight) / (x + weight + rising).
+  VLASTA_FORMULA PivotMap through(double weight, double next_rising, double falling) const {
+    const double held_a = a + weight * c;
+    const double held_b = b + weight * d;
+    return {falling * held_a, falling * held_b, held_a + next_rising * c, held_b + next_rising * d,
+            next_rising};
   }
   /// The same map, far from overflow.
   VLASTA_FORMULA PivotMap scaled() const {
-    double scale = 0;
-#ifdef __CUDA_ARCH__
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(scale) : "d"(d));
-#else
-    scale = 1 / d;
-#endif
+    const double scale = rough_reciprocal(d);
     return {scale * a, scale * b, scale * c, scale * d, rising};
   }
   VLASTA_FORMULA PivotMap then(const PivotMap& later) const {
-    return unscaled_then(later).scaled();
+    return PivotMap{later.a * a + later.b * c, later.a * b + later.b * d, later.c * a + later.d * c,
+                    later.c * b + later.d * d, later.rising}
+        .scaled();
   }
 };
 
@@ -55,41 +55,47 @@ class Dougherty {
  public:
   VLASTA_FORMULA Dougherty(Team& team, const Fluid<Value>& fluid)
       : team_(team),
-        fit_(team, fluid, [](int, const Value&) {}),
+        bell_(team.slow_array(5)),
+        // The fit is a small correction, for which nearly a Maxwellian serves.
+        fit_(team, fluid, bell_, [](const Value& x) { return decay_by<1, 5>(x); }),
+        flow_(fluid.flow),
         temperature_(fluid.temperature),
         decay_(fluid.decay),
         alpha_(1 + 1.4142135623730951 * decay_),
         own_(team.array(1)),
         lower_(team.array(2)),
         upper_(team.array(3)) {
-    factorise(fluid.flow, (1 - decay_ * decay_) / (2 * decay_ * (1 + alpha_)));
+    factorise((1 - decay_ * decay_) * reciprocal(2 * decay_ * (1 + alpha_)));
   }
 
   /// If the line `is_loaded`, `f` holds it.
   VLASTA_FORMULA void relax(int index, Array& f, bool is_loaded) {
     const NodeTable nodes = team_.nodes;
     const auto line = team_.line(index);
-    if (!is_loaded) team_.each([&](int node) { f[node] = line.read(node); });
-    const auto weigh = [&](Value(&sums)[3], int node) {
-      add_powers(sums, f[node] * nodes(NodeTable::weight, node), fit_.offset(nodes, node));
+    const auto each = [&](const auto& action) { team_.each(action); };
+    const auto read_each = [&](const auto& action) {
+      is_loaded ? each(action) : line.read(f, action);
     };
-    Value missing[3] = {};
-    solve(f, [&](int node, const Value& solved) {
-      weigh(missing, node);
+    Array partial = team_.array(4);
+    LineIntegrals<Value> before;
+    solve(read_each, f, partial, [&](int node, const Value& solved) {
+      before.add(nodes, node, f[node]);
       f[node] = f[node] + alpha_ * (solved - f[node]);
     });
-    const Value thermal = temperature_ * missing[0];
-    Value excess[3] = {0 - missing[0], 0 - decay_ * missing[1],
-                       (thermal - missing[2]) * (decay_ * decay_) - thermal};
-    solve(f, [&](int node, const Value& solved) {
+    LineIntegrals<Value> after;
+    solve(each, f, f, [&](int node, const Value& solved) {
+      after.add(nodes, node, solved);
       f[node] = solved;
-      weigh(excess, node);
     });
-    team_.sum(excess);
-    const auto parabola = fit_.with(excess);
-    team_.each([&](int node) {
-      line.write(node, f[node] - fit_.bell(nodes, node) * parabola(fit_.offset(nodes, node)));
-    });
+    before = before.about(flow_);
+    after = after.about(flow_);
+    const Value thermal = temperature_ * before.of[0];
+    Value missing[3] = {before.of[0] - after.of[0], decay_ * before.of[1] - after.of[1],
+                        thermal + (before.of[2] - thermal) * (decay_ * decay_) - after.of[2]};
+    team_.sum(missing);
+    const auto parabola = fit_.with(missing);
+    line.write(
+        f, [&](int node) { return f[node] + bell_[node] * parabola(fit_.offset(nodes, node)); });
   }
 
  private:
@@ -99,29 +105,29 @@ class Dougherty {
     Value falling;
   };
 
-  VLASTA_FORMULA Rates rates_at(int node, const Value& flow, const Value& coldness,
+  VLASTA_FORMULA Rates rates_at(int node, const Value& half_coldness,
                                 const Value& diffusion) const {
     const NodeTable nodes = team_.nodes;
-    const Value z =
-        (nodes(NodeTable::face, node) - flow) * (coldness * nodes(NodeTable::gap, node));
-    const Value inward = greatest<Value>(z, 0);
-    const Value outward = inward - z;
-    // |z| / (exp|z| − 1), up to where its series still falls.
-    const Value size = least<Value>(inward + outward, 3.8);
+    const Value half_z =
+        (nodes(NodeTable::face, node) - flow_) * (half_coldness * nodes(NodeTable::gap, node));
+    // The mean of z / (exp z − 1) and its mirror image. Past where the series holds, the rate
+    // against the drift stays as it is.
+    const Value size = least(magnitude(half_z), 1.9);
     const Value square = size * size;
-    const Value against =
-        ((square * (1.0 / 30240) - 1.0 / 720) * square + 1.0 / 12) * square + (1 - 0.5 * size);
+    const Value mean = ((square * (2.0 / 945) - 1.0 / 45) * square + 1.0 / 3) * square +
+                       (1 + (magnitude(half_z) - size));
     const Value scale = diffusion * nodes(NodeTable::inverse_gap, node);
-    return {scale * (against + outward), scale * (against + inward)};
+    const Value spreading = scale * mean;
+    return {spreading - scale * half_z, spreading + scale * half_z};
   }
 
   /// Gauss's elimination with no subtraction, so that it stays accurate however large θ is.
-  VLASTA_FORMULA void factorise(const Value& flow, const Value& theta) {
+  VLASTA_FORMULA void factorise(const Value& theta) {
     const NodeTable nodes = team_.nodes;
-    const Value coldness = 1 / temperature_;
+    const Value half_coldness = 0.5 * reciprocal(temperature_);
     const Value diffusion = theta * temperature_;
     const auto take_rates = [&](int node) {
-      const Rates rates = rates_at(node, flow, coldness, diffusion);
+      const Rates rates = rates_at(node, half_coldness, diffusion);
       lower_[node] = rates.rising;
       upper_[node] = rates.falling;
     };
@@ -130,7 +136,7 @@ class Dougherty {
     const auto eliminate = [&](int node) {
       const Value held = carried + nodes(NodeTable::weight, node);
       const Value leaving = lower_[node];
-      const Value inverse = 1 / (held + leaving);
+      const Value inverse = reciprocal(held + leaving);
       carried = upper_[node] * held * inverse;
       own_[node] = inverse * nodes(NodeTable::weight, node);
       lower_[node] = rising * inverse;
@@ -140,13 +146,11 @@ class Dougherty {
     if constexpr (Team::is_split) {
       PivotMap map{1, 0, 0, 1, 0};
       team_.each(take_rates, [&](int node) {
-        const double weight = nodes(NodeTable::weight, node);
-        map = map.unscaled_then(
-            {upper_[node], upper_[node] * weight, 1, weight + lower_[node], lower_[node]});
-        if (node % 4 == 3) map = map.scaled();
+        map = map.through(nodes(NodeTable::weight, node), lower_[node], upper_[node]);
+        if (node % 8 == 7) map = map.scaled();
       });
       const PivotMap below = team_.from_below(map, {1, 0, 0, 1, 0});
-      carried = below.b / below.d;
+      carried = below.b * reciprocal(below.d);
       rising = below.rising;
       team_.each(eliminate);
     } else {
@@ -154,20 +158,21 @@ class Dougherty {
     }
   }
 
-  /// Gives G f to `use`, node by node. It may change `f` at that node.
-  template <class Use>
-  VLASTA_FORMULA void solve(Array& f, const Use& use) {
-    Array partial = team_.array(4);
+  /// Gives G f to `use`, node by node, which may change `f` there. `each` visits the nodes upwards.
+  template <class Each, class Use>
+  VLASTA_FORMULA void solve(const Each& each, Array& f, Array& partial, const Use& use) {
     Value carried = 0;
+    const auto eliminate = [&](int node) {
+      partial[node] = carried = multiply_add(lower_[node], carried, own_[node] * f[node]);
+    };
     if constexpr (Team::is_split) {
       AffineMap map{1, 0};
-      team_.each([&](int node) { map = map.then({lower_[node], own_[node] * f[node]}); });
+      each([&](int node) { map = map.then({lower_[node], own_[node] * f[node]}); });
       carried = team_.from_below(map, {1, 0}).offset;
+      team_.each(eliminate);
+    } else {
+      each(eliminate);
     }
-    team_.each([&](int node) {
-      const Value term = own_[node] * f[node];
-      partial[node] = carried = lower_[node] * carried + term;
-    });
     carried = 0;
     if constexpr (Team::is_split) {
       AffineMap map{1, 0};
@@ -181,7 +186,9 @@ class Dougherty {
   }
 
   Team& team_;
-  MomentFit<Value, 1, 5> fit_;
+  typename Team::SlowArray bell_;
+  MomentFit<Value> fit_;
+  Value flow_;
   Value temperature_;
   Value decay_;
   Value alpha_;

@@ -1,28 +1,47 @@
 #pragma once
 
+#include <cmath>
+
 #include "codelets/collision/collide.hpp"
 #include "runtime/range.hpp"
 
 // These formulas run on a Team, which works on the lines along one velocity axis:
-//   Value, Array    one value for each of its space points, and such a value for each of its nodes
-//   array(slot)     room for an Array
-//   nodes           the NodeTable of its nodes, which `each` and `each_downwards` visit. Given
-//                   several actions, `each` may finish one for all nodes before it starts the next.
-//   line(index)     with read(node) and write(node, value)
-//   is_split        whether other teams hold the line's other nodes. `sum` adds over them all, and
-//                   `from_below` and `from_above` chain the maps of those on one side.
+//   Value, Array   one value for each of its space points, and such a value for each of its nodes
+//   array(slot)    room for an Array; `slow_array` is for one that is seldom read
+//   nodes          the NodeTable of its nodes, which `each` and `each_downwards` visit. Given
+//   several
+//                  actions, `each` may finish one for all nodes before it starts the next.
+//   line(index)    its `read(f, action)` acts on each node once `f` holds it, and `write(f, value)`
+//                  stores `value(node)`, perhaps by way of `f`
+//   is_split       whether other teams hold the line's other nodes. `sum` adds over them all, and
+//                  `from_below` and `from_above` chain the maps of those on one side.
 namespace vlasta {
 
 VLASTA_FORMULA double if_less(double left, double right, double then, double otherwise) {
   return left < right ? then : otherwise;
 }
-template <class Value>
-VLASTA_FORMULA Value least(const Value& left, const Value& right) {
-  return if_less(left, right, left, right);
+VLASTA_FORMULA double magnitude(double value) { return std::fabs(value); }
+VLASTA_FORMULA double least(double left, double right) { return left < right ? left : right; }
+VLASTA_FORMULA double greatest(double left, double right) { return left > right ? left : right; }
+/// Says which product is fused with the sum, where that one's latency counts.
+VLASTA_FORMULA double multiply_add(double left, double right, double term) {
+  return std::fma(left, right, term);
 }
-template <class Value>
-VLASTA_FORMULA Value greatest(const Value& left, const Value& right) {
-  return if_less(right, left, left, right);
+
+/// Good to six digits.
+VLASTA_FORMULA double rough_reciprocal(double value) {
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(value));
+  return value;
+#else
+  return 1 / value;
+#endif
+}
+/// Good to rounding. A GPU's own division branches, which keeps other work from overlapping it.
+VLASTA_FORMULA double reciprocal(double value) {
+  const double rough = rough_reciprocal(value);
+  const double error = 1 - value * rough;
+  return rough + rough * (error + error * error);
 }
 
 /// exp(−x) for x ≥ 0, as a power of its Taylor polynomial of odd degree. Far out it is exactly 0.
@@ -36,22 +55,28 @@ VLASTA_FORMULA Value decay_by(const Value& x) {
   Value result = terms[Degree];
   VLASTA_UNROLL
   for (int power = Degree - 1; power >= 0; --power) result = result * x + terms[power];
-  result = greatest<Value>(result, 0);
+  result = greatest(result, 0);
   VLASTA_UNROLL
   for (int squaring = 0; squaring < Squarings; ++squaring) result = result * result;
   return result;
 }
 
-/// Adds `share` times 1, x, x² and so on.
-template <class Value, int Count, class Variable>
-VLASTA_FORMULA void add_powers(Value (&sums)[Count], Value share, const Variable& x) {
-  sums[0] = sums[0] + share;
-  VLASTA_UNROLL
-  for (int power = 1; power < Count; ++power) {
-    sums[power] = sums[power] + share * x;
-    share = share * x;
+/// The integrals of f times 1, v and v² along a line.
+template <class Value>
+struct LineIntegrals {
+  Value of[3] = {};
+
+  VLASTA_FORMULA void add(const NodeTable& nodes, int node, const Value& f) {
+    of[0] = of[0] + f * nodes(NodeTable::weight, node);
+    of[1] = of[1] + f * nodes(NodeTable::weight_v, node);
+    of[2] = of[2] + f * nodes(NodeTable::weight_v2, node);
   }
-}
+  /// The same with v − `flow` for v.
+  VLASTA_FORMULA LineIntegrals about(const Value& flow) const {
+    const Value first = of[1] - flow * of[0];
+    return {{of[0], first, of[2] - flow * (of[1] + first)}};
+  }
+};
 
 /// The integrals of f times 1, vx, vy, vz and v².
 inline constexpr int fluid_integrals = max_group_axes + 2;
@@ -61,19 +86,16 @@ template <class Team, class Value = typename Team::Value>
 VLASTA_FORMULA void integrate_lines(Team& team, const Collision& collision, Range lines,
                                     typename Team::Array& f, Value (&integrals)[fluid_integrals]) {
   for (int index = lines.begin; index < lines.end; ++index) {
-    const auto line = team.line(index);
-    Value sums[3] = {};
-    team.each([&](int node) { f[node] = line.read(node); },
-              [&](int node) {
-                add_powers(sums, f[node] * team.nodes(NodeTable::weight, node),
-                           team.nodes(NodeTable::velocity, node));
-              });
+    LineIntegrals<Value> along;
+    team.line(index).read(f, [&](int node) { along.add(team.nodes, node, f[node]); });
+    if (collision.dimensions == 1) team.sum(along.of);
+    const Value(&sums)[3] = along.of;
     double weight = 1;
     double velocities[max_group_axes] = {};
     VLASTA_UNROLL
     for (int axis = 1; axis < max_group_axes; ++axis) {
       if (axis >= collision.dimensions) continue;
-      const NodeTable nodes = collision.axes[axis].whole(collision.tables);
+      const NodeTable nodes = collision.axes[axis].nodes(collision.tables);
       const int node = collision.node_of_line(axis, index);
       weight *= nodes(NodeTable::weight, node);
       velocities[axis] = nodes(NodeTable::velocity, node);
@@ -85,7 +107,7 @@ VLASTA_FORMULA void integrate_lines(Team& team, const Collision& collision, Rang
     integrals[3] = integrals[3] + sums[0] * (weight * velocities[2]);
     integrals[4] = integrals[4] + (sums[2] + sums[0] * across) * weight;
   }
-  team.sum(integrals);
+  if (collision.dimensions > 1) team.sum(integrals);
 }
 
 /// The Maxwellian that f relaxes to, as one axis sees it. Temperatures are in units of v².
@@ -100,7 +122,7 @@ struct Fluid {
   VLASTA_FORMULA Fluid(const Collision& collision, int along,
                        const Value (&integrals)[fluid_integrals], const Value& frequency)
       : density(integrals[0]), flow(0) {
-    const Value inverse = 1 / density;
+    const Value inverse = reciprocal(density);
     Value valid = if_less(0, density, 1, 0);
     Value spread = integrals[fluid_integrals - 1] * inverse;
     double widest = 0;
@@ -116,17 +138,17 @@ struct Fluid {
     }
     spread = spread * (1.0 / collision.dimensions);
     const double hottest = widest * widest / 4;
-    valid = if_less(1e-30 * hottest, spread, if_less(spread, hottest, valid, 0), 0);
+    valid = if_less(1e-12 * hottest, spread, if_less(spread, hottest, valid, 0), 0);
     flow = if_less(0, valid, flow, collision.axes[along].lowest);
     temperature = if_less(0, valid, spread, hottest);
     // Past 36, nothing is left of the old f.
-    decay = decay_by(if_less(0, valid, least<Value>(frequency * collision.dt, 36), 0));
+    decay = decay_by(if_less(0, valid, least(frequency * collision.dt, 36), 0));
   }
 };
 
 /// A bell about the flow times a parabola, which can take any mass, momentum and energy on the
-/// nodes of an axis. The bell is `decay_by` of a Maxwellian's exponent.
-template <class Value, int Degree, int Squarings>
+/// nodes of an axis.
+template <class Value>
 class MomentFit {
  public:
   struct Parabola {
@@ -136,33 +158,37 @@ class MomentFit {
     }
   };
 
-  /// Shows each node's bell to `keep`.
-  template <class Team, class Keep>
-  VLASTA_FORMULA MomentFit(Team& team, const Fluid<Value>& fluid, const Keep& keep)
-      : flow_(fluid.flow), sharpness_(0.5 / fluid.temperature) {
+  /// Fills `bell` with `shape` of the Maxwellian's exponent.
+  template <class Team, class Bell, class Shape>
+  VLASTA_FORMULA MomentFit(Team& team, const Fluid<Value>& fluid, Bell& bell, const Shape& shape)
+      : flow_(fluid.flow) {
+    const Value sharpness = 0.5 * reciprocal(fluid.temperature);
     Value sums[5] = {};
     team.each([&](int node) {
-      const Value height = bell(team.nodes, node);
-      keep(node, height);
-      add_powers(sums, height * team.nodes(NodeTable::weight, node), offset(team.nodes, node));
+      const Value x = offset(team.nodes, node);
+      const Value square = x * x;
+      const Value height = shape(square * least(sharpness, team.nodes(NodeTable::sharpest, node)));
+      bell[node] = height;
+      const Value share = height * team.nodes(NodeTable::weight, node);
+      const Value second = share * square;
+      sums[0] = sums[0] + share;
+      sums[1] = sums[1] + share * x;
+      sums[2] = sums[2] + second;
+      sums[3] = sums[3] + second * x;
+      sums[4] = sums[4] + second * square;
     });
     team.sum(sums);
-    inverse_[0] = 1 / sums[0];
+    inverse_[0] = reciprocal(sums[0]);
     mean_ = sums[1] * inverse_[0];
     square_ = sums[2] * inverse_[0];
-    inverse_[1] = 1 / (sums[2] - mean_ * sums[1]);
+    inverse_[1] = reciprocal(sums[2] - mean_ * sums[1]);
     const Value mixed = sums[3] - mean_ * sums[2];
     skew_ = mixed * inverse_[1];
-    inverse_[2] = 1 / (sums[4] - square_ * sums[2] - skew_ * mixed);
+    inverse_[2] = reciprocal(sums[4] - square_ * sums[2] - skew_ * mixed);
   }
 
   VLASTA_FORMULA Value offset(const NodeTable& nodes, int node) const {
     return nodes(NodeTable::velocity, node) - flow_;
-  }
-  VLASTA_FORMULA Value bell(const NodeTable& nodes, int node) const {
-    const Value x = offset(nodes, node);
-    return decay_by<Degree, Squarings>(x * x *
-                                       least<Value>(sharpness_, nodes(NodeTable::sharpest, node)));
   }
 
   /// The parabola in the offset that gives these integrals of 1, the offset and its square.
@@ -175,7 +201,6 @@ class MomentFit {
 
  private:
   Value flow_;
-  Value sharpness_;
   // The normal equations, as L D Lᵀ.
   Value mean_;
   Value square_;

@@ -1,42 +1,41 @@
 #pragma once
 
-#include <cooperative_groups.h>
-
-#include <array>
-#include <bit>
+#include <cuda_pipeline.h>
 
 #include "codelets/collision/collide.hpp"
-#include "codelets/common/launch.cuh"
+#include "codelets/collision/partners.cuh"
 
 namespace vlasta {
 
-inline constexpr int most_team_threads = 256;
-inline constexpr int most_cluster_blocks = 8;
-
-/// How lines are shared out: a thread takes one segment at one item, neighbouring threads take
-/// `lanes` neighbouring items, and a line goes through all the warps of a cluster of `blocks`.
+/// How lines are shared out. A thread takes one segment at one item, neighbouring threads take a
+/// group of `lanes` neighbouring items, and a line goes through a cluster of `blocks` blocks.
 struct Split {
+  static constexpr int table_size = segment_nodes * NodeTable::fields;
+  /// Puts the tables of a warp's segments in different banks.
+  static constexpr int table_pitch = table_size + 2;
+  static constexpr int slow_pitch = segment_nodes + 2;
+
   int axis = 0;
   int lanes = 1;
   int threads = warp;
   int blocks = 1;
-  int groups = 1;  ///< Of `lanes` items.
-  int chunks = 1;  ///< Of lines.
-};
+  int groups = 1;
+  int clusters = 1;  ///< They take the groups in turn.
+  int chunks = 1;    ///< Of lines.
 
-/// Where the threads of a line meet. Its two halves are used in turns, which saves a barrier.
-struct Mailbox {
-  static constexpr int longest_message = 5;
-  double of_warps[2][longest_message][most_team_threads];
-  double of_blocks[2][longest_message][most_cluster_blocks * warp];
+  VLASTA_FORMULA int table_values() const { return threads / lanes * table_pitch; }
+  std::size_t shared_bytes() const {
+    return sizeof(double) * (table_values() + threads * slow_pitch) + sizeof(Partners::Mailbox);
+  }
 };
 
 /// A Team of one thread, which keeps a segment of each line in registers.
 template <class Real>
-class Segment {
+class Segment : public Partners {
  public:
   using Value = double;
   using Array = std::array<double, segment_nodes>;
+  using SlowArray = double*;
   static constexpr bool is_split = true;
 
   struct Line {
@@ -44,46 +43,82 @@ class Segment {
     int first_point;
     Real* first;  ///< Null if the segment lies in several tiles.
 
-    __device__ Real* at(int node) const {
-      return first != nullptr ? first + node * team.step_
-                              : team.strip_.at(first_point + node * team.axis_.stride) + team.item;
+    /// Calls `action(node, address)` for the nodes that exist.
+    template <class Action>
+    __device__ void visit(const Action& action) const {
+      if (first != nullptr && team.holds(segment_nodes - 1)) {
+        team.each([&](int node) { action(node, first + node * team.step_); });
+      } else if (first != nullptr) {
+        team.each([&](int node) {
+          if (team.holds(node)) action(node, first + node * team.step_);
+        });
+      } else {
+        team.each([&](int node) {
+          if (team.holds(node))
+            action(node, team.strip_.at(first_point + node * team.axis_.stride) + team.item);
+        });
+      }
     }
-    __device__ double read(int node) const { return node < team.count_ ? *at(node) : 0; }
-    __device__ void write(int node, double value) const {
-      if (node < team.count_) store_to_global(at(node), static_cast<Real>(value));
+    template <class Action>
+    __device__ void read(Array& f, const Action& action) const {
+      f = {};
+      visit([&](int node, const Real* address) { f[node] = __ldcg(address); });
+      team.each(action);
+    }
+    template <class Action>
+    __device__ void write(Array& f, const Action& value) const {
+      team.each([&](int node) { f[node] = value(node); });
+      visit([&](int node, Real* address) { store_to_global(address, static_cast<Real>(f[node])); });
     }
   };
 
+  /// `shared` has the split's `shared_bytes`.
   __device__ Segment(const Collision& collision, const StripOf<Real>& strip, const Split& split,
-                     Mailbox& mailbox)
-      : strip_(strip),
+                     double* shared)
+      : Partners(split.lanes, split.blocks, *reinterpret_cast<Mailbox*>(shared)),
+        lines(even_part(collision.lines(split.axis), split.chunks, static_cast<int>(blockIdx.y))),
+        strip_(strip),
         split_(split),
         axis_(collision.axes[split.axis]),
-        mailbox_(mailbox),
-        lane_(static_cast<int>(threadIdx.x) & (split.lanes - 1)),
-        block_(static_cast<int>(blockIdx.x) % split.blocks),
         step_(axis_.stride * strip.point_step) {
-    const int segment = (block_ * split.threads + static_cast<int>(threadIdx.x)) / split.lanes;
-    const int own_item = static_cast<int>(blockIdx.x) / split.blocks * split.lanes + lane_;
-    item = min(own_item, strip.batch - 1);
-    first_node = segment * segment_nodes;
-    count_ = own_item < strip.batch ? min(axis_.points - first_node, segment_nodes) : 0;
-    nodes = axis_.segment(collision.tables, segment);
-    lines = even_part(collision.lines(split.axis), split.chunks, static_cast<int>(blockIdx.y));
-    // A block may be written to only once it runs.
-    if (split.blocks > 1) wait_for_cluster();
+    double* tables = shared + sizeof(Mailbox) / sizeof(double);
+    const int thread = static_cast<int>(threadIdx.x);
+    const int segments = split.threads / split.lanes;
+    // From global memory, these would have to wait behind the stream of f.
+    for (int at = 2 * thread; at < segments * Split::table_size; at += 2 * split.threads) {
+      const int own = at / Split::table_size;
+      const int segment = min(block() * segments + own, axis_.segments - 1);
+      __pipeline_memcpy_async(tables + own * Split::table_pitch + at % Split::table_size,
+                              axis_.nodes(collision.tables).first + segment * Split::table_size +
+                                  at % Split::table_size,
+                              2 * sizeof(double));
+    }
+    __pipeline_commit();
+    nodes = {tables + thread / split.lanes * Split::table_pitch};
+    slow_ = tables + split.table_values() + thread * Split::slow_pitch;
+    first_node = (block() * segments + thread / split.lanes) * segment_nodes;
+    __pipeline_wait_prior(0);
+    __syncthreads();
+  }
+
+  __device__ void turn_to(int group) {
+    item = group * split_.lanes + lane();
+    count_ = item < strip_.batch ? min(axis_.points - first_node, segment_nodes) : 0;
+    item = min(item, strip_.batch - 1);
   }
 
   __device__ bool holds(int node) const { return node < count_; }
   __device__ Array array(int /*slot*/) const { return {}; }
+  __device__ SlowArray slow_array(int /*slot*/) const { return slow_; }
+
+  /// Starts fetching the one that comes next.
   __device__ Line line(int index) const {
-    if (index + 1 < lines.end) {
-      const Line next = locate(index + 1);
-      if (next.first != nullptr) {
-        each([&](int node) {
-          if (holds(node)) prefetch_to_l2(next.first + node * step_);
-        });
-      }
+    const bool is_last = index + 1 == lines.end;
+    const int items_ahead = is_last ? split_.clusters * split_.lanes : 0;
+    const Real* next = locate(is_last ? lines.begin : index + 1).first;
+    if (next != nullptr && item + items_ahead < strip_.batch) {
+      for (int node = lane(); holds(node); node += split_.lanes)
+        prefetch_to_l2(next + items_ahead + node * step_);
     }
     return locate(index);
   }
@@ -102,74 +137,14 @@ class Segment {
     for (int node = segment_nodes - 1; node >= 0; --node) action(node);
   }
 
-  template <int Count>
-  __device__ void sum(double (&values)[Count]) {
-    Sums<Count> own;
-    VLASTA_UNROLL
-    for (int index = 0; index < Count; ++index) own.of[index] = values[index];
-    for (int distance = split_.lanes; distance < warp; distance *= 2)
-      own = own.then(fetch_from(own, in_warp() ^ distance));
-    own = chain_others<true>(own, {}, warps(), split_.blocks);
-    VLASTA_UNROLL
-    for (int index = 0; index < Count; ++index) values[index] = own.of[index];
-  }
-  template <class Map>
-  __device__ Map from_below(const Map& own, const Map& identity) {
-    return scan<true>(own, identity);
-  }
-  template <class Map>
-  __device__ Map from_above(const Map& own, const Map& identity) {
-    return scan<false>(own, identity);
-  }
-
   // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
-  NodeTable nodes;
+  NodeTable nodes{};
   Range lines;
-  int item;
-  int first_node;
+  int item = 0;
+  int first_node = 0;
   // NOLINTEND(misc-non-private-member-variables-in-classes)
 
  private:
-  template <int Count>
-  struct Sums {
-    double of[Count];
-
-    __device__ Sums then(Sums later) const {
-      VLASTA_UNROLL
-      for (int index = 0; index < Count; ++index) later.of[index] += of[index];
-      return later;
-    }
-  };
-  template <class Map>
-  using Words = std::array<double, sizeof(Map) / sizeof(double)>;
-
-  template <class Map, class Word>
-  __device__ static Map assemble(const Word& word) {
-    Words<Map> words;
-    VLASTA_UNROLL
-    for (unsigned index = 0; index < words.size(); ++index) words[index] = word(index);
-    return std::bit_cast<Map>(words);
-  }
-  template <class Map>
-  __device__ static Map fetch_from(const Map& own, int thread) {
-    const auto words = std::bit_cast<Words<Map>>(own);
-    return assemble<Map>([&](int index) { return __shfl_sync(~0U, words[index], thread); });
-  }
-  template <class Map, class Rows>
-  __device__ static void post(const Map& map, Rows* rows, int place) {
-    const auto words = std::bit_cast<Words<Map>>(map);
-    VLASTA_UNROLL
-    for (unsigned index = 0; index < words.size(); ++index) rows[index][place] = words[index];
-  }
-  __device__ static void wait_for_cluster() {
-#if __CUDA_ARCH__ >= 900
-    cooperative_groups::this_cluster().sync();
-#endif
-  }
-
-  __device__ int in_warp() const { return static_cast<int>(threadIdx.x) % warp; }
-  __device__ int warps() const { return split_.threads / warp; }
-
   __device__ Line locate(int index) const {
     const int first = axis_.first_point_of(index) + first_node * axis_.stride;
     const int tile = strip_.tile_of(first);
@@ -178,64 +153,12 @@ class Segment {
     return {*this, first, is_whole ? values + item : nullptr};
   }
 
-  /// Chains the first `blocks` blocks, counted in the direction of the sweep, and then this block's
-  /// first `own_warps` warps unless those blocks include it. `of_warp` counts in a warp's last
-  /// segment.
-  template <bool Upwards, class Map>
-  __device__ Map chain_others(const Map& of_warp, Map chain, int own_warps, int blocks) {
-    const int lanes = split_.lanes;
-    const auto extend = [&](Map map, const auto& rows, int count) {
-      for (int place = lane_; place < count * lanes; place += lanes)
-        map = map.then(assemble<Map>([&](int index) { return rows[index][place]; }));
-      return map;
-    };
-    turn_ = 1 - turn_;
-    const int thread = static_cast<int>(Upwards ? threadIdx.x : split_.threads - 1 - threadIdx.x);
-    if (thread % warp >= warp - lanes)
-      post(of_warp, mailbox_.of_warps[turn_], thread / warp * lanes + lane_);
-    __syncthreads();
-#if __CUDA_ARCH__ >= 900
-    if (split_.blocks > 1) {
-      const int block = Upwards ? block_ : split_.blocks - 1 - block_;
-      if (threadIdx.x < lanes * split_.blocks) {
-        Mailbox* other =
-            cooperative_groups::this_cluster().map_shared_rank(&mailbox_, threadIdx.x / lanes);
-        post(extend(chain, mailbox_.of_warps[turn_], warps()), other->of_blocks[turn_],
-             block * lanes + lane_);
-      }
-      wait_for_cluster();
-      chain = extend(chain, mailbox_.of_blocks[turn_], blocks);
-      if (blocks > block) return chain;
-    }
-#endif
-    return extend(chain, mailbox_.of_warps[turn_], own_warps);
-  }
-
-  template <bool Upwards, class Map>
-  __device__ Map scan(Map own, const Map& identity) {
-    const int thread = static_cast<int>(Upwards ? threadIdx.x : split_.threads - 1 - threadIdx.x);
-    const auto earlier = [&](int distance) {
-      return fetch_from(own, Upwards ? in_warp() - distance : in_warp() + distance);
-    };
-    for (int distance = split_.lanes; distance < warp; distance *= 2) {
-      const Map chained = earlier(distance).then(own);
-      if (thread % warp >= distance) own = chained;
-    }
-    const Map in_this_warp = earlier(split_.lanes);
-    const Map before = chain_others<Upwards>(own, identity, thread / warp,
-                                             Upwards ? block_ : split_.blocks - 1 - block_);
-    return thread % warp >= split_.lanes ? before.then(in_this_warp) : before;
-  }
-
   const StripOf<Real>& strip_;
   const Split& split_;
   const CollisionAxis& axis_;
-  Mailbox& mailbox_;
-  int lane_;
-  int block_;
   std::int64_t step_;
-  int count_;
-  int turn_ = 0;
+  double* slow_ = nullptr;
+  int count_ = 0;
 };
 
 }  // namespace vlasta

@@ -12,13 +12,15 @@ using Fields = std::array<double, NodeTable::fields>;
 
 Fields describe_node(std::span<const double> nodes, std::span<const double> weights, int node) {
   const int last = static_cast<int>(nodes.size()) - 1;
-  if (node > last) return {1e30, 1, 1, 0, 0, 0};
+  if (node > last) return {1, 0, 0, 1e30, 1, 0, 0, 0};
   const double here = nodes[node];
   // However cold the plasma, a bell spans enough nodes to carry three moments.
   const double reach =
       std::max(nodes[std::min(node + 2, last)] - here, here - nodes[std::max(node - 2, 0)]);
   const double gap = node < last ? nodes[node + 1] - here : 0;
-  return {here, weights[node], 16 / (reach * reach), here + gap / 2, gap, gap > 0 ? 1 / gap : 0};
+  const double weight = weights[node];
+  return {weight,         weight * here, weight * here * here, here, 16 / (reach * reach),
+          here + gap / 2, gap,           gap > 0 ? 1 / gap : 0};
 }
 
 }  // namespace
@@ -29,15 +31,9 @@ CollisionAxis tabulate_axis(std::span<const double> nodes, std::span<const doubl
   const CollisionAxis axis{
       points,       stride, nodes.front(), nodes.back(), divide_up(points, segment_nodes) + 1,
       tables.size()};
-  for (int node = 0; node < points; ++node) {
+  for (int node = 0; node < axis.segments * segment_nodes; ++node) {
     const Fields fields = describe_node(nodes, weights, node);
     tables.insert(tables.end(), fields.begin(), fields.end());
-  }
-  for (int field = 0; field < NodeTable::fields; ++field) {
-    for (int node = 0; node < segment_nodes; ++node) {
-      for (int segment = 0; segment < axis.segments; ++segment)
-        tables.push_back(describe_node(nodes, weights, segment * segment_nodes + node)[field]);
-    }
   }
   return axis;
 }

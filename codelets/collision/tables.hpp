@@ -13,19 +13,13 @@ inline constexpr int segment_nodes = 16;
 
 /// What collisions need to know of each node of a line, or of a segment of it.
 struct NodeTable {
-  /// The last three describe the face to the next node. Nothing crosses one whose gap is 0.
-  enum Field { velocity, weight, sharpest, face, gap, inverse_gap, fields };
+  /// `face`, `gap` and `inverse_gap` describe the way to the next node. Nothing crosses a gap of 0.
+  enum Field { weight, weight_v, weight_v2, velocity, sharpest, face, gap, inverse_gap, fields };
 
   const double* first;
-  int node_step;
-  int field_step;
 
   VLASTA_FORMULA double operator()(Field field, int node) const {
-#ifdef __CUDA_ARCH__
-    return __ldg(first + (field * field_step + node * node_step));
-#else
-    return first[field * field_step + node * node_step];
-#endif
+    return first[std::ptrdiff_t{node} * fields + field];
   }
 };
 
@@ -40,15 +34,7 @@ struct CollisionAxis {
   VLASTA_FORMULA int first_point_of(int line) const {
     return line % stride + line / stride * stride * points;
   }
-  VLASTA_FORMULA NodeTable whole(const double* tables) const {
-    return {tables + first_value, NodeTable::fields, 1};
-  }
-  /// These lie side by side, for the threads of a warp.
-  VLASTA_FORMULA NodeTable segment(const double* tables, int index) const {
-    return {tables + first_value + std::size_t{NodeTable::fields} * points +
-                (index < segments ? index : segments - 1),
-            segments, segments * segment_nodes};
-  }
+  VLASTA_FORMULA NodeTable nodes(const double* tables) const { return {tables + first_value}; }
 };
 
 /// Appends the tables of an axis with 3 or more rising `nodes` and positive `weights`.

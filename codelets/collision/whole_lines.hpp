@@ -6,7 +6,7 @@
 namespace vlasta {
 
 /// Each is as long as the longest axis.
-inline constexpr int whole_line_arrays = 5;
+inline constexpr int whole_line_arrays = 6;
 
 /// A Team that holds whole lines. `Panel` gives it f, as `line(axis, index)`, and its
 /// arrays, as `array(slot)`.
@@ -14,17 +14,36 @@ template <class Panel>
 struct WholeLines {
   using Value = typename Panel::Value;
   using Array = typename Panel::Array;
+  using SlowArray = Array;
   static constexpr bool is_split = false;
+
+  struct Line {
+    typename Panel::Line values;
+    int points;
+
+    template <class Action>
+    VLASTA_FORMULA void read(Array f, const Action& action) const {
+      for (int node = 0; node < points; ++node) {
+        f[node] = values.read(node);
+        action(node);
+      }
+    }
+    template <class Action>
+    VLASTA_FORMULA void write(Array /*f*/, const Action& value) const {
+      for (int node = 0; node < points; ++node) values.write(node, value(node));
+    }
+  };
 
   const Panel& panel;
   CollisionAxis axis;
   NodeTable nodes;
 
   VLASTA_FORMULA WholeLines(const Panel& of_panel, const Collision& collision, int along)
-      : panel(of_panel), axis(collision.axes[along]), nodes(axis.whole(collision.tables)) {}
+      : panel(of_panel), axis(collision.axes[along]), nodes(axis.nodes(collision.tables)) {}
 
   VLASTA_FORMULA Array array(int slot) const { return panel.array(slot); }
-  VLASTA_FORMULA auto line(int index) const { return panel.line(axis, index); }
+  VLASTA_FORMULA Array slow_array(int slot) const { return panel.array(slot); }
+  VLASTA_FORMULA Line line(int index) const { return {panel.line(axis, index), axis.points}; }
   template <class... Actions>
   VLASTA_FORMULA void each(const Actions&... actions) const {
     for (int node = 0; node < axis.points; ++node) (actions(node), ...);

@@ -22,15 +22,15 @@ constexpr AxisSet start = 1U << 31;
 
 constexpr std::size_t scratch_values = 1 << 20;
 
-/// Parsing costs as much as thousands of points, and callers sample one expression piece by piece.
+/// Parsing costs as much as thousands of points, and callers sample the same few expressions piece
+/// by piece, or step by step. The result holds until the next call.
 const Formula& formula_of(const Expression& expression) {
-  thread_local std::string text;
-  thread_local Formula formula;
-  if (formula.empty() || text != expression.text) {
-    formula = compile_formula(expression.text, expression.origin);
-    text = expression.text;
-  }
-  return formula;
+  constexpr std::size_t most_kept = 256;
+  thread_local std::map<std::string, Formula> formulas;
+  if (const auto kept = formulas.find(expression.text); kept != formulas.end()) return kept->second;
+  if (formulas.size() == most_kept) formulas.clear();
+  return formulas.emplace(expression.text, compile_formula(expression.text, expression.origin))
+      .first->second;
 }
 
 /// Evaluates an expression along lines of the first axis. From one line to the next it repeats

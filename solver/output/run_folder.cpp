@@ -39,6 +39,17 @@ fs::path create_new_folder(const fs::path& parent, const Config& config) {
   return path;
 }
 
+void refuse_losing_the_start(const Config& config, const fs::path& folder) {
+  for (const SpeciesConfig& species : config.species) {
+    std::error_code ignored;
+    if (!species.stored || !fs::equivalent(fs::path(species.stored->file).parent_path(),
+                                           folder / file_names::snapshots, ignored))
+      continue;
+    throw InputError(species.stored->origin + ": --overwrite would remove " + species.stored->file +
+                     ", which this run starts from; copy it elsewhere, or choose another --output");
+  }
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const World& world, fs::path path, EarlierResults earlier)
@@ -77,6 +88,7 @@ void RunFolder::begin(const Config& config) {
         claim();
       });
     }
+    if (earlier_ == EarlierResults::overwrite) refuse_losing_the_start(config, path_);
     lock_->tidy_up_after();
     if (earlier_ == EarlierResults::overwrite) remove_results(path_);
     remove_partial_files(path_);

@@ -51,6 +51,15 @@ def test_beams_relax_as_in_theory(vlasta, operator):
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
+def test_beams_relax_on_stretched_nodes(vlasta, operator):
+    settings = {OPERATOR: operator, "grid.vx.mapping": "sinh(4*s - 2)", "time.end": 64}
+    result = vlasta.run("relaxation.toml", settings)
+    assert error_at(result, 20, operator, 0.5) < 1e-3
+    assert error_at(result, 1280, operator, 32) < 1e-6
+    assert worst_change(result.diagnostics()) < 1e-13
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
 @pytest.mark.parametrize("frequency", [0, 1e-9, 30, 1e4, 1e300])
 def test_any_frequency_is_stable(vlasta, operator, frequency):
     settings = {OPERATOR: operator, FREQUENCY: frequency, "time.steps": 20}

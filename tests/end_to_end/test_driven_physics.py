@@ -18,6 +18,7 @@ def test_the_echo_comes_at_twice_the_time_of_the_pulse(vlasta):
     print(f"echo at t = {time[size.argmax()]:.2f}")
     assert time[size.argmax()] == pytest.approx(200, rel=0.02)
     assert size.max() > 1000 * size[(time > 120) & (time < 150)].max()
+    assert f"peak at t = {time[size.argmax()]:.5g}." in vlasta("plot", "out").stdout
 
 
 def dielectric(k, omega):
@@ -63,6 +64,8 @@ def test_keen_waves_outlive_their_drive(vlasta):
     late = time > 450
     assert np.abs(mode[late]).min() > 0.1 * np.abs(mode).max()
     frequency = -np.polyfit(time[late], np.unwrap(np.angle(mode[late])), 1)[0]
+    left = np.abs(mode[late]).mean() / np.abs(mode).max()
+    print(f"KEEN wave: frequency {frequency:.3f}, at {left:.2f} of its largest size")
     assert frequency == pytest.approx(0.37, rel=0.15)
 
 

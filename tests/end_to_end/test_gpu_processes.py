@@ -5,6 +5,7 @@ from agreement import assert_runs_agree
 from cases import SHAPES, rough_case, tiles
 from processes import Processes
 from small_case import assert_same_run
+from test_all_parts import run, tolerance
 from test_gpu import BOTH, GPU, VIEWS, count, needs_gpu  # noqa: F401
 
 # Lines for one warp, one block, a cluster of blocks, and more than a cluster holds.
@@ -34,6 +35,11 @@ def test_all_processes(vlasta, name, operator):
     assert count(result, "cuda", "collision") > 0
     assert count(result, "cuda", "source") > 0
     assert count(result, "cpu") == 0
+
+
+@pytest.mark.parametrize("name", ["absorbing", "mirrors-order4-float32"])
+def test_with_walls_uneven_nodes_and_float32(vlasta, name):
+    assert_runs_agree(run(vlasta, name, GPU), run(vlasta, name, {}, output="cpu"), tolerance(name))
 
 
 def test_two_ranks_with_both_kinds_of_worker(vlasta):

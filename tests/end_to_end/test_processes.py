@@ -51,7 +51,9 @@ def test_each_particle_balance_closes(vlasta, splitting):
         mass, outflow, source, sink = (
             rows[group + name] for name in ("mass", "outflow", "source_mass", "sink_mass")
         )
-        assert np.abs(mass + outflow + sink - source - mass[0]).max() < 1e-12 * mass[0]
+        error = np.abs((mass + outflow + sink - source) / mass[0] - 1).max()
+        print(f"{splitting} {group} balance {error:.1e}")
+        assert error < 1e-12
     assert min(rows[name][-1] for name in ("outflow", "source_mass", "sink_mass")) > 0.1
 
 

@@ -106,6 +106,13 @@ def test_a_value_that_one_rank_finds_is_refused_by_all(vlasta):
     assert_refused(vlasta, {}, ["f[17, 3, 9, 5] is -inf"], ranks=2)
 
 
+def test_overwrite_spares_the_snapshot_that_the_run_starts_from(vlasta):
+    vlasta.run(SMALL, {"time.steps": 1, "output.snapshot_every": 1})
+    snapshot = "out/snapshots/step_000001.h5"
+    assert "--overwrite" in vlasta.run(SMALL, {KEY: snapshot}, "--overwrite", status=2).error()
+    assert (vlasta.cwd / snapshot).exists()
+
+
 def test_results_that_do_not_fit_are_refused(vlasta):
     settings = {"time.steps": 1, "output.snapshot_every": 1, "output.checkpoint_every": 1}
     vlasta.run(SMALL, settings, output="first")

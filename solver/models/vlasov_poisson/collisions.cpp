@@ -37,6 +37,10 @@ Collisions::Collisions(Runtime& runtime, const Config& config, const Distributio
                              config.space_axes, time, values.first(values.size() - lane_block));
                  }) {
   runtime.reserve_scratch(cpu_collision_scratch(collision_), cuda_scratch(collision_, f.tiling()));
+  if constexpr (built_with_cuda) {
+    runtime.on_each_gpu(
+        [&](Cuda& device) { load_collision_kernels(device, f.tiling().precision); });
+  }
 }
 
 void Collisions::submit(const StateStrip& row, double time, double dt) {

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib import colormaps
 
 from .diagnostics import Diagnostics, has_quantity, read_diagnostics
-from .files import Reals
+from .files import Reals, open_results
 from .frames import Frame, read_frame, spread, step_files
 from .histories import MOST_MODES, PANEL, ROUNDING, finish, plot_sizes, strongest_first
 from .maps import with_cuts
@@ -83,10 +83,19 @@ def supplies(diagnostics: Diagnostics) -> Picture:
     return render(figure, "sources")
 
 
-def with_maxwellian(frame: Frame) -> tuple[Reals, Reals, Reals]:
+def read_weights(path: Path, species: str, frame: Frame) -> list[Reals]:
+    """Each node's share of an integral, along each axis of the frame."""
+    with open_results(path) as file:
+        return [
+            file[species].get(f"{name}_weight", np.gradient(nodes))[:]
+            for name, nodes in frame.axes.items()
+        ]
+
+
+def with_maxwellian(frame: Frame, shares: list[Reals]) -> tuple[Reals, Reals, Reals]:
     """The weights of the velocities, f there, and the Maxwellian that has its moments."""
     f = frame.values.astype(float)
-    weights = reduce(np.multiply.outer, [np.gradient(nodes) for nodes in frame.axes.values()])
+    weights = reduce(np.multiply.outer, shares)
     density = (weights * f).sum()
     if density > 0:
         velocities = np.meshgrid(*frame.axes.values(), indexing="ij", sparse=True)
@@ -106,11 +115,12 @@ def relaxation(files: list[Path], species: str) -> Picture:
     times, distances = [], []
     for path in drawn:
         frame = read_frame(path, f"{species}/f", ("vx", "vy", "vz"))
-        weights, f, maxwellian = with_maxwellian(frame)
+        shares = read_weights(path, species, frame)
+        weights, f, maxwellian = with_maxwellian(frame, shares)
         times.append(frame.time)
         distances.append((weights * abs(f - maxwellian)).sum() / ((weights * abs(f)).sum() or 1))
         vx, across = frame.axes["vx"], tuple(range(f.ndim - 1))
-        weights = weights / np.gradient(vx)
+        weights = weights / shares[-1]
         if path in shown:
             label = f"t = {frame.time:.5g}"
             shapes.plot(vx, (weights * f).sum(across), color=next(colours), label=label)
