@@ -62,7 +62,7 @@ def test_ranks_agree_with_one_and_resume_exactly(vlasta, name):
     assert_same_run(run(vlasta, name, TILES, "--resume", ranks=2), whole)
 
 
-# Only on even nodes does a shift keep the mass to rounding, so on the others nothing has time to move.
+# Only on even nodes does a shift keep the mass to rounding, so here nothing has time to move.
 SUDDEN = {
     "time.dt": 1e-13,
     "species.ions.source.rate": "1e11*(1 + x)",
@@ -73,7 +73,9 @@ SUDDEN = {
 
 @pytest.mark.parametrize(("name", "settings"), [("even", {}), ("absorbing", SUDDEN)])
 def test_the_particle_balance_closes(vlasta, name, settings):
-    rows = run(vlasta, name, settings | {"time.steps": 50, "output.snapshot_every": 0}).diagnostics()
+    rows = run(
+        vlasta, name, settings | {"time.steps": 50, "output.snapshot_every": 0}
+    ).diagnostics()
     gone = rows["outflow"] + rows["sink_mass"] + rows["wall_mass"].sum(axis=1)
     come = rows["source_mass"] + rows["inflow_mass"].sum(axis=1)
     error = np.abs((rows["mass"] + gone - come) / rows["mass"][0] - 1).max()

@@ -98,7 +98,9 @@ def test_rough_cold_and_empty_states_keep_their_moments(vlasta, operator, seed):
     """With no charge, nothing else changes them."""
     rng = np.random.default_rng(seed)
     centre, width = rng.uniform(-12, 12), 10 ** rng.uniform(-1.3, 0.7)
-    shape = rng.choice([f"exp(-((vx - {centre})/{width})^2)", f"(abs(vx - {centre}) < 1 + {width})"])
+    shape = rng.choice(
+        [f"exp(-((vx - {centre})/{width})^2)", f"(abs(vx - {centre}) < 1 + {width})"]
+    )
     settings = {
         "grid.x.points": 19,
         "grid.vx.points": int(rng.integers(30, 300)),

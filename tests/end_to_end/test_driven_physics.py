@@ -95,7 +95,9 @@ def observed_orders(vlasta, settings, steps):
 
 @pytest.mark.parametrize(("splitting", "order"), [("order4", 4), ("order6", 6)])
 def test_high_orders_converge_at_their_order(vlasta, splitting, order):
-    for observed in observed_orders(vlasta, SMOOTH | {"scheme.splitting": splitting}, 24 // order - 1):
+    for observed in observed_orders(
+        vlasta, SMOOTH | {"scheme.splitting": splitting}, 24 // order - 1
+    ):
         assert observed > order - 0.3
 
 

@@ -51,4 +51,6 @@ def test_a_resume_is_exact(vlasta):
     case = rough_case([13, 10], [11, 17], splitting="order4")
     settings = Processes("dougherty", supply=True, drive=True).settings(case) | GPU
     case.run(vlasta, "out", settings | {"time.steps": 2, "output.checkpoint_every": 2})
-    assert_same_run(case.run(vlasta, "out", settings, "--resume"), case.run(vlasta, "all", settings))
+    assert_same_run(
+        case.run(vlasta, "out", settings, "--resume"), case.run(vlasta, "all", settings)
+    )

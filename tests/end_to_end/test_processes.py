@@ -22,7 +22,11 @@ CASES = {
     "supply": (rough_case(*SHAPES["1d1v"], species=2), Processes(supply=True), tiles(3, 4)),
     "order4": (rough_case(*SHAPES["1d1v"], splitting="order4"), Processes(drive=True), {}),
     "bgk-1d": (rough_case(*SHAPES["1d1v"], species=2), Processes("bgk"), tiles(2, 5)),
-    "bgk-2d": (rough_case(*SHAPES["2d2v"], splitting="strang-xvx"), everything("bgk"), tiles(3, 19)),
+    "bgk-2d": (
+        rough_case(*SHAPES["2d2v"], splitting="strang-xvx"),
+        everything("bgk"),
+        tiles(3, 19),
+    ),
     "bgk-3d": (rough_case(*SMALL_3D, splitting="order4", steps=2), everything("bgk"), {}),
     "dougherty-1d": (rough_case(*SHAPES["1d1v"], splitting="order4"), everything("dougherty"), {}),
     "dougherty-2d": (rough_case(*SHAPES["2d2v"]), everything("dougherty"), tiles(3, 4, False)),

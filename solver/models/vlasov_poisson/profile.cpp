@@ -23,7 +23,7 @@ Buffer& Profile::at(double time) {
   time_ = time;
   current_ = (current_ + 1) % buffers_.size();
   try {
-    fill_(time, buffers_[current_].overwrite());
+    fill_(time, buffers_[current_].overwrite().subspan(0));
   } catch (const InputError& error) {
     // Results have been written by now, so this is a failure of the run.
     throw std::runtime_error(error.what());
