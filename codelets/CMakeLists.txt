@@ -28,6 +28,8 @@ add_library(vlasta_codelets
 add_subdirectory(difference)
 add_subdirectory(polar)
 add_subdirectory(polar_field)
+add_subdirectory(bracket)
+add_subdirectory(slab)
 target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
 add_subdirectory(collision)
 add_subdirectory(source)

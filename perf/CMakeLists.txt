@@ -15,3 +15,7 @@ target_link_libraries(static_loop PRIVATE vlasta_models vlasta_codelets OpenMP::
 add_executable(polar_kernels polar_kernels.cpp)
 target_compile_options(polar_kernels PRIVATE -O1)
 target_link_libraries(polar_kernels PRIVATE vlasta_models vlasta_codelets OpenMP::OpenMP_CXX)
+
+add_executable(bracket bracket.cpp)
+target_compile_options(bracket PRIVATE -O1)
+target_link_libraries(bracket PRIVATE vlasta_codelets PkgConfig::FFTW OpenMP::OpenMP_CXX)

@@ -12,12 +12,13 @@ int product(std::span<const int> extents) {
 
 }  // namespace
 
-Partition::Partition(int units, int unit, int blocks, int ranks, int edge) {
-  const int owners = std::min(ranks, units);
+Partition::Partition(int units, int unit, int blocks, int ranks, int edge, int grain) {
+  const int owners = std::min(ranks, units / grain);
   blocks = std::clamp(blocks, owners, units);
   for (int rank = 0; rank < owners; ++rank) {
     // Ranks get equal shares of the points, whatever their shares of the blocks.
-    const Range share = even_part(units, owners, rank);
+    const Range grains = even_part(units / grain, owners, rank);
+    const Range share{grains.begin * grain, grains.end * grain};
     const int count = blocks == units
                           ? share.size()
                           : std::min(even_part(blocks, owners, rank).size(), share.size());
@@ -46,6 +47,10 @@ Partition Partition::cut(std::span<const int> extents, int blocks, int ranks) {
 
 Partition Partition::cut_slabs(std::span<const int> extents, int blocks, int ranks, int edge) {
   return {extents.back(), product(extents.first(extents.size() - 1)), blocks, ranks, edge};
+}
+
+Partition Partition::cut_units(int units, int unit, int blocks, int ranks, int grain) {
+  return {units, unit, blocks, ranks, 0, grain};
 }
 
 int Partition::widest() const {

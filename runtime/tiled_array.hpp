@@ -23,6 +23,8 @@ class Partition {
   /// Cuts the slowest axis alone. Where a rank has many blocks, its first and last have
   /// `edge` nodes of that axis.
   static Partition cut_slabs(std::span<const int> extents, int blocks, int ranks, int edge = 0);
+  /// Cuts between `units` of `unit` points each, and gives each rank a multiple of `grain` units.
+  static Partition cut_units(int units, int unit, int blocks, int ranks, int grain);
 
   int blocks() const { return static_cast<int>(edges_.size()) - 1; }
   int points() const { return edges_.back(); }
@@ -36,7 +38,7 @@ class Partition {
   std::vector<int> edges_of(Range blocks) const;
 
  private:
-  Partition(int units, int unit, int blocks, int ranks, int edge);
+  Partition(int units, int unit, int blocks, int ranks, int edge, int grain = 1);
 
   std::vector<int> edges_{0};
   std::vector<int> first_blocks_{0};

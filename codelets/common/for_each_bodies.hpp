@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/bracket/padded_bodies.hpp"
 #include "codelets/displacement/codelet.hpp"
 #include "codelets/fft/general_poisson.hpp"
 #include "codelets/fft/green.hpp"
@@ -10,6 +11,7 @@
 #include "codelets/polar_field/pointwise.hpp"
 #include "codelets/polar_field/radial_system.hpp"
 #include "codelets/reduction/sum.hpp"
+#include "codelets/slab/bodies.hpp"
 #include "codelets/source/supply.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -17,7 +19,19 @@
   template void for_each(Device&, std::int64_t, std::int64_t, const Body&)
 // NOLINTEND(bugprone-macro-parentheses)
 
+#define VLASTA_FOR_EACH_SLAB_BODY(Device)     \
+  VLASTA_FOR_EACH(Device, PadGradients);      \
+  VLASTA_FOR_EACH(Device, MultiplyGradients); \
+  VLASTA_FOR_EACH(Device, TruncateProducts);  \
+  VLASTA_FOR_EACH(Device, FastestTurning);    \
+  VLASTA_FOR_EACH(Device, SolveNeutrality);   \
+  VLASTA_FOR_EACH(Device, SumAlongZ);         \
+  VLASTA_FOR_EACH(Device, PickModes);         \
+  VLASTA_FOR_EACH(Device, UnfoldWaves);       \
+  VLASTA_FOR_EACH(Device, WeighByMaxwellian)
+
 #define VLASTA_FOR_EACH_BODY(Device)                \
+  VLASTA_FOR_EACH_SLAB_BODY(Device);                \
   VLASTA_FOR_EACH(Device, ScaleRates);              \
   VLASTA_FOR_EACH(Device, TraceFeet);               \
   VLASTA_FOR_EACH(Device, AddPlanes);               \

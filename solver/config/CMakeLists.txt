@@ -14,6 +14,7 @@ add_library(vlasta_config
   pca.cpp
   polar.cpp
   setting.cpp
+  slab.cpp
   species.cpp
   spelling.cpp
   time.cpp

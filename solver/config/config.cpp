@@ -37,10 +37,8 @@ std::string read_file(const std::string& file) {
 
 ModelReader reader_for(const Setting& root) {
   const std::vector<ModelReader> readers{
-      vlasov_poisson_reader(),
-      guiding_centre_reader(),
-      drift_kinetic_reader(),
-      gyrokinetic_reader(),
+      vlasov_poisson_reader(), guiding_centre_reader(), drift_kinetic_reader(),
+      gyrokinetic_reader(),    slab_reader(),
   };
   Names names;
   for (const ModelReader& reader : readers) names.push_back(reader.name);
@@ -68,7 +66,7 @@ Config read_config(Value tree, const std::vector<std::string>& overrides) {
   config.time = read_time(root.required("time"));
   const OutputOffer offer = reader.read(root, config);
   config.runtime = read_runtime(root.optional("runtime"));
-  config.granularity = read_granularity(root.optional("granularity"));
+  config.granularity = read_granularity(root.optional("granularity"), config.slab != nullptr);
   config.kernels = read_kernels(root.optional("kernels"));
   config.output = read_output(root.optional("output"), config, offer);
   if (root.has("pca")) config.pca = read_pca(root.required("pca"), config);

@@ -20,7 +20,7 @@ namespace vlasta {
 template <class T>
 using OrAuto = std::optional<T>;
 
-enum class ModelName { vlasov_poisson, guiding_centre, drift_kinetic, gyrokinetic };
+enum class ModelName { vlasov_poisson, guiding_centre, drift_kinetic, gyrokinetic, slab };
 enum class Splitting { strang, strang_xvx, order4, order6 };
 enum class Exchange { halo, transpose };
 
@@ -82,6 +82,9 @@ struct GranularityConfig {
   OrAuto<int> space_blocks;
   OrAuto<int> velocity_blocks;
   bool fuse = true;
+  /// The slab's brackets: the (z, mu) pairs in a batch, and whether batches overlap their steps.
+  OrAuto<int> batch = {};
+  bool pipeline = true;
 };
 
 /// The shapes of the kernels' own loops.
@@ -117,6 +120,7 @@ struct TraceConfig {
 };
 
 struct PolarConfig;
+struct SlabConfig;
 
 /// A validated case.
 struct Config {
@@ -128,6 +132,7 @@ struct Config {
   std::vector<Expression> drive;
   std::shared_ptr<const PolarConfig> polar;  ///< For the models in (r, theta).
   std::optional<WallsConfig> walls;          ///< Of a Vlasov-Poisson case.
+  std::shared_ptr<const SlabConfig> slab;    ///< For the gyrokinetic slab.
   TimeConfig time;
   SchemeConfig scheme;
   RuntimeConfig runtime;

@@ -54,11 +54,23 @@ RuntimeConfig read_runtime(const Setting& table) {
   return runtime;
 }
 
-GranularityConfig read_granularity(const Setting& table) {
-  table.allow({"space_blocks", "velocity_blocks", "fuse"});
-  return {.space_blocks = count_or_auto(table, "space_blocks", 1, limits::group_points),
-          .velocity_blocks = count_or_auto(table, "velocity_blocks", 1, limits::group_points),
-          .fuse = table.optional("fuse", true).boolean()};
+GranularityConfig read_granularity(const Setting& table, bool has_batches) {
+  Names keys{"space_blocks", "velocity_blocks", "fuse"};
+  if (has_batches) keys.insert(keys.end(), {"batch", "pipeline"});
+  table.allow(keys);
+  GranularityConfig granularity{
+      .space_blocks = count_or_auto(table, "space_blocks", 1, limits::group_points),
+      .velocity_blocks = count_or_auto(table, "velocity_blocks", 1, limits::group_points),
+      .fuse = table.optional("fuse", true).boolean()};
+  if (!has_batches) return granularity;
+  granularity.batch = count_or_auto(table, "batch", 1, limits::group_points);
+  granularity.pipeline = table.optional("pipeline", true).boolean();
+  if (granularity.batch && granularity.velocity_blocks) {
+    // Both say how the batches are cut.
+    table.keep_one_of("velocity_blocks", "batch");
+    return read_granularity(table, has_batches);
+  }
+  return granularity;
 }
 
 KernelsConfig read_kernels(const Setting& table) {

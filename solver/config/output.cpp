@@ -112,6 +112,10 @@ std::int64_t steps_or_zero(const Setting& table, std::string_view key) {
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer) {
   table.allow({"snapshot_every", "checkpoint_every", "moments_every", "slices_every", "slices",
                "modes", "vlp4d_energy"});
+  if (config.model != ModelName::vlasov_poisson && table.has("vlp4d_energy") &&
+      table.required("vlp4d_energy").boolean()) {
+    table.required("vlp4d_energy").refuse("only vlasov-poisson writes nrj.out; remove this key");
+  }
   return {.snapshot_every = steps_or_zero(table, "snapshot_every"),
           .checkpoint_every = steps_or_zero(table, "checkpoint_every"),
           .moments_every = steps_or_zero(table, "moments_every"),

@@ -40,7 +40,7 @@ TimeConfig read_time(const Setting& table);
 SchemeConfig read_scheme(const Setting& table);
 
 RuntimeConfig read_runtime(const Setting& table);
-GranularityConfig read_granularity(const Setting& table);
+GranularityConfig read_granularity(const Setting& table, bool has_batches);
 KernelsConfig read_kernels(const Setting& table);
 
 /// What a model offers to record, and what "auto" records.
@@ -68,5 +68,6 @@ ModelReader vlasov_poisson_reader();
 ModelReader guiding_centre_reader();
 ModelReader drift_kinetic_reader();
 ModelReader gyrokinetic_reader();
+ModelReader slab_reader();
 
 }  // namespace vlasta

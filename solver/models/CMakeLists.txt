@@ -17,6 +17,7 @@ add_library(vlasta_models
   tilings.cpp
 )
 add_subdirectory(polar)
+add_subdirectory(slab)
 add_subdirectory(vlasov_poisson)
 target_link_libraries(vlasta_models PUBLIC vlasta_config PRIVATE vlasta_codelets vlasta_output)
 target_compile_options(vlasta_models PRIVATE -O1)

@@ -29,6 +29,8 @@ const ModelKind& kind_of(const Config& config) {
     case ModelName::drift_kinetic:
     case ModelName::gyrokinetic:
       return polar_kind();
+    case ModelName::slab:
+      return slab_kind();
   }
   throw std::logic_error("a model has no kind");
 }

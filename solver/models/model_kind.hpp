@@ -37,6 +37,8 @@ class ModelKind {
   /// of each kind, or with 0 a number that suits its CPU workers.
   virtual std::vector<Tiling> tilings(const Config& config, const RunPlan& plan,
                                       int blocks) const = 0;
+  /// What `granularity.batch` came to, or 0 in a model without that key.
+  virtual int batch(const Config& /*config*/, const RunPlan& /*plan*/) const { return 0; }
   virtual Costs costs(const Config& config, const RunPlan& plan, int rank) const = 0;
 
   virtual std::unique_ptr<TaskModel> make(const ModelContext& context) const = 0;
@@ -46,5 +48,6 @@ const ModelKind& kind_of(const Config& config);
 
 const ModelKind& vlasov_poisson_kind();
 const ModelKind& polar_kind();
+const ModelKind& slab_kind();
 
 }  // namespace vlasta

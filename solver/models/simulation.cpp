@@ -39,6 +39,7 @@ Choices choices_of(const Config& config, const RunPlan& plan) {
     choices.space_blocks = std::max(choices.space_blocks, tiling.fast.blocks());
     choices.velocity_blocks = std::max(choices.velocity_blocks, tiling.slow.blocks());
   }
+  choices.batch = kind_of(config).batch(config, plan);
   choices.kernels = {plan.kernels.cpu_panel, plan.kernels.cpu_unroll, plan.kernels.cuda_threads,
                      plan.kernels.cuda_march};
   choices.host_bytes = costs.host_bytes();

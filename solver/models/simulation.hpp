@@ -28,6 +28,7 @@ struct Choices {
   bool f_exceeds_gpu = false;
   int space_blocks = 0;
   int velocity_blocks = 0;
+  int batch = 0;          ///< 0 in a model with no batches.
   KernelsConfig kernels;  ///< No "auto" left.
   double host_bytes = 0;
   double gpu_bytes = 0;

@@ -15,25 +15,6 @@ constexpr double least_points_a_task = 1 << 16;
 constexpr int least_space_bytes = 512;
 constexpr int least_velocity_points = 16;
 
-/// Enough blocks for the workers to finish together, in a number that shares `units` out evenly.
-int blocks_for_cpus(int workers, int a_worker, double points, int units, int most) {
-  const double wanted =
-      std::min({points / least_points_a_task, 1.0 * std::max(8, a_worker * workers), 1.0 * most,
-                1.0 * max_blocks});
-  const auto penalty = [&](int blocks) {
-    const int rounds = divide_up(blocks, workers);
-    const double uneven =
-        1.0 * rounds * divide_up(units, blocks) / units * std::min<double>(workers, wanted);
-    return uneven + 0.1 * std::abs(std::log(blocks / wanted));
-  };
-  int best = 1;
-  for (int blocks = 2; blocks <= std::min<double>({1.5 * wanted, 1.0 * units, 1.0 * most});
-       ++blocks) {
-    if (penalty(blocks) < penalty(best)) best = blocks;
-  }
-  return best;
-}
-
 /// The slices of the slowest axes that blocks are made of, if there are to be `blocks` of them.
 int units_of(std::span<const Axis> axes, int blocks) {
   int units = 1;
@@ -94,6 +75,24 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
 }
 
 }  // namespace
+
+int blocks_for_cpus(int workers, int a_worker, double points, int units, int most) {
+  const double wanted =
+      std::min({points / least_points_a_task, 1.0 * std::max(8, a_worker * workers), 1.0 * most,
+                1.0 * max_blocks});
+  const auto penalty = [&](int blocks) {
+    const int rounds = divide_up(blocks, workers);
+    const double uneven =
+        1.0 * rounds * divide_up(units, blocks) / units * std::min<double>(workers, wanted);
+    return uneven + 0.1 * std::abs(std::log(blocks / wanted));
+  };
+  int best = 1;
+  for (int blocks = 2; blocks <= std::min<double>({1.5 * wanted, 1.0 * units, 1.0 * most});
+       ++blocks) {
+    if (penalty(blocks) < penalty(best)) best = blocks;
+  }
+  return best;
+}
 
 std::vector<Tiling> choose_tilings(const Config& config, const RunPlan& plan, int blocks) {
   std::vector<Tiling> tilings;

@@ -32,6 +32,10 @@ class Adviser {
     const int kickers = summary.exchange == "halo" ? std::max(1, workers_ / ranks_) : workers_;
     passes_ = {{{"sweep_kick", "granularity.space_blocks", summary.space_blocks, kickers},
                 {"sweep_drift", "granularity.velocity_blocks", summary.velocity_blocks, workers_}}};
+    if (work_of("sweep_stage").tasks > 0) {
+      passes_[0].codelet = "sweep_stage";
+      passes_[1].codelet = "fft_bracket";
+    }
   }
 
   std::vector<Advice> all() {

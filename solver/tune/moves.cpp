@@ -43,7 +43,7 @@ Options exchange(const Candidate& from, const Capacity& /*capacity*/) {
 Options scale_blocks(const Candidate& from,
                      std::initializer_list<std::pair<double, double>> factors) {
   const auto scaled = [&](const Settings& settings, Knob knob, double factor) {
-    if (factor == 1) return settings;
+    if (factor == 1 || from.resolved[knob].empty()) return settings;
     return settings.with(knob, static_cast<int>(std::ceil(factor * from.resolved.number(knob))));
   };
   Options options;
@@ -65,6 +65,14 @@ Options space_blocks(const Candidate& from, const Capacity& /*capacity*/) {
 
 Options velocity_blocks(const Candidate& from, const Capacity& /*capacity*/) {
   return scale_blocks(from, {{1, 0.5}, {1, 2}, {1, 0.25}, {1, 4}});
+}
+
+Options batch(const Candidate& from, const Capacity& /*capacity*/) {
+  if (from.resolved[Knob::batch].empty()) return {};
+  const int size = from.resolved.number(Knob::batch);
+  Options options = along(from, Knob::batch, {(size + 1) / 2, 2 * size, (size + 3) / 4, 4 * size});
+  for (Settings& each : options) each = each.with(Knob::velocity_blocks, "auto");
+  return options;
 }
 
 Options cpu_panel(const Candidate& from, const Capacity& /*capacity*/) {
@@ -94,9 +102,10 @@ Options fuse(const Candidate& from, const Capacity& /*capacity*/) {
 }  // namespace
 
 const std::vector<Move>& moves() {
-  static const std::vector<Move> all{
-      gpus,      exchange,     both_blocks, space_blocks, velocity_blocks, cpus,
-      cpu_panel, cuda_threads, cuda_march,  cpu_unroll,   scheduler,       fuse};
+  static const std::vector<Move> all{gpus,         exchange,        batch,      both_blocks,
+                                     space_blocks, velocity_blocks, cpus,       cpu_panel,
+                                     cuda_threads, cuda_march,      cpu_unroll, scheduler,
+                                     fuse};
   return all;
 }
 

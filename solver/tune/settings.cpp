@@ -19,6 +19,7 @@ Settings::Settings() : Settings(Config{}) {}
 Settings::Settings(const Config& config)
     : values_{text_of(config.granularity.space_blocks),
               text_of(config.granularity.velocity_blocks),
+              text_of(config.granularity.batch),
               config.granularity.fuse ? "true" : "false",
               config.runtime.scheduler.value_or("auto"),
               text_of(config.runtime.cpus),

@@ -12,6 +12,7 @@ namespace vlasta {
 enum class Knob {
   space_blocks,
   velocity_blocks,
+  batch,
   fuse,
   scheduler,
   cpus,
@@ -32,6 +33,7 @@ struct KnobName {
 inline constexpr auto knobs = std::to_array<KnobName>({
     {Knob::space_blocks, "granularity.space_blocks", "space"},
     {Knob::velocity_blocks, "granularity.velocity_blocks", "velocity"},
+    {Knob::batch, "granularity.batch", "batch"},
     {Knob::fuse, "granularity.fuse", "fuse"},
     {Knob::scheduler, "runtime.scheduler", "scheduler"},
     {Knob::cpus, "runtime.cpus", "cpus"},

@@ -11,13 +11,16 @@ namespace vlasta {
 namespace {
 
 Settings resolve(const Settings& settings, const Choices& choices) {
-  const auto shape = [](int workers, const OrAuto<int>& value) {
-    return workers > 0 ? std::to_string(*value) : "";
+  // A model with batches counts its velocity blocks by them, and has none of the sweeps' kernels.
+  const bool has_batches = choices.batch > 0;
+  const auto shape = [&](int workers, const OrAuto<int>& value) {
+    return workers > 0 && !has_batches ? std::to_string(*value) : "";
   };
   // Beside GPUs, "auto" also fixes where tasks run, so it differs from naming the same policy.
   const bool places_tasks = choices.gpu_workers > 0 && settings[Knob::scheduler] == "auto";
   return settings.with(Knob::space_blocks, choices.space_blocks)
-      .with(Knob::velocity_blocks, choices.velocity_blocks)
+      .with(Knob::velocity_blocks, has_batches ? "" : std::to_string(choices.velocity_blocks))
+      .with(Knob::batch, has_batches ? std::to_string(choices.batch) : "")
       .with(Knob::scheduler, places_tasks ? "auto" : choices.scheduler)
       .with(Knob::cpus, choices.cpu_workers)
       .with(Knob::gpus, choices.gpu_workers)
@@ -44,7 +47,9 @@ double time_steps(const World& world, Model& model, int steps) {
 }  // namespace
 
 Config with_settings(const Config& config, const Settings& settings) {
-  return parse_config(config.resolved_toml, config.file, settings.overrides());
+  std::vector<std::string> overrides = settings.overrides();
+  if (!config.slab) std::erase(overrides, "granularity.batch=auto");
+  return parse_config(config.resolved_toml, config.file, overrides);
 }
 
 Capacity SimulationBench::capacity() {

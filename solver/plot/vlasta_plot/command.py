@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from . import pca, polar, processes, vlasov_poisson, walls
+from . import pca, polar, processes, slab, vlasov_poisson, walls
 from .files import BadResults
 from .picture import Picture, use_style
 
@@ -12,6 +12,7 @@ SUBJECTS = (
     vlasov_poisson.draw,
     processes.draw,
     walls.draw,
+    slab.draw,
     pca.draw,
 )
 """Each yields pictures and lines to print, or nothing for a run that is not its own."""

@@ -17,6 +17,7 @@ struct SyntheticBench final : Bench {
   std::function<bool(const Settings&)> can_run = [](const Settings&) { return true; };
   Capacity machine{8, 0};
   int ranks = 1;
+  bool has_batches = false;
   double noise = 0;
   double outlier_share = 0;  ///< Of trials, which take twice as long.
   double speedup_a_second = 0;
@@ -37,6 +38,7 @@ struct SyntheticBench final : Bench {
       fill(knob, "8");
       resolved = resolved.with(knob, std::min(resolved.number(knob), 64));
     }
+    fill(Knob::batch, "8", has_batches);
     fill(Knob::scheduler, "lws");
     fill(Knob::gpus, std::to_string(machine.gpus));
     const bool on_gpus = resolved.number(Knob::gpus) > 0;

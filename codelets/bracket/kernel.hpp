@@ -1,0 +1,34 @@
+#pragma once
+
+#include "codelets/bracket/cached.hpp"
+#include "codelets/bracket/padded.hpp"
+
+namespace vlasta {
+
+/// The dealiased Poisson bracket {ψ, g} of a batch, with its plans for both kinds of device.
+class BracketKernel {
+ public:
+  /// A GPU needs the scratch of one chunk, and so many spares of `steps().gradients_size()`.
+  static constexpr int spares = 2;
+
+  BracketKernel(const WavePlane& plane, int velocities, int chunk)
+      : steps_(plane, velocities, chunk), cached_(plane, velocities) {}
+
+  PaddedSteps& steps() { return steps_; }
+  const PaddedSteps& steps() const { return steps_; }
+  /// Once for each GPU, before it runs.
+  void clear_spares(Cuda& device) const;
+
+  PaddedWork work_on(Cuda& device) const;
+
+  void run(Cpu& device, const BracketBatch& batch, const Strip& g, const Strip& result) const {
+    cached_.run(device, batch, g, result);
+  }
+  void run(Cuda& device, const BracketBatch& batch, const Strip& g, const Strip& result) const;
+
+ private:
+  PaddedSteps steps_;
+  CachedBracket cached_;
+};
+
+}  // namespace vlasta

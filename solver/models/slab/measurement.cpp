@@ -1,0 +1,130 @@
+#include "solver/models/slab/measurement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+#include "codelets/slab/codelets.hpp"
+
+namespace vlasta {
+namespace {
+
+/// Appends the real parts of the modes' amplitudes, and then the imaginary parts.
+void add_modes(const Config& config, std::span<const double> lines, std::vector<double>& row) {
+  const std::vector<std::vector<int>>& modes = config.output.modes;
+  const int z_points = config.space_axes[2].points;
+  const std::size_t first = row.size();
+  row.resize(first + 2 * modes.size());
+  for (std::size_t mode = 0; mode < modes.size(); ++mode) {
+    std::complex<double> sum;
+    for (int z = 0; z < z_points; ++z) {
+      const std::size_t at = 2 * (mode * z_points + z);
+      sum += std::complex(lines[at], lines[at + 1]) *
+             std::polar(1.0 / z_points,
+                        -2 * std::numbers::pi * wrap(modes[mode][2] * z, z_points) / z_points);
+    }
+    row[first + mode] = sum.real();
+    row[first + modes.size() + mode] = sum.imag();
+  }
+}
+
+}  // namespace
+
+SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
+                                 std::span<const double> record) {
+  const SlabGrid& grid = tables.grid();
+  const WavePlane& plane = grid.plane;
+  const std::size_t modes = config.output.modes.size();
+  const auto* sums =
+      reinterpret_cast<const WaveSums*>(record.data() + RecordWaves::sums_at(grid, modes));
+  double volume = 1;
+  for (const Axis& axis : config.space_axes) volume *= axis.length();
+
+  std::vector<double> phi_by_kx(plane.highest_x + 1);
+  std::vector<double> energy_by_kx(phi_by_kx);
+  std::vector<double> phi_by_ky(plane.rows());
+  std::vector<double> energy_by_ky(phi_by_ky);
+  std::vector<double> flux_by_ky(phi_by_ky);
+  for (int y = 0, wave = 0; y < plane.rows(); ++y) {
+    // Every row but the first stands for its conjugates too.
+    const double to_mean = (y == 0 ? 1.0 : 2.0) / grid.z_points;
+    for (int x = -plane.highest_x; x <= plane.highest_x; ++x, ++wave) {
+      const double phi_squared = volume * to_mean * sums[wave].phi_squared;
+      const double of_g = volume * to_mean * sums[wave].entropy / 2;
+      const double of_field = phi_squared / tables.response(wave) / 2;
+      entropy += of_g;
+      field_energy += of_field;
+      dissipation += 2 * tables.damping(wave) * (of_g + of_field);
+      phi_by_kx[std::abs(x)] += phi_squared;
+      phi_by_ky[y] += phi_squared;
+      energy_by_kx[std::abs(x)] += of_g + of_field;
+      energy_by_ky[y] += of_g + of_field;
+      flux_by_ky[y] += to_mean * sums[wave].heat_flux;
+    }
+    heat_flux += flux_by_ky[y];
+    if (y > 0) phi_fluctuation += phi_by_ky[y];
+  }
+  phi_fluctuation = std::sqrt(phi_fluctuation);
+  drive = grid.eta * volume * heat_flux;
+
+  // Waves that all run along one axis do not act on each other, however strong they are.
+  const auto has_waves = [](const std::vector<double>& spectrum) {
+    return std::any_of(spectrum.begin() + 1, spectrum.end(), [](double it) { return it > 0; });
+  };
+  const std::span<const double> flow = record.subspan(RecordWaves::size(grid, modes));
+  if (!flow.empty() && has_waves(energy_by_kx) && has_waves(energy_by_ky))
+    flow_frequency = *std::ranges::max_element(flow);
+
+  for (const auto* spectrum : {&phi_by_kx, &phi_by_ky, &energy_by_kx, &energy_by_ky, &flux_by_ky})
+    arrays.insert(arrays.end(), spectrum->begin(), spectrum->end());
+  add_modes(config, record, arrays);
+}
+
+bool SlabMeasurement::is_finite() const { return std::isfinite(entropy + field_energy); }
+
+void SlabMeasurement::add_to(SlabHistory& history, double time) const {
+  history.values[SlabHistory::integrated_drive] += time * drive;
+  history.values[SlabHistory::integrated_dissipation] += time * dissipation;
+}
+
+Row SlabMeasurement::row(double time, const SlabHistory& history) const {
+  Row row{time,      phi_fluctuation, entropy + field_energy, entropy, field_energy,
+          heat_flux, drive,           dissipation};
+  row.insert(row.end(), history.values.begin(), history.values.end());
+  row.insert(row.end(), arrays.begin(), arrays.end());
+  return row;
+}
+
+Coordinate wavenumbers(const std::string& name, int highest, double lowest) {
+  Coordinate axis = counting(name, highest + 1);
+  for (double& node : axis.nodes) node *= lowest;
+  return axis;
+}
+
+std::vector<Quantity> slab_quantities(const Config& config) {
+  const WavePlane plane = slab_grid(config).plane;
+  const Coordinate kx = wavenumbers("kx", plane.highest_x, plane.lowest_kx);
+  const Coordinate ky = wavenumbers("ky", plane.highest_y, plane.lowest_ky);
+  const Coordinate modes = counting("mode", config.output.modes.size());
+  return {{"time", "time", {}},
+          {"phi_fluctuation", "L2 norm of phi less its average over y", {}},
+          {"free_energy", "free energy W: entropy plus field_energy", {}},
+          {"entropy", "integral of g^2 / 2F", {}},
+          {"field_energy", "the part of the free energy that is in phi", {}},
+          {"heat_flux", "heat flux along x, averaged over the box", {}},
+          {"drive", "rate at which the temperature gradient feeds the free energy", {}},
+          {"dissipation", "rate at which hyperviscosity drains the free energy", {}},
+          {"integrated_drive", "drive, integrated from the start", {}},
+          {"integrated_dissipation", "dissipation, integrated from the start", {}},
+          {"substeps", "Runge-Kutta steps since the row before", {}},
+          {"phi_spectrum_kx", "integral of phi^2, by |kx|", {kx}},
+          {"phi_spectrum_ky", "integral of phi^2, by |ky|", {ky}},
+          {"free_energy_spectrum_kx", "free energy, by |kx|", {kx}},
+          {"free_energy_spectrum_ky", "free energy, by |ky|", {ky}},
+          {"heat_flux_spectrum_ky", "heat flux, by |ky|", {ky}},
+          {"mode_real", "real part of a Fourier amplitude of phi", {modes}},
+          {"mode_imag", "imaginary part of that amplitude", {modes}}};
+}
+
+}  // namespace vlasta

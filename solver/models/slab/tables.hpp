@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "codelets/slab/grid.hpp"
+#include "solver/config/config.hpp"
+
+namespace vlasta {
+
+SlabGrid slab_grid(const Config& config);
+/// Whether any two waves of the grid act on each other.
+bool has_bracket(const Config& config);
+
+/// The slab's coefficients, as SlabGrid lays them out, and the time step that they allow.
+class SlabTables {
+ public:
+  /// Throws InputError if a step needs too many substeps even with no flow.
+  explicit SlabTables(const Config& config);
+
+  const SlabGrid& grid() const { return grid_; }
+  const std::vector<double>& values() const { return values_; }
+  double damping(int wave) const { return values_[grid_.damping_at() + 2 * wave]; }
+  double response(int wave) const { return values_[grid_.response_at() + 2 * wave]; }
+
+  /// The longest step that is stable beside a flow that turns waves with `flow_frequency`.
+  double stable_step(double flow_frequency) const;
+
+ private:
+  void tabulate_waves(const Config& config);
+  void tabulate_derivative(const Axis& z);
+  void tabulate_nodes(const Axis& v, const Axis& mu);
+  double bound_frequencies(const Axis& z) const;
+
+  SlabGrid grid_;
+  std::vector<double> values_;
+  double linear_frequency_ = 0;
+  double fastest_damping_ = 0;
+};
+
+}  // namespace vlasta

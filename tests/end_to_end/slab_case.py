@@ -1,0 +1,44 @@
+"""Small, rough cases of the gyrokinetic slab, and how to compare their runs."""
+
+import numpy as np
+from agreement import result_files
+from program import read_arrays
+
+CONFIG = "slab_turbulence.toml"
+AXES = ("x", "y", "z", "v", "mu")
+# Every wave of the grid, at every velocity differently.
+NOISE = "sin(1000*sin(1.1*x + 2.3*y + 0.37*z + 0.7*v + 0.9*mu))"
+VIEWS = {"output.moments_every": 100, "output.slices_every": 100, "output.snapshot_every": 100}
+
+
+def rough(points, steps=4, dt=0.05, amplitude=1):
+    """Settings for CONFIG, with so many points along x, y, z, v and mu."""
+    return VIEWS | {
+        **{f"grid.{axis}.points": count for axis, count in zip(AXES, points, strict=True)},
+        "grid.x.max": 11,
+        "grid.y.max": 14,
+        "grid.z.max": 40,
+        "plasma.tau": 0.7,
+        "initial.perturbation": f"{amplitude}*{NOISE}",
+        "time.dt": dt,
+        "time.steps": steps,
+    }
+
+
+def differences(actual, expected):
+    """For each array of each file, the largest difference over the largest value."""
+    assert result_files(actual) == result_files(expected)
+    errors = {}
+    for file in result_files(expected):
+        ours, theirs = (read_arrays(result.folder / file) for result in (actual, expected))
+        assert ours.keys() == theirs.keys()
+        for name, values in theirs.items():
+            size = np.abs(values).max(initial=0) or 1
+            errors[f"{file}:{name}"] = np.abs(ours[name] - values).max(initial=0) / size
+    return errors
+
+
+def assert_slabs_agree(actual, expected, tolerance=1e-11):
+    errors = differences(actual, expected)
+    assert not {name: error for name, error in errors.items() if not error <= tolerance}
+    return max(errors.values())

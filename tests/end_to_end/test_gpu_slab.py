@@ -1,0 +1,44 @@
+"""The gyrokinetic slab on a GPU against the same runs on the CPU."""
+
+import re
+
+import pytest
+from slab_case import CONFIG, assert_slabs_agree, rough
+
+GPU = {"runtime.cpus": 0, "runtime.gpus": 1}
+CPU = {"runtime.cpus": 2, "runtime.gpus": 0}
+TILES = {"granularity.space_blocks": 3, "granularity.batch": 4}
+ODD = (21, 15, 7, 5, 3)
+CASES = {
+    "even": ((32, 16, 8, 8, 4), {}, 1),
+    "odd-tiled": (ODD, TILES, 1),
+    "unfused": (ODD, TILES | {"granularity.fuse": False}, 1),
+    "long-z": ((4, 6, 37, 3, 2), {}, 1),
+    "no-bracket": ((1, 7, 1, 4, 2), {}, 1),
+    "beside-cpus": (ODD, TILES | {"runtime.cpus": 2, "runtime.scheduler": "eager"}, 1),
+    "transpose": (ODD, {"runtime.exchange": "transpose"}, 2),
+    "halo": (ODD, {"runtime.exchange": "halo"}, 2),
+    "larger-than-gpu": ((64, 32, 16, 16, 4), {"runtime.gpu_memory_mib": 50, "time.steps": 2}, 1),
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def needs_gpu(module_vlasta):
+    if re.search(r"Workers:.* (\d+) GPU", module_vlasta("info").stdout)[1] == "0":
+        pytest.skip("no GPU")
+
+
+@pytest.mark.parametrize(("points", "settings", "ranks"), CASES.values(), ids=CASES)
+def test_cuda_agrees_with_the_cpu(vlasta, points, settings, ranks):
+    case = rough(points, steps=settings.get("time.steps", 20), dt=0.01)
+    result = vlasta.run(CONFIG, case | GPU | settings, output="gpu", ranks=ranks)
+    assert sum(counts["cuda"] for counts in result.summary()["tasks"].values()) > 0
+    print(assert_slabs_agree(result, vlasta.run(CONFIG, case | CPU, output="cpu")))
+
+
+def test_a_resume_on_the_gpu_repeats_every_bit(vlasta):
+    case = rough(ODD, steps=6, dt=0.3) | GPU | {"output.checkpoint_every": 3}
+    case |= {f"output.{kind}_every": 3 for kind in ("snapshot", "moments", "slices")}
+    whole = vlasta.run(CONFIG, case, output="whole")
+    vlasta.run(CONFIG, case | {"time.steps": 3})
+    assert_slabs_agree(vlasta.run(CONFIG, case, "--resume"), whole, tolerance=0)

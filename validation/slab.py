@@ -1,0 +1,92 @@
+"""The gyrokinetic slab: linear modes, the bracket, saturated turbulence, and ranks against one.
+
+The exit status is 1 if a figure misses its bound.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/end_to_end"))
+from program import Program
+from slab_case import CONFIG, differences, rough
+from slab_reference import Slab
+
+Figure = tuple[str, float, float]
+"""What was measured, its value, and its bound."""
+
+MODES = {(0.5, 5): -0.175441 + 0.150370j, (0.3, 6): -0.117121 + 0.121967j}
+PLANES = [(16, 12), (15, 9), (7, 22)]
+
+
+def linear_modes(vlasta: Program) -> Iterator[Figure]:
+    for (ky, eta), root in MODES.items():
+        settings = {"constants.ky": ky, "plasma.eta": eta}
+        rows = vlasta.run("slab_itg.toml", settings, "--overwrite").diagnostics()
+        mode = rows["mode_real"][:, 0] + 1j * rows["mode_imag"][:, 0]
+        measured = 1j * np.log(mode[-1] / mode[-2]) / rows["time"][1]
+        name = f"ky = {ky}, eta = {eta}: {measured:.6f}"
+        yield f"{name}, error of the frequency", abs(measured.real / root.real - 1), 0.01
+        yield f"{name}, error of the rate", abs(measured.imag / root.imag - 1), 0.01
+
+
+def bracket(vlasta: Program) -> Iterator[Figure]:
+    """With one z, no gradient of temperature and a large amplitude, it is all that acts."""
+    steps, dt = 100, 1e-8
+    for x, y in PLANES:
+        case = rough((x, y, 1, 5, 2), steps, dt, amplitude=2e4)
+        case |= {"plasma.eta": 0, "plasma.hyperviscosity": 0}
+        result = vlasta.run(CONFIG, case, "--overwrite")
+        slab = Slab(result.folder / "config.toml")
+        first, last = (slab.waves(result.snapshot(step)["ions/f"]) for step in (0, steps))
+        expected = first
+        for _ in range(steps):
+            expected = slab.step(expected, dt)
+        error = np.abs(last - expected).max() / np.abs(expected - first).max()
+        yield f"{x} x {y}: against a direct convolution, over the change of g", error, 1e-11
+        energy = result.diagnostics()["free_energy"]
+        yield f"{x} x {y}: change of the free energy", np.ptp(energy) / energy[0], 1e-14
+
+
+def turbulence(vlasta: Program) -> Iterator[Figure]:
+    rows = vlasta.run(CONFIG, {}, "--overwrite").diagnostics()
+    energy, drive, lost = (
+        rows[name] for name in ("free_energy", "integrated_drive", "integrated_dissipation")
+    )
+    half = len(energy) // 2
+    third, fourth = (part.mean() for part in np.array_split(energy[half:], 2))
+    print(
+        f"turbulence: W goes from {energy[0]:.3g} to {third:.3g} and {fourth:.3g} in the last two "
+        f"quarters, with a heat flux of {rows['heat_flux'][half:].mean():.3g} and up to "
+        f"{rows['substeps'].max():.0f} substeps"
+    )
+    kept = 1 - (lost[-1] - lost[half]) / (drive[-1] - drive[half])
+    yield "turbulence: share of the second half's drive that is not dissipated", abs(kept), 0.1
+    residual = np.abs(energy - energy[0] - drive + lost).max()
+    yield "turbulence: the balance's residual over the integrated drive", residual / drive[-1], 0.01
+
+
+def ranks(vlasta: Program) -> Iterator[Figure]:
+    case = rough((24, 21, 6, 8, 4), steps=20, dt=0.05, amplitude=3) | {"runtime.gpus": 0}
+    alone = vlasta.run(CONFIG, case, output="alone")
+    for exchange in ("transpose", "halo"):
+        result = vlasta.run(CONFIG, case | {"runtime.exchange": exchange}, "--overwrite", ranks=4)
+        yield f"4 ranks against one, {exchange}", max(differences(result, alone).values()), 1e-11
+
+
+def main() -> int:
+    misses = 0
+    with tempfile.TemporaryDirectory() as folder, Program(Path(folder)) as vlasta:
+        for part in (linear_modes, bracket, ranks, turbulence):
+            for name, value, bound in part(vlasta):
+                missed = not value <= bound
+                misses += missed
+                print(f"{name}: {value:.1e}{f', OVER {bound}' if missed else ''}", flush=True)
+    return int(misses > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
