@@ -106,7 +106,9 @@ void configure_environment(const WorkerOptions& options, const fs::path& folder)
   set_variable("STARPU_NWORKER_PER_CUDA", "1");
   set_variable("STARPU_FXT_TRACE", options.traced ? "1" : "0");
   // The other events come with every poll and every tile, and fill the buffer in seconds.
+  // One of them also crashes StarPU's converter, for a task with more than 66 buffers.
   default_variable("STARPU_FXT_EVENTS", "USER|TASK|WORKER|DSM|MPI");
+  starpu_fxt_autostart_profiling(1);  // Nothing else makes StarPU read that.
   set_variable("STARPU_FXT_PREFIX", folder.string() + "/");
   set_variable("STARPU_FXT_SUFFIX", "events");
   set_variable("STARPU_PREFETCH", options.prefetches ? "1" : "0");

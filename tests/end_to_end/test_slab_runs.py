@@ -92,15 +92,17 @@ def test_check_gives_the_stable_step_and_the_recurrence(vlasta):
 @pytest.mark.parametrize("pipeline", [True, False])
 def test_batches_overlap_unless_barriers_part_them(vlasta, pipeline):
     settings = {"granularity.batch": 1, "granularity.pipeline": pipeline, "runtime.cpus": 1}
-    case = rough((48, 48, 8, 8, 2), steps=1, dt=1e-4) | TRANSPOSE | settings
+    case = rough((48, 48, 32, 4, 2), steps=1, dt=1e-4) | TRANSPOSE | settings
     result = vlasta.run(CONFIG, case, "--trace", ranks=2)
+    paje = result.folder / "paje.trace"  # Its converter must cope with tasks of 300 buffers.
+    assert not paje.exists() or '"sweep_stage"' in paje.read_text()
     report = vlasta("trace", result.folder).stdout
     assert "fft_bracket" in report
     assert re.search(r"^\s+ranks .*%$", report, re.MULTILINE)
 
     events = json.loads((result.folder / "trace.json").read_text())["traceEvents"]
     brackets = sorted(e["ts"] for e in events if e["name"] == "fft_bracket" and e["pid"] == 0)
-    stages = np.reshape(brackets, (4, 8))
+    stages = np.reshape(brackets, (4, 32))
     arrivals = np.array([e["ts"] for e in events if e["ph"] == "e" and e["pid"] == 0])
     overlaps = any(((first < arrivals) & (arrivals < last)).any() for first, *_, last in stages)
     assert overlaps == pipeline
