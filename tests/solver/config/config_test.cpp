@@ -71,9 +71,10 @@ TEST(Config, ReadsEveryOptionalKey) {
              "output={snapshot_every=1, checkpoint_every=2, moments_every=3, slices_every=4}",
              "trace={first_step=2, last_step=8}"});
   for (const Config& config : {first, parse({}, first.resolved_toml)}) {
-    EXPECT_THAT(config.scheme, testing::FieldsAre(Interpolation::lagrange7, Splitting::strang_xvx));
+    EXPECT_THAT(config.scheme, testing::FieldsAre(Interpolation::lagrange7, Splitting::strang_xvx,
+                                                  Precision::float64));
     EXPECT_THAT(config.runtime, testing::FieldsAre("dmdas", 3, 0, 5, Exchange::transpose));
-    EXPECT_THAT(config.granularity, testing::FieldsAre(6, 7, false));
+    EXPECT_THAT(config.granularity, testing::FieldsAre(6, 7, false, std::nullopt, true));
     EXPECT_THAT(config.kernels, testing::FieldsAre(48, 2, 128, 9));
     EXPECT_THAT(config.output, testing::FieldsAre(1, 2, 3, 4, testing::_, testing::_, false));
     EXPECT_THAT(config.trace, testing::FieldsAre(2, 8));
