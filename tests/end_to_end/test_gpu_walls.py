@@ -30,7 +30,7 @@ WAYS = {
     "fused": ({}, 1e-11),
     "tiled": (TILES, 1e-11),
     "unfused": ({"granularity.fuse": False, "granularity.velocity_blocks": 3}, 1e-11),
-    "float32": ({"scheme.precision": "float32"}, 2e-3),
+    "float32": ({"scheme.precision": "float32"}, 1e-4),
 }
 
 

@@ -18,7 +18,7 @@ def test_tiles_stages_and_precision(vlasta, name):
     assert not any(task.startswith("sweep") for task in unfused.summary()["tasks"])
     single = run_case(vlasta, MIXED[name], {"scheme.precision": "float32"}, output="single")
     assert single.snapshot(6)["ions/f"].dtype == np.float32
-    assert_runs_agree(single, whole, 2e-3)
+    assert_runs_agree(single, whole, 1e-4)
 
 
 @pytest.mark.parametrize(
