@@ -51,6 +51,7 @@
   VLASTA_FOR_EACH(Device, pca::CombineMatrices);    \
   VLASTA_FOR_EACH(Device, pca::AddNoise);           \
   VLASTA_FOR_EACH(Device, pca::ExchangeRows);       \
+  VLASTA_FOR_EACH(Device, pca::SubtractRows);       \
   VLASTA_FOR_EACH(Device, CopyValues);              \
   VLASTA_FOR_EACH(Device, GatherPlane<double>);     \
   VLASTA_FOR_EACH(Device, GatherPlane<float>);      \

@@ -35,7 +35,7 @@ void fetch(Cuda& device, std::span<double> on_host, const double* on_device);
 void place(Cpu& device, double* on_device, std::span<const double> on_host);
 void place(Cuda& device, double* on_device, std::span<const double> on_host);
 
-/// cuBLAS takes long to start, and otherwise does so at its first use.
+/// Has cuBLAS load its kernels, which takes as long as many steps. It runs them on the scratch.
 void start_blas(Cuda& device);
 
 /// Held around each call of BLAS or LAPACK. It keeps OpenBLAS to the calling thread, and makes the

@@ -33,7 +33,15 @@ cublasOperation_t operation(const Factor& factor) {
 
 }  // namespace
 
-void start_blas(Cuda& device) { handle_for(device, CUBLAS_POINTER_MODE_HOST); }
+void start_blas(Cuda& device) {
+  const Matrix square{device.scratch.data(), 64, 64};
+  const Matrix tall{square.end(), 512, 64};
+  const Matrix product{tall.end(), tall.rows, tall.columns};
+  multiply(device, square, transposed(tall), tall);
+  multiply(device, product, tall, square);
+  multiply(device, product, tall, transposed(square));
+  sum_squares(device, {tall.values, tall.end()}, square.values);
+}
 
 /// cuBLAS stores matrices by columns, so it sees the transposes, in the other order.
 void multiply(Cuda& device, const Matrix& product, const Factor& left, const Factor& right,

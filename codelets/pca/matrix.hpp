@@ -91,6 +91,21 @@ struct ExchangeRows {
   }
 };
 
+/// `whole` has a row for each point of a group, and `part` one for each point of its `first` axes.
+struct SubtractRows {
+  Matrix whole;
+  Matrix part;
+  AxisSubset first;
+  AxisSubset others;
+
+  VLASTA_FORMULA void operator()(std::int64_t of_first, std::int64_t of_others) const {
+    const int row =
+        first.offset(static_cast<int>(of_first)) + others.offset(static_cast<int>(of_others));
+    for (int column = 0; column < whole.columns; ++column)
+      whole(row, column) -= part(of_first, column);
+  }
+};
+
 template <class Device>
 void fill(Device& device, const Matrix& to, double value) {
   for_each(device, to.rows, to.columns, FillMatrix{to, value});
@@ -114,7 +129,8 @@ void add_noise(Device& device, const Matrix& to, const Matrix& from, double ampl
   for_each(device, to.rows, to.columns, AddNoise{to, from, amplitude, seed});
 }
 
-/// The rows of `whole` for some members of a side. They are copied to `room` only if they lie apart.
+/// The rows of `whole` for some members of a side. They are copied to `room` only if they lie
+/// apart.
 template <class Device>
 Matrix rows_for(Device& device, const Matrix& whole, const Side& side, Range members,
                 double* room) {

@@ -24,7 +24,9 @@ struct Dimensions {
     return Matrix::over(frame.data(), features, static_cast<int>(frame.size() / features) - 1);
   }
   /// As a column.
-  Matrix mean(std::span<const double> frame) const { return {directions(frame).end(), features, 1}; }
+  Matrix mean(std::span<const double> frame) const {
+    return {directions(frame).end(), features, 1};
+  }
   /// The time of a product with the trial directions, as memory traffic.
   double product_bytes() const { return features * (24 + trial() / 2.0) * trial(); }
 
@@ -79,21 +81,33 @@ struct SetFirstProbe {
   }
 };
 
-/// Takes the fresh directions from the state's product with the probes, and moves the mean.
+/// The state's product with the first probe is the sum of the new samples less the mean.
+struct MoveMean {
+  static constexpr const char* name = "reduction_pca_mean";
+  Dimensions size;
+  int earlier_times = 0;
+
+  double bytes() const { return 80.0 * size.features; }
+
+  template <class Device>
+  void run(Device& device, In product, InOut trial) const {
+    combine(device, size.mean(trial), size.mean(trial), 1 / ((earlier_times + 1.0) * size.samples),
+            Matrix::over(product.data(), size.features, size.probes()));
+  }
+};
+
+/// Takes the fresh directions from the state's product with the probes.
 struct ImproveTrial {
   static constexpr const char* name = "reduction_pca_improve";
   Dimensions size;
-  double weight_of_sample = 0;  ///< In the mean.
 
   double bytes() const { return 3 * size.product_bytes(); }
 
   template <class Device>
   void run(Device& device, InOut product, InOut trial) const {
-    const Matrix found{product.data(), size.features, size.probes()};
     const Matrix all = size.directions(trial);
-    combine(device, size.mean(trial), size.mean(trial), weight_of_sample, found);
-    if (size.fresh == 0) return;
-    orthonormalise(device, all.some_columns({0, size.kept}), found,
+    orthonormalise(device, all.some_columns({0, size.kept}),
+                   {product.data(), size.features, size.fresh},
                    all.some_columns({size.kept, size.trial()}));
   }
 };

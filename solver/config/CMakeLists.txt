@@ -12,6 +12,7 @@ add_library(vlasta_config
   output.cpp
   overrides.cpp
   pca.cpp
+  pca_moments.cpp
   polar.cpp
   setting.cpp
   slab.cpp

@@ -33,6 +33,7 @@ inline constexpr int substeps = 100'000;
 inline constexpr int group_points = 1 << 30;
 inline constexpr std::int64_t steps = 1'000'000'000;
 inline constexpr int pca_components = 1024;
+inline constexpr std::size_t pca_moments = 8;
 /// Values in a matrix of the features or of one time's samples, and in the history of all times.
 inline constexpr std::int64_t pca_matrix = (1 << 28) - 1;
 inline constexpr std::int64_t pca_history = std::int64_t{1} << 35;

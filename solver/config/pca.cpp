@@ -4,12 +4,14 @@
 
 #include "runtime/range.hpp"
 #include "solver/config/limits.hpp"
+#include "solver/config/pca_moments.hpp"
 #include "solver/config/sections.hpp"
 
 namespace vlasta {
 namespace {
 
 constexpr int usual_components = 16;
+constexpr double usual_moment_weight = 4;
 constexpr int spare_directions = 8;
 
 Names names_of(const std::vector<Axis>& axes) {
@@ -24,7 +26,8 @@ Names read_features(const std::optional<Setting>& list, const Config& config) {
   Names features;
   for (const Setting& item : list->items(2 * names.size())) {
     const std::string& name = names[item.choice(names)];
-    if (std::ranges::count(features, name) > 0) item.refuse("this axis is listed twice; remove one");
+    if (std::ranges::count(features, name) > 0)
+      item.refuse("this axis is listed twice; remove one");
     features.push_back(name);
   }
   if (features.empty()) list->expected("at least one of " + listed(names));
@@ -61,12 +64,27 @@ void check_limits(const Setting& table, const PcaConfig& pca, Counts counts, std
   }
 }
 
+void read_moments(const Setting& table, const Config& config, PcaConfig& pca) {
+  pca.moment_weight = table.optional("moment_weight", usual_moment_weight).positive_real();
+  const Setting list = table.optional("moments", Value::Array{});
+  const std::vector<Axis>& velocities = config.species[0].velocity_axes;
+  for (const Setting& item : list.items(limits::pca_moments))
+    pca.moments.push_back(item.expression(velocities));
+  if (pca.moments.empty() || !pca.is_on()) return;
+  for (const Axis& axis : velocities) {
+    if (std::ranges::count(pca.features, axis.name) == 0)
+      list.refuse("moments need every velocity axis among pca.features; add " + axis.name);
+  }
+  for (const SpeciesConfig& species : config.species) moment_weights(pca, species.velocity_axes);
+}
+
 }  // namespace
 
 // Products are quickest with multiples of eight columns.
 int PcaConfig::kept_directions(std::int64_t feature_count) const {
   return static_cast<int>(std::min<std::int64_t>(
-      feature_count, round_up(components + components / 4 + spare_directions, 8)));
+      feature_count,
+      round_up(components + std::min(components / 4, spare_directions) + spare_directions, 8)));
 }
 
 int PcaConfig::fresh_directions(std::int64_t feature_count) const {
@@ -77,7 +95,8 @@ int PcaConfig::fresh_directions(std::int64_t feature_count) const {
 PcaConfig read_pca(const Setting& table, const Config& config) {
   if (config.species.empty() || config.species[0].velocity_axes.empty())
     table.refuse("PCA is for kinetic models, and this one has no velocity axis; remove the table");
-  table.allow({"every", "first_step", "features", "components"});
+  table.allow(
+      {"every", "first_step", "features", "components", "moments", "moment_weight", "precision"});
   PcaConfig pca;
   pca.every = table.optional("every", 10).integer(0, limits::steps);
   pca.first_step = table.optional("first_step", 0).integer(0, limits::steps);
@@ -100,6 +119,10 @@ PcaConfig read_pca(const Setting& table, const Config& config) {
   for (const Counts of_species : counts) {
     if (pca.is_on()) check_limits(table, pca, of_species, config.time.steps);
   }
+  read_moments(table, config, pca);
+  const std::optional<Setting> precision = table.unless_auto("precision");
+  pca.precision = precision ? static_cast<Precision>(precision->choice({"float64", "float32"}))
+                            : config.scheme.precision;
   return pca;
 }
 

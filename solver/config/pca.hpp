@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "runtime/precision.hpp"
+#include "solver/config/expression.hpp"
+
 namespace vlasta {
 
 struct PcaConfig {
@@ -11,6 +14,10 @@ struct PcaConfig {
   std::int64_t first_step = 0;
   int components = 0;
   std::vector<std::string> features;
+  /// Functions of velocity whose integrals with f count towards the error as well.
+  std::vector<Expression> moments;
+  double moment_weight = 0;
+  Precision precision = Precision::float64;  ///< Of the basis and the coefficients in pca.h5.
 
   bool is_on() const { return every > 0; }
   bool samples_at(std::int64_t step) const {
@@ -25,7 +32,7 @@ struct PcaConfig {
     return step < step_of(0) ? 0 : (step - step_of(0)) / every + 1;
   }
 
-  /// The directions followed from one time to the next, and those tried beside them at each time.
+  /// The directions followed from one time to the next, and the most tried beside them at a time.
   int kept_directions(std::int64_t feature_count) const;
   int fresh_directions(std::int64_t feature_count) const;
 };

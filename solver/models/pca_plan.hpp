@@ -9,19 +9,27 @@ namespace vlasta {
 struct PcaShape {
   PcaShape(const Config& config, const SpeciesConfig& species);
 
+  /// Most times add little to the basis, and a few fresh directions find that.
+  pca::Dimensions narrow() const;
+  /// All points of space.
+  pca::Side places() const { return {{}, {{features.fast.size() * samples.fast.size(), 1, 1}}}; }
+  std::size_t scratch_size() const;
+
   pca::Side features;
   pca::Side samples;
-  pca::Dimensions size;
+  pca::Dimensions wide;
+  int moments;
 };
 
 /// How a product with the state is shared out.
 struct PcaWork {
   PcaWork(const Config& config, const RunPlan& plan);
 
-  /// Strips that add to the same rows of a product take turns on this many parts.
-  int lanes;
+  int tasks_at_once;
   int gpu_panel_values;
 
+  /// The strips that add to the same `members` of a product take turns on this many parts.
+  int lanes(const pca::Side& members) const;
   std::size_t cpu_scratch(const PcaShape& shape) const;
   std::size_t gpu_scratch(const PcaShape& shape) const;
 };

@@ -1,24 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "solver/models/task_model.hpp"
-#include "solver/pca/history.hpp"
 #include "solver/pca/results.hpp"
-#include "solver/pca/state_product.hpp"
+#include "solver/pca/trial.hpp"
 
 namespace vlasta::pca {
 
-/// The PCA of one species: a block incremental SVD, whose new directions come from a randomised
-/// range finder. All ranks multiply their tiles, and rank 0 keeps the basis and the history.
+/// The PCA of one species, as a block incremental SVD. Rank 0 keeps the basis and the history.
 class Analysis {
  public:
   Analysis(const ModelContext& context, TaskModel& model, int species,
            const std::filesystem::path& file);
 
-  /// Collective, once rank 0 has settled. Submits the tasks for the stored time with this index.
+  /// Collective, once rank 0 has settled. Multiplies the state of the stored time with this index.
   void sample(int time);
   /// For rank 0: takes the last sample into the basis and the history, unless it is not finite.
   /// This is put off until it is needed, so that it overlaps the steps that follow the sample.
@@ -26,7 +24,7 @@ class Analysis {
   bool is_finite() const { return is_finite_; }
 
   /// These are for rank 0, once it has settled.
-  int times() const { return keeper_->history.times(); }
+  int times() const { return history_->times(); }
   void write_results(ArrayFile& file);
   void save(ArrayWriter& checkpoint);
 
@@ -35,33 +33,18 @@ class Analysis {
   void restore(ArrayReader& checkpoint, int times);
 
  private:
-  struct Keeper {
-    Keeper(const Dimensions& size, int components, const std::filesystem::path& file);
-
-    Buffer settled;
-    Buffer summary;
-    Buffer turn;
-    History history;
-  };
-
-  void share_trial();
+  bool narrow_trial_fell_short();
   ArrayLayout saved_frame() const;
 
-  Runtime& runtime_;
-  const Config& config_;
-  const SpeciesConfig& species_;
-  bool has_gpus_;
-  VisitState visit_;
+  Subject subject_;
+  const Dimensions& size_;
   std::string group_;
-  PcaShape shape_;
-  PcaWork work_;
-  TaskOptions small_tasks_;
-  Buffer trial_;
-  StateProduct probes_;
-  StateProduct directions_;
-  StateProduct coefficients_;
-  std::optional<Keeper> keeper_;
-  bool is_settled_ = true;
+  std::unique_ptr<Emphasis> emphasis_;
+  Trial narrow_;
+  Trial wide_;
+  std::unique_ptr<Buffer> settled_;
+  std::optional<History> history_;
+  Trial* unsettled_ = nullptr;
   bool is_finite_ = true;
 };
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int line = 32;
 /// A kept direction counts as holding at least about this share of the squares of f. Otherwise
 /// rounding would choose among the empty ones, and its choice would steer later searches.
-constexpr double least_share = 1e-24;
+constexpr double least_share = 1e-22;
 
 /// What is noted for one time.
 struct Record {
@@ -42,24 +42,43 @@ Patch<double> lines_of(std::span<double> record, int time) {
   return {{time * lines, (time + 1) * lines}, {0, line}, record.data(), line};
 }
 
-/// The axes of all samples, in trial directions. `fill_new` writes `new_rows` rows with the scatter
-/// of the new samples; the earlier ones have theirs, and that of the drift of their mean.
+/// The axes of all samples, in trial directions. The rows of `latest` have the scatter of the new
+/// samples; the earlier ones have their own, and that of the drift of their mean.
 PrincipalAxes axes_of_all(std::span<const double> earlier_scatters, double earlier_samples,
-                          const Matrix& drift, int new_rows,
-                          const std::function<void(const Matrix&)>& fill_new) {
+                          const Matrix& drift, const Matrix& latest) {
   const int kept = static_cast<int>(earlier_scatters.size());
-  const int rows = kept + 1 + std::max(new_rows, drift.columns);
+  const int rows = kept + 1 + latest.rows;
   std::vector<double> values(static_cast<std::size_t>(rows) * drift.columns);
   const Matrix stack{values.data(), rows, drift.columns};
   for (int axis = 0; axis < kept; ++axis) stack(axis, axis) = std::sqrt(earlier_scatters[axis]);
   for (int axis = 0; axis < drift.columns; ++axis)
     stack(kept, axis) = std::sqrt(earlier_samples) * drift(0, axis);
-  fill_new(stack.some_rows({kept + 1, kept + 1 + new_rows}));
+  Cpu host;
+  copy(host, stack.some_rows({kept + 1, rows}), latest);
   return principal_axes(stack);
 }
 
-/// Whether the error of a Gram matrix, which is relative to its diagonal, is small along each of the
-/// first axes. It is not where faint axes lie between directions that the new samples fill.
+/// Gives `factor` the Gram matrix of `along`, taken along `axes` so that faint ones keep their
+/// digits.
+void factorise_along(const PrincipalAxes& axes, const Matrix& along, const Matrix& factor) {
+  constexpr int rows_at_once = 256;
+  Cpu host;
+  const int size = along.columns;
+  const Matrix directions = Matrix::over(axes.directions.data(), size, size);
+  std::vector<double> values(static_cast<std::size_t>(size + rows_at_once) * size);
+  const Matrix gram{values.data(), size, size};
+  for (int first = 0; first < along.rows; first += rows_at_once) {
+    const Matrix rows = along.some_rows({first, std::min(first + rows_at_once, along.rows)});
+    const Matrix turned{gram.end(), rows.rows, size};
+    multiply(host, turned, rows, transposed(directions));
+    multiply(host, gram, transposed(turned), turned, 1, 1);
+  }
+  GramFactor(gram).write_to(gram);
+  multiply(host, factor, gram, directions);
+}
+
+/// Whether the error of a Gram matrix, which is relative to its diagonal, is small along each of
+/// the first axes. It is not where faint axes lie between directions that the new samples fill.
 bool resolves(const PrincipalAxes& axes, int count, const Matrix& gram, double error) {
   const Matrix directions = Matrix::over(axes.directions.data(), count, gram.columns);
   for (int axis = 0; axis < count; ++axis) {
@@ -80,30 +99,33 @@ History::History(const Dimensions& size, int components, const std::filesystem::
       record_(static_cast<std::size_t>(Record::lines(size)) * line),
       journal_(serves, static_cast<int>(record_.size())) {}
 
-void History::add(std::span<const double> product, const TrialSummary& summary,
-                  std::span<double> turn) {
+void History::add(std::span<const double> product, double scatter_of_moments,
+                  const TrialSummary& summary, std::span<double> turn) {
   Cpu host;
   const int kept = size_.kept;
+  const int trial = summary.gram.rows;
   const double earlier = 1.0 * times_ * size_.samples;
-  const Matrix along = Matrix::over(product.data(), size_.samples, size_.trial());
+  const Matrix along = Matrix::over(product.data(), size_.samples, trial);
   const Record record(record_, size_);
   const Matrix& means = summary.mean_products;
-  record.scatter = product.back();
+  record.scatter = product.back() + scatter_of_moments;
   // The new samples lie as far to one side of the mean as the earlier ones to the other.
-  record.squares = record.scatter - 2 * earlier * means(0, 1) + size_.samples * means(1, 1);
+  record.squares = product.back() - 2 * earlier * means(0, 1) + size_.samples * means(1, 1);
 
   std::vector<double> held(kept);
   for (int axis = 0; axis < kept; ++axis)
     held[axis] = std::max(scatters_[axis], least_share * record.squares * (2 * kept - axis) / kept);
   const GramFactor factor(summary.gram);
-  PrincipalAxes axes = axes_of_all(held, earlier, summary.drift, size_.trial(),
-                                   [&](const Matrix& rows) { factor.write_to(rows); });
+  std::vector<double> values(static_cast<std::size_t>(trial) * trial);
+  const Matrix latest{values.data(), trial, trial};
+  factor.write_to(latest);
+  PrincipalAxes axes = axes_of_all(held, earlier, summary.drift, latest);
   if (!resolves(axes, kept, summary.gram, factor.shift())) {
-    axes = axes_of_all(held, earlier, summary.drift, size_.samples,
-                       [&](const Matrix& rows) { copy(host, rows, along); });
+    factorise_along(axes, along, latest);
+    axes = axes_of_all(held, earlier, summary.drift, latest);
   }
   std::copy_n(axes.directions.begin(), turn.size(), turn.begin());
-  const Matrix turned{turn.data(), kept, size_.trial()};
+  const Matrix turned{turn.data(), kept, trial};
 
   multiply(host, record.coefficients, along, transposed(turned));
   multiply(host, record.map.some_rows({kept, kept + 1}), summary.drift, transposed(turned));
@@ -111,11 +133,11 @@ void History::add(std::span<const double> product, const TrialSummary& summary,
     for (int axis = 0; axis < kept; ++axis) record.map(old, axis) = turned(axis, old);
     record.gain(old, 0) = 2 * summary.drift(0, old);
   }
-  record.gain(kept, 0) = means(0, 0);
+  multiply(host, record.gain.some_rows({kept, kept + 1}), summary.drift, transposed(summary.drift));
   journal_.append(record_);
 
   for (int axis = 0; axis < kept; ++axis) scatters_[axis] = axes.lengths[axis] * axes.lengths[axis];
-  scatters_[kept] += record.scatter + earlier * means(0, 0);
+  scatters_[kept] += record.scatter + earlier * record.gain(kept, 0);
   ++times_;
 }
 

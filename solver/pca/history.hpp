@@ -19,7 +19,8 @@ struct StoredTime {
   double scatter = 0;   ///< The squares of f less the mean.
 };
 
-/// The samples so far, on one rank: their scatter along the kept directions, and their coefficients.
+/// The samples so far, on one rank: their scatter along the kept directions, and their
+/// coefficients.
 ///
 /// A time's coefficients are noted once, in the frame of that time, with the affine map that takes
 /// those of the frame before into it. They are brought into the latest frame only when asked for.
@@ -31,9 +32,11 @@ class History {
   int times() const { return times_; }
   /// The squares of the coefficients of each kept direction, and then those of f less the mean.
   std::span<const double> scatters() const { return scatters_; }
+  double last_component_scatter() const { return scatters_[components_ - 1]; }
 
   /// Takes in one time's product with a trial frame, and writes the rows for SettleTrial.
-  void add(std::span<const double> product, const TrialSummary& summary, std::span<double> turn);
+  void add(std::span<const double> product, double scatter_of_moments, const TrialSummary& summary,
+           std::span<double> turn);
   /// Visits the times, the last first. Each component's coefficients are multiplied by its sign.
   void replay(std::span<const double> signs, const std::function<void(const StoredTime&)>& visit);
 

@@ -136,8 +136,9 @@ void rebuild(const World& world, const RebuildRequest& request, std::ostream& ou
     const pca::RebuiltSpecies& rebuilt = source.arrays->of(species.name);
     largest_error = std::max(largest_error, rebuilt.error());
     report +=
-        fmt::format("{}: the relative L2 error of f is about {:.2e}; of the mean alone, {:.2e}\n",
-                    species.name, rebuilt.error(), rebuilt.spread());
+        fmt::format("{}: the relative L2 error of f is {} {:.2e}; of the mean alone, {:.2e}\n",
+                    species.name, source.config.pca.moments.empty() ? "about" : "at most about",
+                    rebuilt.error(), rebuilt.spread());
   }
   file.set_attribute("error", largest_error);
   request.moments ? model.write_moments(file) : model.write_snapshot(file);

@@ -35,8 +35,8 @@ int times_in(const StoredArrays& file, const std::string& path) {
 RebuiltSpecies::RebuiltSpecies(StoredArrays& file, const Config& config,
                                const SpeciesConfig& species, int time, int components)
     : shape_(config, species), components_(components) {
-  const int features = shape_.size.features;
-  const int samples = shape_.size.samples;
+  const int features = shape_.wide.features;
+  const int samples = shape_.wide.samples;
   const ResultLayouts layouts(config, species, times_in(file, species.name + "/spread"));
   mean_ = read_part(file, layouts.mean, {0, 1}, {0, features});
   coefficients_ = read_part(file, layouts.coefficients, {time * samples, (time + 1) * samples},
@@ -54,8 +54,8 @@ void RebuiltSpecies::fill(const Patch<double>& patch) const {
   Cpu host;
   const Side features = shape_.features.within(patch.rows, patch.columns);
   const Side samples = shape_.samples.within(patch.rows, patch.columns);
-  const Matrix directions = Matrix::over(directions_.data(), shape_.size.features, components_);
-  const Matrix coefficients = Matrix::over(coefficients_.data(), shape_.size.samples, components_);
+  const Matrix directions = Matrix::over(directions_.data(), shape_.wide.features, components_);
+  const Matrix coefficients = Matrix::over(coefficients_.data(), shape_.wide.samples, components_);
   std::vector<double> left_room(static_cast<std::size_t>(members_at_once) * components_);
   std::vector<double> right_room(left_room.size());
   std::vector<double> values(static_cast<std::size_t>(members_at_once) * members_at_once);

@@ -58,9 +58,9 @@ ResultLayouts::ResultLayouts(const Config& config, const SpeciesConfig& species,
     (std::ranges::count(config.pca.features, axis.name) > 0 ? features : samples).push_back(axis);
 
   const std::string group = species.name + "/";
-  const Precision precision = config.scheme.precision;
+  const Precision precision = config.pca.precision;
   mean = {group + "mean", "mean of f over all samples", {}, features};
-  basis = {group + "basis", "orthonormal components", {component}, features, precision};
+  basis = {group + "basis", "the components", {component}, features, precision};
   coefficients = {
       group + "coefficients", "of f less the mean, in the basis", samples, {component}, precision};
   variance = {group + "explained_variance", "variance of the coefficients", {}, {component}};

@@ -29,6 +29,14 @@ def test_it_agrees_with_the_cpu(vlasta, features, settings, ranks):
     assert_same_pca(pca, Components(CASE.run(vlasta, "cpu", asked).folder, SPECIES))
 
 
+def test_moments_agree_with_the_cpu(vlasta):
+    asked = sampling(12, 1, ["y", "vx", "vy"]) | {"pca.moments": ["1", "vx^2"]}
+    runs = CASE.run(vlasta, "gpu", asked | GPU | tiles(3, 2)), CASE.run(vlasta, "cpu", asked)
+    on_gpu, on_cpu = (Components(run.folder, SPECIES) for run in runs)
+    assert_same_pca(on_gpu, on_cpu)
+    assert on_gpu.arrays["error"] == pytest.approx(on_cpu.arrays["error"], rel=1e-6)
+
+
 def test_neither_it_nor_a_resume_changes_a_bit(vlasta):
     asked = GPU | sampling(4, 2) | {"output.checkpoint_every": 3}
     whole = CASE.run(vlasta, "whole", asked)

@@ -15,6 +15,7 @@ from principal_components import (
     error_over_batch,
     norms,
     sampling,
+    singular_values,
 )
 from program import CONFIGS, read_arrays, set_options
 from small_case import SMALL, assert_same_bits, assert_same_run, contents
@@ -96,6 +97,51 @@ def test_ranks_agree_with_one(vlasta, exchange, ranks):
     assert_same_pca(pca_of(several), pca_of(vlasta.run(SMALL, settings, output="one")))
 
 
+MOMENTS = {"pca.moments": ["1", "vx^2 + vy^2"], "pca.moment_weight": 2}
+
+
+@pytest.mark.parametrize("features", [["x", "vx", "vy"], ["vy", "y", "vx"]])
+def test_moments_give_the_best_basis_in_their_norm(vlasta, features):
+    pca = pca_of(vlasta.run(SMALL, STIRRED | sampling(10, 3, features) | MOMENTS))
+    vx, vy = np.meshgrid(pca.arrays["vx"], pca.arrays["vy"])
+    weights = 2 * np.sqrt(12 / 20 * 12 / 18) * np.stack([vx**0, vx**2 + vy**2]).reshape(2, -1)
+
+    def with_moments(states):
+        moments = weights @ states.reshape(*states.shape[:2], vx.size, -1)
+        return np.concatenate([states, moments.reshape(*states.shape[:2], -1)], axis=2)
+
+    states = pca.snapshots()
+    errors = norms(with_moments(pca.rebuilt() - states))
+    values = singular_values(with_moments(states))
+    assert 1 <= np.linalg.norm(errors) / np.linalg.norm(values[10:]) <= 1.1
+    np.testing.assert_allclose(pca.mean, states.mean(axis=(0, 1)), atol=1e-14)
+    np.testing.assert_allclose(pca.arrays["error"][:, -1], errors / norms(states), rtol=0.3)
+    shares = values[:3] ** 2 / (values**2).sum()
+    np.testing.assert_allclose(pca.arrays["explained_variance_ratio"][:3], shares, rtol=1e-3)
+
+
+def test_moments_survive_a_resume_from_several_ranks(vlasta):
+    settings = STIRRED | sampling(10, 3, ["x", "vx", "vy"]) | MOMENTS | {"time.steps": 12}
+    vlasta.run(SMALL, settings | {"output.checkpoint_every": 7, "time.steps": 7}, ranks=2)
+    resumed = vlasta.run(SMALL, settings, "--resume")
+    assert_same_pca(pca_of(resumed), pca_of(vlasta.run(SMALL, settings, output="whole")))
+
+
+@pytest.mark.parametrize("key", ["scheme.precision", "pca.precision"])
+def test_float32_halves_the_coefficients(vlasta, key):
+    pca = pca_of(vlasta.run(SMALL, USUAL | {key: "float32"}))
+    assert pca.coefficients.dtype == np.float32
+    assert error_over_batch(pca) <= 1.1
+    assert "about" in vlasta("rebuild", pca.folder).stdout
+
+
+def test_a_sudden_change_is_caught(vlasta):
+    """One time has more new directions than the usual search tries."""
+    case = rough_case([24, 12], [16, 14], "lagrange3", steps=4)
+    result = case.run(vlasta, "out", sampling(40, 2))
+    assert_is_a_good_pca(pca_of(result, "species0"))
+
+
 def test_the_trajectory_keeps_its_bits(vlasta, usual):
     plain = vlasta.run(SMALL, USUAL | {"pca.every": 0})
     assert not (plain.folder / "pca.h5").exists()
@@ -167,6 +213,11 @@ def test_xarray_rebuilds_f_by_the_names_of_the_axes(usual, engine):
         ({"pca.features": ["vx", "vx"]}, "listed twice"),
         ({"pca.features": []}, "at least one of"),
         ({"pca.features": "vx"}, "a list in square brackets"),
+        ({"pca.moments": ["x"]}, "pca.moments[0]"),
+        ({"pca.moments": ["1/vx"]}, "not finite"),
+        ({"pca.moments": ["1e9"]}, "outweighs f"),
+        ({"pca.moments": ["1"], "pca.features": ["x", "vx"]}, "add vy"),
+        ({"pca.moment_weight": 0}, "a positive number"),
         ({"pca.every": -1}, "pca.every: expected"),
         ({"pca.component": 3}, "components"),
         ({"pca.every": 1, "time.steps": 10**9}, "pca.every: this run would store"),

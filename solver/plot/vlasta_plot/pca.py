@@ -84,7 +84,8 @@ def accuracy(group: h5py.Group) -> Figure:
         if values.max() > 0:
             axes.set_yscale("log", nonpositive="mask")
         axes.grid()
-        axes.legend()
+    variance.legend()
+    error.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
 
 

@@ -1,0 +1,47 @@
+#include "solver/config/pca_moments.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "solver/input_error.hpp"
+
+namespace vlasta {
+namespace {
+
+/// Beyond this, too few of the digits of f would be left beside a moment.
+constexpr double most_emphasis = 1e6;
+
+}  // namespace
+
+std::vector<double> moment_weights(const PcaConfig& pca, std::span<const Axis> velocity_axes) {
+  std::vector<double> shares{1};
+  for (const Axis& axis : velocity_axes) {
+    std::vector<double> with_axis;
+    for (int node = 0; node < axis.points; ++node) {
+      for (const double share : shares) with_axis.push_back(share * axis.weight(node));
+    }
+    shares = std::move(with_axis);
+  }
+  const double mean_share = std::reduce(shares.begin(), shares.end()) / std::ssize(shares);
+  std::vector<double> weights(shares.size() * pca.moments.size());
+  std::vector<double> values(shares.size());
+  for (std::size_t index = 0; const Expression& moment : pca.moments) {
+    moment.sample(velocity_axes, 0, values);
+    double squares = 0;
+    for (std::size_t velocity = 0; velocity < shares.size(); ++velocity) {
+      const double weight =
+          pca.moment_weight * values[velocity] * shares[velocity] / std::sqrt(mean_share);
+      weights[velocity * pca.moments.size() + index] = weight;
+      squares += weight * weight;
+    }
+    if (!(std::sqrt(squares) <= most_emphasis)) {
+      throw InputError(moment.origin +
+                       ": this moment outweighs f more than a million times; scale it down, or "
+                       "lower pca.moment_weight");
+    }
+    ++index;
+  }
+  return weights;
+}
+
+}  // namespace vlasta

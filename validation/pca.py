@@ -1,0 +1,79 @@
+"""The PCA of a nonlinear drift-kinetic run: its size, its variance and the heat flux that it keeps.
+
+The flux is taken from the potential and the energy density that `vlasta rebuild --moments` gives,
+so nothing but pca.h5 enters it. Its errors are relative L2 norms over the times of the run's own
+moments: of the profile over r, and of the mean over the volume. The exit status is 1 unless the
+whole file is 100 times smaller than f at the same times, with both errors within 5%.
+"""
+
+import argparse
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/end_to_end"))
+from program import Program, read_arrays
+
+LEAST_COMPRESSION = 100
+MOST_FLUX_ERROR = 0.05
+
+
+def flux_profile(moments: Path) -> np.ndarray:
+    """The mean over theta and z of the radial E x B flow times the energy density."""
+    arrays = read_arrays(moments)
+    waves = np.fft.rfft(arrays["phi"], axis=1)
+    slopes = np.fft.irfft(1j * np.arange(waves.shape[1])[:, None] * waves, len(arrays["theta"]), axis=1)
+    return -(slopes / arrays["r"] * arrays["ions/energy_density"]).mean(axis=(0, 1))
+
+
+def relative_error(actual: np.ndarray, expected: np.ndarray) -> float:
+    return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected))
+
+
+def report(vlasta: Program, folder: Path, counts: list[int], jobs: int) -> bool:
+    pca = read_arrays(folder / "pca.h5")
+    times, features = len(pca["step"]), pca["ions/mean"].size
+    stored = len(pca["ions/component"])
+    samples = pca["ions/coefficients"].size // stored
+    steps = sorted({int(path.stem[5:]) for path in folder.glob("moments/*.h5")} & {*pca["step"]})
+    true = np.array([flux_profile(folder / f"moments/step_{step:06}.h5") for step in steps])
+    radii = pca["ions/r"]
+
+    def rebuilt_flux(step: int, count: int) -> np.ndarray:
+        vlasta("rebuild", folder, "--moments", "--step", step, "--components", count)
+        return flux_profile(folder / f"rebuilt-moments/step_{step:06}.h5")
+
+    whole = 8 * samples * features
+    compression = whole / (folder / "pca.h5").stat().st_size
+    print(f"{features} features, {times} times; pca.h5 is {compression:.1f} times smaller than f")
+    print("components  compression  variance  f, at worst  flux profile  mean flux")
+    for count in sorted({stored, *(it for it in counts if it < stored)}):
+        with ThreadPoolExecutor(jobs) as pool:
+            flux = np.array(list(pool.map(rebuilt_flux, steps, [count] * len(steps))))
+        errors = relative_error(flux, true), relative_error(flux @ radii, true @ radii)
+        print(
+            f"{count:10} {whole / 8 / (count * (samples + features) + features):12.0f} "
+            f"{pca['ions/explained_variance_ratio'][:count].sum():9.3%} "
+            f"{pca['ions/error'][:, count - 1].max():12.2%} {errors[0]:13.2%} {errors[1]:10.2%}",
+            flush=True,
+        )
+    return compression >= LEAST_COMPRESSION and max(errors) <= MOST_FLUX_ERROR
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--components", type=int, nargs="*", default=[4, 8, 16, 24, 32, 48])
+    parser.add_argument("--jobs", type=int, default=2, help="rebuilds at once")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, Program(Path(folder)) as vlasta:
+        settings = dict(pair.split("=", 1) for pair in asked.set)
+        result = vlasta.start("itg_pca.toml", settings).wait(timeout=3600)
+        return int(not report(vlasta, result.folder, asked.components, asked.jobs))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
