@@ -133,7 +133,11 @@ class Bench {
     return {planes_, strips[slab].shape, std::max(layers, cuts_.slabs[slab].size())};
   }
   TraceFeet trace_of(int slab) const {
-    return {geometry_.grid, cuts_.slabs[slab].size(), {0, geometry_.grid.angles}, config_.time.dt};
+    return {geometry_.grid,
+            cuts_.slabs[slab].size(),
+            {0, geometry_.grid.angles},
+            config_.time.dt,
+            false};
   }
 
   void time_static_advection(const std::vector<StateStrip>& strips) {
@@ -153,9 +157,7 @@ class Bench {
              for (int slab = 0; slab < cuts_.count(); ++slab) {
                const std::span<double> own = memory[omp_get_thread_num()].values();
                Cpu device{own.first(scratch)};
-               TraceFeet trace = trace_of(slab);
-               trace.flow = flows[slab];
-               trace.feet = &own[scratch];
+               const TraceFeet trace = trace_of(slab).on(flows[slab], &own[scratch]);
                for_each(device, 1L * trace.layers * trace.rows.size(), geometry_.grid.radii, trace);
                sweep_planes(device, block_of(strips, slab).bind(planes_.tables().data()),
                             {trace.feet, trace.feet + trace.nodes(), outside}, tiles[slab]);

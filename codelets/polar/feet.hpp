@@ -12,13 +12,30 @@ namespace vlasta {
 /// Follows the flow back from each node by the midpoint rule. A foot is its position in cells:
 /// first an array of the radial ones, then one of the angles, which lie in one turn.
 struct TraceFeet {
+  /// `own_rows` are those of each layer.
+  TraceFeet(const PolarGrid& plane, int layer_count, Range own_rows, double dt, bool stops)
+      : grid(plane),
+        layers(layer_count),
+        rows(own_rows),
+        cells(dt / plane.spacing),
+        turns(dt / plane.angle_step()),
+        stops_at_walls(stops) {}
+
   PolarGrid grid;
-  int layers = 0;
-  Range rows;  ///< Of each layer.
-  double dt = 0;
-  bool stops_at_walls = false;
+  int layers;
+  Range rows;
+  double cells;
+  double turns;
+  bool stops_at_walls;
   const double* flow = nullptr;
   double* feet = nullptr;
+
+  TraceFeet on(const double* source, double* target) const {
+    TraceFeet bound = *this;
+    bound.flow = source;
+    bound.feet = target;
+    return bound;
+  }
 
   VLASTA_FORMULA std::int64_t nodes() const {
     return std::int64_t{layers} * rows.size() * grid.radii;
@@ -42,13 +59,13 @@ struct TraceFeet {
     double poloidal;
   };
 
-  VLASTA_FORMULA double between_walls(double cells) const {
-    return cells > 0 ? (cells < grid.radii - 1 ? cells : grid.radii - 1) : 0;
+  VLASTA_FORMULA double between_walls(double place) const {
+    return place > 0 ? (place < grid.radii - 1 ? place : grid.radii - 1) : 0;
   }
-  VLASTA_FORMULA double in_one_turn(double cells) const {
-    if (cells >= 0 && cells < grid.angles) return cells;
-    cells -= grid.angles * std::floor(cells / grid.angles);
-    return cells >= 0 && cells < grid.angles ? cells : 0;
+  VLASTA_FORMULA double in_one_turn(double place) const {
+    if (place >= 0 && place < grid.angles) return place;
+    place -= grid.angles * std::floor(place / grid.angles);
+    return place >= 0 && place < grid.angles ? place : 0;
   }
 
   VLASTA_FORMULA Pair flow_at_node(const double* plane, int ring, int row) const {
@@ -72,8 +89,6 @@ struct TraceFeet {
   }
 
   VLASTA_FORMULA Pair step_round(const double* plane, int ring, int row) const {
-    const double cells = dt / grid.spacing;
-    const double turns = dt / grid.angle_step();
     const Pair first = flow_at_node(plane, ring, row);
     const double middle = between_walls(ring - 0.5 * cells * first.radial);
     const Pair second =
@@ -83,7 +98,6 @@ struct TraceFeet {
 
   /// In Cartesian axes whose first points at the node.
   VLASTA_FORMULA Pair step_straight(const double* plane, int ring, int row) const {
-    const double cells = dt / grid.spacing;
     const auto polar = [&](double x, double y) {
       return Pair{std::sqrt(x * x + y * y), row + std::atan2(y, x) / grid.angle_step()};
     };
@@ -108,10 +122,8 @@ struct DisplacePolar {
 
   template <class Device>
   void run(Device& device, In flow, Out feet) const {
-    TraceFeet bound = trace;
-    bound.flow = flow.data();
-    bound.feet = feet.data();
-    for_each(device, trace.layers * trace.rows.size(), trace.grid.radii, bound);
+    for_each(device, trace.layers * trace.rows.size(), trace.grid.radii,
+             trace.on(flow.data(), feet.data()));
   }
 };
 

@@ -166,8 +166,8 @@ std::size_t cpu_plane_scratch(const PlaneSweep& sweep);
 /// A GPU takes this many layers at a time.
 inline int cuda_layers_at_once(const PlaneSweep& sweep) {
   const std::int64_t a_layer = sweep.groups_a_layer() * sweep.row_layout().group_step;
-  const auto most =
-      static_cast<int>(std::clamp<std::int64_t>((1 << 26) / a_layer, 1, sweep.layers));
+  const auto most = static_cast<int>(std::clamp<std::int64_t>(
+      (getenv("CH") ? atol(getenv("CH")) << 20 : 1 << 26) / a_layer, 1, sweep.layers));
   return divide_up(sweep.layers, divide_up(sweep.layers, most));
 }
 inline std::size_t cuda_plane_scratch(const PlaneSweep& sweep) {

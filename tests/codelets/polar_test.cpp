@@ -180,7 +180,8 @@ double foot_error(double inner_radius, int points, double dt) {
     flow[nodes + node] = turned.imag();
   }
   Rig<Device> rig;
-  const TraceFeet trace{grid, 1, {0, grid.angles}, dt, true, rig.upload(flow), rig.upload(flow)};
+  const auto trace =
+      TraceFeet(grid, 1, {0, grid.angles}, dt, true).on(rig.upload(flow), rig.upload(flow));
   for_each(rig.device, grid.angles, grid.radii, trace);
   const std::vector<double> feet = rig.download(trace.feet, flow.size());
   double largest = 0;
@@ -210,7 +211,7 @@ TYPED_TEST(Polar, FeetOfAFlowThatIsNotFiniteStayOnTheGrid) {
   for (const double speed : {poison, 1e300, -std::numeric_limits<double>::infinity()}) {
     Rig<TypeParam> rig;
     const std::vector flow(2 * grid.plane(), speed);
-    const TraceFeet trace{grid, 1, {0, 8}, 1, true, rig.upload(flow), rig.upload(flow)};
+    const auto trace = TraceFeet(grid, 1, {0, 8}, 1, true).on(rig.upload(flow), rig.upload(flow));
     for_each(rig.device, 8, 8, trace);
     for (const double foot : rig.download(trace.feet, flow.size()))
       ASSERT_TRUE(foot >= 0 && foot < 8) << foot;

@@ -43,7 +43,7 @@ std::span<const int> Gather::weigh(const double* rings, const double* angles, in
 }
 
 template <int Taps, int Lanes>
-void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item) const {
+void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item, NextRun next) const {
   with_simd([=, this]<class Vector>() {
     using Values = std::conditional_t<Lanes == 1, Pack<double, 1>, PlaneLanes<Vector>>;
     alignas(64) double side_by_side[most_nodes][Lanes];
@@ -52,6 +52,11 @@ void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item) const
     const int step = sweep_.column_step();
     const int nodes = nodes_;
     for (int node = 0; node < nodes; ++node, results += Lanes) {
+      if constexpr (Lanes > 1) {
+        __builtin_prefetch(next.coefficients + std::ptrdiff_t{node} * Lanes, 0, 2);
+        __builtin_prefetch(planes[node % Lanes] + next.item + std::ptrdiff_t{node} / Lanes * Lanes,
+                           0, 2);
+      }
       const int column = first_columns_[node];
       if (column < 0) {
         Values::load_from(outside_[-1 - column]).store_to(results);
@@ -80,10 +85,10 @@ void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item) const
   });
 }
 
-void Gather::interpolate(const LaneRows& planes, std::ptrdiff_t item) const {
+void Gather::interpolate(const LaneRows& planes, std::ptrdiff_t item, NextRun next) const {
   with_taps(sweep_.scheme, [&]<int Taps>() {
-    sweep_.lanes == 1 ? interpolate_with<Taps, 1>(planes, item)
-                      : interpolate_with<Taps, plane_lanes>(planes, item);
+    sweep_.lanes == 1 ? interpolate_with<Taps, 1>(planes, item, next)
+                      : interpolate_with<Taps, plane_lanes>(planes, item, next);
   });
 }
 

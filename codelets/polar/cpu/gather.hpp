@@ -6,6 +6,12 @@
 
 namespace vlasta {
 
+/// A run of nodes further on, in the coefficients and in each plane, to fetch meanwhile.
+struct NextRun {
+  const double* coefficients = nullptr;
+  std::ptrdiff_t item = 0;
+};
+
 /// Interpolates one group's planes at a run of nodes, in two steps.
 class Gather {
  public:
@@ -17,13 +23,13 @@ class Gather {
   /// Returns the first row of each stencil.
   std::span<const int> weigh(const double* rings, const double* angles, int nodes);
   /// Writes from `item` on in each of `planes`.
-  void interpolate(const LaneRows& planes, std::ptrdiff_t item) const;
+  void interpolate(const LaneRows& planes, std::ptrdiff_t item, NextRun next) const;
 
  private:
   template <int Taps, int Bands>
   void weigh_with(const double* __restrict rings, const double* __restrict angles);
   template <int Taps, int Lanes>
-  void interpolate_with(const LaneRows& planes, std::ptrdiff_t item) const;
+  void interpolate_with(const LaneRows& planes, std::ptrdiff_t item, NextRun next) const;
 
   const PlaneSweep& sweep_;
   const LineBlocks& columns_;

@@ -6,16 +6,17 @@
 namespace vlasta {
 namespace {
 
-/// Adjacent lines. It fetches those `Ahead` values further on as it reads.
+/// Adjacent lines. It fetches the node `Ahead` further on as it reads.
 template <class Values, int Ahead = 0>
 struct AdjacentLines {
-  static constexpr int burst = 2;
+  static constexpr int burst = sizeof(Values) > 256 ? 1 : 2;
   double* first;
   std::ptrdiff_t pitch;
 
   Values get(int node) const {
-    for (int line = 0; line < Ahead; line += 8)
-      __builtin_prefetch(first + node * pitch + Ahead + line, 1, 2);
+    VLASTA_UNROLL
+    for (std::size_t line = 0; Ahead != 0 && line < sizeof(Values) / sizeof(double); line += 8)
+      __builtin_prefetch(first + (node + Ahead) * pitch + line, 0, 2);
     return Values::load_from(first + node * pitch);
   }
   void set(int node, const Values& values) const { values.store_to(first + node * pitch); }
@@ -40,13 +41,15 @@ void solve_poloidal(const SplineFactors& shared, double* first, int count, std::
     const auto solve_while_they_fit = [&]<class Values>(Values /*tag*/) {
       constexpr int width = sizeof(Values) / sizeof(double);
       for (; done + width <= count; done += width) {
-        AdjacentLines<Values, width> fetching{first + done, pitch};
+        AdjacentLines<Values, 8> fetching{first + done, pitch};
         SplineSolver<Bands, decltype(fetching)>(factors, fetching)
             .eliminate({0, factors.band_rows});
         AdjacentLines<Values> fetched{first + done, pitch};
         SplineSolver<Bands, decltype(fetched)>(factors, fetched).finish();
       }
     };
+    // Wide panels read memory in long runs, and fill more of the cache's sets.
+    solve_while_they_fit(Pack<Vector, 16>{});
     solve_while_they_fit(Pack<Vector, 4>{});
     solve_while_they_fit(Pack<Vector, 1>{});
     solve_while_they_fit(Pack<double, 1>{});

@@ -5,7 +5,11 @@
 namespace vlasta {
 namespace {
 
-/// Calls `prepare(first_rows)` before each run of nodes is written.
+/// Further than most feet lie from their nodes.
+constexpr int rows_ahead = 12;
+
+/// Calls `prepare(first_rows)` before each run of nodes is written. That returns the start of the
+/// rows to fetch meanwhile.
 template <class Prepare>
 void interpolate_row(const PlaneSweep& sweep, Gather& gather, const PlaneFeet& feet,
                      std::ptrdiff_t first_foot, const LaneRows& planes, int row,
@@ -14,8 +18,10 @@ void interpolate_row(const PlaneSweep& sweep, Gather& gather, const PlaneFeet& f
   for (int first = 0; first < radii; first += Gather::most_nodes) {
     const std::ptrdiff_t item = std::ptrdiff_t{row} * radii + first;
     const int nodes = std::min(Gather::most_nodes, radii - first);
-    prepare(gather.weigh(feet.rings + first_foot + item, feet.angles + first_foot + item, nodes));
-    gather.interpolate(planes, item);
+    const NextRun next = prepare(
+        gather.weigh(feet.rings + first_foot + item, feet.angles + first_foot + item, nodes));
+    gather.interpolate(
+        planes, item, {next.coefficients + std::ptrdiff_t{first} * sweep.lanes, next.item + first});
   }
 }
 
@@ -107,8 +113,11 @@ void interpolate_planes(Cpu& /*device*/, const PlaneSweep& sweep, int block,
     Gather gather(sweep, group, columns, sweep.column_layout().at(group, 0), feet.outside);
     const LaneRows planes = planes_of(sweep, block, group, f);
     for (int row = 0; row < sweep.rows(block).size(); ++row) {
+      const NextRun next{columns.of[0] + sweep.column_layout().at(
+                                             group, sweep.rows(block).begin + row + rows_ahead),
+                         (row + 1L) * sweep.grid.radii};
       interpolate_row(sweep, gather, feet, sweep.first_item(group, block, 0), planes, row,
-                      [](std::span<const int>) {});
+                      [&](std::span<const int>) { return next; });
     }
   }
 }
@@ -126,11 +135,16 @@ void sweep_planes(Cpu& device, const PlaneSweep& sweep, const PlaneFeet& feet, c
     RowsOnDemand rows(sweep, planes, coefficients, scratch);
     Gather gather(sweep, group, whole, 0, feet.outside);
     for (int row = 0; row < sweep.grid.angles; ++row) {
+      const NextRun next{coefficients + sweep.row_layout().at(0, row + rows_ahead),
+                         std::ptrdiff_t{row + rows_ahead} * sweep.grid.radii};
       // All that reads a row comes before it is overwritten.
       rows.make(row);
       if (sweep.ghosts > 0) rows.make(sweep.opposite_row(row));
       interpolate_row(sweep, gather, feet, sweep.first_item(group, 0, 0), planes, row,
-                      [&](std::span<const int> first_rows) { rows.make_under(first_rows); });
+                      [&](std::span<const int> first_rows) {
+                        rows.make_under(first_rows);
+                        return next;
+                      });
     }
   }
 }

@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(threads)
   double* target = rows + sweep.row_layout().at(group, row) + lane;
 #pragma unroll 4
   for (int node = shape.own_turn(); node < sweep.row_length(); node += threads / shape.lines)
-    store_to_global(target + node * sweep.lanes, line.get(node));
+    __stcg(target + node * sweep.lanes, line.get(node));
 }
 
 template <int Bands>
@@ -96,7 +96,8 @@ __global__ void __launch_bounds__(threads)
 
   const Range own = sweep.columns(block);
   const int slabs = divide_up(own.size() * sweep.lanes, shape.lines);
-  const int group = static_cast<int>(blockIdx.x) / slabs;
+  // The last rows to be solved are still in L2, and so will the first be for the interpolation.
+  const int group = sweep.groups() - 1 - static_cast<int>(blockIdx.x) / slabs;
   const int column = static_cast<int>(blockIdx.x) % slabs * shape.lines + shape.own_line();
   const bool exists = column < own.size() * sweep.lanes;
   const int turns = threads / shape.lines;
@@ -118,7 +119,7 @@ __global__ void __launch_bounds__(threads)
   double* target = columns + to.at(group, 0) + column;
 #pragma unroll 4
   for (int row = shape.own_turn(); row < angles + sweep.taps - 1; row += turns)
-    store_to_global(target + to.at(0, row), line.get(row < angles ? row : row - angles));
+    __stcg(target + to.at(0, row), line.get(row < angles ? row : row - angles));
 }
 
 }  // namespace
@@ -143,7 +144,7 @@ void prepare_columns(Cuda& device, const PlaneSweep& sweep, int block, const Lin
                                    group_bytes, layout.at(0, sweep.taps - 1) * sizeof(double),
                                    sweep.groups(), cudaMemcpyDeviceToDevice, device.stream));
   }
-  const SlabShape shape(sweep.poloidal, plane_lanes);
+  const SlabShape shape(sweep.poloidal, getenv("PL") ? atoi(getenv("PL")) : plane_lanes);
   const auto kernel =
       std::array{solve_columns<0>, solve_columns<1>, solve_columns<2>}.at(sweep.poloidal.bands);
   allow_shared_memory(kernel, shape.bytes);

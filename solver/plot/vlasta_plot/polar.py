@@ -107,7 +107,9 @@ def draw(folder: Path) -> Iterator[Picture | str]:
     if not is_kinetic and not has_quantity(folder, "angular_momentum"):
         return
     diagnostics = read_diagnostics(folder)
-    fit = histories.fit_strongest_mode(diagnostics)
+    # Zonal flows often end strongest, but only follow the waves that drive them.
+    waves = {name: mode for name, mode in diagnostics.modes.items() if not name.startswith("(0")}
+    fit = histories.fit_strongest_mode(replace(diagnostics, modes=waves))
     yield histories.describe(fit)
     yield growth(diagnostics, fit)
     yield conservation(diagnostics)

@@ -1,0 +1,87 @@
+"""Validates the polar models at their configs' full sizes. Prints figures, and fails on a miss."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/end_to_end"))
+from polar_cases import DIFFERENCES, DIOCOTRON, ITG, QUIET, fitted, points
+from program import ROOT, Program, read_arrays
+
+SELALIB_CURVE = ROOT.parent / "shared/reference/dksim4d_polar_ref.dat"
+
+Finding = tuple[str, bool]
+
+
+def rates(vlasta: Program) -> Iterator[Finding]:
+    for name, (config, settings, start, rate) in DIOCOTRON.items():
+        got = fitted(vlasta.run(config, settings | QUIET, "--overwrite"), start).imag
+        yield f"diocotron, {name}: {got:.6f}, {got / rate - 1:+.2%}", abs(got / rate - 1) < 0.02
+    for name, (config, settings, start, root) in ITG.items():
+        wave = fitted(vlasta.run(config, settings | QUIET, "--overwrite"), start)
+        errors = wave.real / root.real - 1, wave.imag / root.imag - 1
+        text = f"ITG, {name}: 1000 x ({1000 * wave:.3f}), {errors[0]:+.2%} and {errors[1]:+.2%}"
+        yield text, np.abs(errors).max() < 0.03
+
+
+def both_advections(vlasta: Program) -> Iterator[Finding]:
+    config, settings, start, _ = ITG["mode 5"]
+    first, second = (
+        fitted(vlasta.run(config, settings | QUIET | scheme, "--overwrite"), start)
+        for scheme in ({}, DIFFERENCES)
+    )
+    gap = abs(second - first) / abs(first)
+    yield f"differences, mode 5: 1000 x ({1000 * second:.3f}), {gap:.2%} from splitting", gap < 0.01
+
+
+def selalib_curve(vlasta: Program) -> Iterator[Finding]:
+    """SeLaLib's measure is the integral of phi squared over r and theta at z = 0."""
+    if not SELALIB_CURVE.exists():
+        print(f"skipped  no {SELALIB_CURVE.name}")
+        return
+    times, curve = np.loadtxt(SELALIB_CURVE, unpack=True)
+    settings = {"field.zonal_response": False, "time.end": 2400, "output.moments_every": 5}
+    for radii in (32, 64):
+        folder = vlasta.run("itg.toml", settings | points(r=radii), "--overwrite").folder
+        gaps = []
+        for file in sorted(folder.glob("moments/step_*.h5")):
+            arrays = read_arrays(file)
+            size = (arrays["phi"][0] ** 2).sum() * np.diff(arrays["r"])[0] * arrays["theta"][1]
+            gaps.append(size / np.interp(8 * int(file.stem[5:]), times, curve) - 1)
+        text = f"SeLaLib's curve, {radii} radii: {gaps[0]:+.3%} at t = 0, {gaps[-1]:+.2%} at 2400"
+        yield f"{text}, at most {np.abs(gaps).max():.2%}", np.abs(gaps).max() < 0.05
+
+
+def saturation(vlasta: Program) -> Iterator[Finding]:
+    schemes = {"splitting": {}, "differences": DIFFERENCES | {"time.dt": 0.5, "grid.r.min": 1}}
+    for name, scheme in schemes.items():
+        rows = vlasta.run("itg.toml", QUIET | scheme, "--overwrite").diagnostics()
+        time, size = rows["time"], rows["phi_fluctuation"]
+        late = size[time > 4500]
+        mass, l2 = (np.abs(rows[it] / rows[it][0] - 1).max() for it in ("mass", "l2_norm"))
+        energy = np.abs(rows["total_energy"] - rows["total_energy"][0]).max()
+        text = (
+            f"saturation, {name}: phi_fluctuation peaks at {size.max():.3g} at t = "
+            f"{time[size.argmax()]:g}, and is {late.min():.3g} to {late.max():.3g} after 4500; "
+            f"errors: mass {mass:.1e}, L2 {l2:.1e}, energy {energy / rows['total_energy'][0]:.1e}, "
+            f"or {energy / rows['field_energy'].max():.1%} of the field's"
+        )
+        yield text, late.max() < 5 * late.min() and late.min() > 1e4 * size[0] and mass < 1e-3
+
+
+def main() -> int:
+    checks = {it.__name__: it for it in (rates, both_advections, selalib_curve, saturation)}
+    misses = 0
+    with tempfile.TemporaryDirectory() as folder, Program(Path(folder)) as vlasta:
+        for name in sys.argv[1:] or checks:
+            for text, is_met in checks[name](vlasta):
+                print(f"{'ok' if is_met else 'MISSED':<8} {text}", flush=True)
+                misses += not is_met
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
