@@ -131,7 +131,8 @@ def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     figure, (sizes, parts) = panels(1, 2, PANEL)
     time = diagnostics.field_time
     names = strongest_first(diagnostics)[:MOST_MODES]
-    strongest = diagnostics.modes[names[0]]
+    shown = fit.mode if fit else names[0]
+    strongest = diagnostics.modes[shown]
     for name in names:
         size = np.abs(diagnostics.modes[name])
         if size.max() >= ROUNDING * np.abs(strongest).max():
@@ -142,5 +143,5 @@ def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
 
     parts.plot(time, strongest.real, label="real part")
     parts.plot(time, strongest.imag, label="imaginary part")
-    finish(parts, f"Mode {names[0]}", r"$\hat\phi$")
+    finish(parts, f"Mode {shown}", r"$\hat\phi$")
     return render(figure, "modes")
