@@ -55,7 +55,7 @@ class Bench {
     DifferenceStage outline;
     outline.grid = geometry_.grid;
     outline.layer_spacing = outline.velocity_spacing = 1;
-    DifferenceStepper stepper(runtime_, tiling_, outline, false);
+    DifferenceStepper stepper(runtime_, tiling_, outline, cuts_.difference_runs, false);
     filled(stepper.array(0));
     report("tasks", best([&] {
              stepper.submit({0, 1}, by_plane_, [&](int slab) {

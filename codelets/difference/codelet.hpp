@@ -1,47 +1,56 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "codelets/difference/morinishi.hpp"
 #include "runtime/access.hpp"
 
 namespace vlasta {
 
+/// One stage on some tiles of a column. Each list of buffers has those of each tile in turn.
 struct AdvanceDifferences {
   static constexpr const char* name = "sweep_differences";
-  /// Where each of the layers, and then of the planes, beside the tile starts in its buffer among
-  /// `beside`. Those that do not exist are -1, and have no buffer.
-  using Offsets = std::array<std::int64_t, 2L * neighbours>;
+  struct Tile {
+    int layers = 0;
+    /// Where each of the layers, and then of the planes, beside it starts in its buffer among
+    /// `beside`. Those that do not exist are -1, and have no buffer.
+    std::array<std::int64_t, 2L * neighbours> offsets{};
+  };
 
   DifferenceStage outline;
-  Offsets offsets{};
   int first_plane = 0;
+  std::vector<Tile> tiles = {};
 
   double bytes() const {
-    return 8.0 * (outline.stage.is_last() ? 6 : 4) * outline.layers * outline.planes *
-           static_cast<double>(outline.grid.plane());
+    return 8.0 * (outline.stage.is_last() ? 6 : 4) * tiles[0].layers * outline.planes *
+           static_cast<double>(outline.grid.plane() * std::ssize(tiles));
   }
 
   /// `arrays` are the tile in each array up to the stage's own, but for the target.
   template <class Device>
-  void run(Device& device, Many<In> arrays, Many<In> beside, In flow, In radial_table,
-           In velocities, InOut target) const {
-    DifferenceStage stage = outline;
-    const int skipped = stage.stage.is_last() ? 1 : 0;
-    stage.earlier[0] = target.data();
-    for (int array = skipped; array < stage.stage.index; ++array)
-      stage.earlier[array] = arrays[array - skipped].data();
-    stage.source = arrays[arrays.size() - 1].data();
-    for (int index = 0, buffer = 0; index < 2 * neighbours; ++index) {
-      if (offsets[index] < 0) continue;
-      (index < neighbours ? stage.layers_beside : stage.planes_beside)[index % neighbours] =
-          beside[buffer++].data() + offsets[index];
+  void run(Device& device, Many<In> arrays, Many<In> beside, Many<In> flows, In radial_table,
+           In velocities, Many<InOut> targets) const {
+    std::vector<DifferenceStage> stages;
+    int next_array = 0;
+    int next_beside = 0;
+    for (int tile = 0; tile < targets.size(); ++tile) {
+      DifferenceStage& stage = stages.emplace_back(outline);
+      stage.layers = tiles[tile].layers;
+      stage.earlier[0] = stage.target = targets[tile].data();
+      for (int array = stage.stage.is_last() ? 1 : 0; array < stage.stage.index; ++array)
+        stage.earlier[array] = arrays[next_array++].data();
+      stage.source = arrays[next_array++].data();
+      for (int index = 0; index < 2 * neighbours; ++index) {
+        if (tiles[tile].offsets[index] < 0) continue;
+        (index < neighbours ? stage.layers_beside : stage.planes_beside)[index % neighbours] =
+            beside[next_beside++].data() + tiles[tile].offsets[index];
+      }
+      stage.flow = flows[tile].data();
+      stage.radial_table = radial_table.data();
+      stage.velocities = velocities.data() + first_plane;
     }
-    stage.flow = flow.data();
-    stage.radial_table = radial_table.data();
-    stage.velocities = velocities.data() + first_plane;
-    stage.target = target.data();
-    apply_differences(device, stage);
+    apply_differences(device, stages);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "codelets/common/simd.hpp"
 #include "codelets/difference/morinishi.hpp"
+#include "runtime/range.hpp"
 
 namespace vlasta {
 
@@ -23,37 +24,65 @@ std::vector<double> tabulate_radial_differences(const PolarGrid& grid) {
   return table;
 }
 
-void apply_differences(Cpu& /*device*/, const DifferenceStage& shared) {
-  const FlushDenormals flushing;
-  with_simd([&shared]<class Vector>() {
-    const DifferenceStage stage = shared;
+namespace {
+
+template <int Index>
+void march_rows(const DifferenceStage& shared, Range rows) {
+  with_simd([&shared, rows]<class Vector>() {
+    const DifferenceStage tile = shared;
     constexpr int lanes = lanes_of<Vector>;
-    const int radii = stage.grid.radii;
-    const int angles = stage.grid.angles;
-    const auto ahead = [&](int /*plane*/, const double* own, const double* last_layer) {
-      __builtin_prefetch(last_layer + radii, 0, 2);
-      __builtin_prefetch(own + 3L * radii, 0, 2);
-      __builtin_prefetch(stage.target + (own - stage.source) + radii, 1, 2);
-    };
-    // Five layers of a band of rows stay in the second cache.
-    const int band = std::max(4, 16384 / (radii * stage.planes));
-    for (int first = 0; first < angles; first += band) {
-      for (int layer = 0; layer < stage.layers; ++layer) {
-        for (int row = first; row < std::min(first + band, angles); ++row) {
-          // Past the ends of a plane there may be no memory.
-          const int end = row == angles - 1 ? radii - 2 : radii;
-          for (int ring = 0; ring < radii;) {
-            if (ring + lanes <= end && (row > 0 || ring >= 2)) {
-              stage.march<Vector, false>(layer, row, ring, ahead);
-              ring += lanes;
-            } else {
-              stage.march<double, true>(layer, row, ring++, ahead);
-            }
+    const int radii = tile.grid.radii;
+    for (int layer = 0; layer < tile.layers; ++layer) {
+      for (int row = rows.begin; row < rows.end; ++row) {
+        // To the same ring in the next row of the band, which may be in the next layer.
+        const std::ptrdiff_t next =
+            row + 1 < rows.end ? radii
+                               : tile.grid.plane() - std::ptrdiff_t{rows.size() - 1} * radii;
+        // The rows on each side of the band have not been read as a layer beside another.
+        const std::ptrdiff_t side =
+            row - rows.begin < 2 ? tile.grid.plane() - 2L * radii : 3L * radii;
+        const auto ahead = [&](int plane, const double* own, const double* last_layer) {
+          const std::ptrdiff_t coming = own - tile.source + next;
+          __builtin_prefetch(last_layer + next, 0, 2);
+          __builtin_prefetch(own + side, 0, 2);
+          __builtin_prefetch(tile.target + coming, 0, 2);
+          for (int array = 0; array < Index; ++array)
+            __builtin_prefetch(tile.earlier[array] + coming, 0, 2);
+          const std::ptrdiff_t node = coming - plane * tile.plane_step;
+          if (plane < neighbours && tile.planes_beside[plane] != nullptr)
+            __builtin_prefetch(tile.planes_beside[plane] + node, 0, 2);
+          if (plane < flow_parts)
+            __builtin_prefetch(tile.flow + plane * tile.grid.plane() * tile.layers + node, 0, 2);
+        };
+        // Past the ends of a plane there may be no memory.
+        const int end = row == tile.grid.angles - 1 ? radii - 2 : radii;
+        for (int ring = 0; ring < radii;) {
+          if (ring + lanes <= end && (row > 0 || ring >= 2)) {
+            tile.march<Vector, Index, 1>(layer, row, ring, ahead);
+            ring += lanes;
+          } else {
+            tile.march<double, Index, 1>(layer, row, ring++, [](auto...) {});
           }
         }
       }
     }
   });
+}
+
+}  // namespace
+
+void apply_differences(Cpu& /*device*/, std::span<const DifferenceStage> tiles) {
+  const FlushDenormals flushing;
+  const PolarGrid& grid = tiles[0].grid;
+  // Five layers of a band of rows stay in the second cache.
+  const int bands =
+      divide_up(grid.angles, std::max(4, (getenv("BAND") ? atoi(getenv("BAND")) : 24) * 1024 /
+                                             (grid.radii * tiles[0].planes)));
+  for (int band = 0; band < bands; ++band) {
+    for (const DifferenceStage& tile : tiles)
+      tile.with_index(
+          [&]<int Index>() { march_rows<Index>(tile, even_part(grid.angles, bands, band)); });
+  }
 }
 
 }  // namespace vlasta

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <type_traits>
 #include <vector>
 
 #include "codelets/common/lanes.hpp"
@@ -47,11 +49,20 @@ struct DifferenceStage {
   const double* velocities = nullptr;
   double* target = nullptr;
 
-  /// Updates one node, or a vector of them, in every plane. Unless it `Clamps`, it reads up to two
-  /// values past the ends of a row, and gives them no weight. `ahead(plane, own, last_layer)` may
-  /// fetch what will follow those two addresses.
-  template <class Value, bool Clamps, class Ahead>
+  /// Calls `action.operator()<Index>()` with a stage that reads the same arrays as this one.
+  template <class Action>
+  void with_index(const Action& action) const {
+    if (stage.index == 0) return action.template operator()<0>();
+    stage.is_last() ? action.template operator()<RungeKuttaStage::count - 1>()
+                    : action.template operator()<1>();
+  }
+
+  /// Updates one node, or a vector of them, in every plane, and loads for `Burst` planes before it
+  /// stores. A vector reads up to two values past the ends of its row, and gives them no weight.
+  /// `ahead(plane, own, last_layer)` may fetch what will follow those two addresses.
+  template <class Value, int Index, int Burst, class Ahead>
   VLASTA_FORMULA void march(int layer, int row, int ring, const Ahead& ahead) const {
+    constexpr bool clamps = std::is_same_v<Value, double>;
     const int in_plane = row * grid.radii + ring;
     const std::int64_t node = layer * grid.plane() + in_plane;
     const std::int64_t part = layers * grid.plane();
@@ -68,7 +79,7 @@ struct DifferenceStage {
     for (int index = 0; index < neighbours; ++index) {
       const int distance = distance_of(index);
       const int across =
-          Clamps && (ring + distance < 0 || ring + distance >= grid.radii) ? 0 : distance;
+          clamps && (ring + distance < 0 || ring + distance >= grid.radii) ? 0 : distance;
       const int around = (wrap(row + distance, grid.angles) - row) * grid.radii;
       apart[index] = across;
       weights[index] = table(2 * index) * flow_at(radial_flow, 0) +
@@ -93,25 +104,41 @@ struct DifferenceStage {
                             const Value& higher) {
       return weight_of(2) * (high - low) + weight_of(3) * (higher - lower);
     };
-    Value window[4] = {on_plane(-2), on_plane(-1), on_plane(0), on_plane(1)};
-    for (int plane = 0; plane < planes; ++plane) {
-      const std::int64_t offset = plane * plane_step;
-      const Value next = on_plane(plane + 2);
-      ahead(plane, source + offset + node, along_z[3] + offset);
-      const auto in_z = [&](int index) { return fetch<Value>(along_z[index] + offset); };
-      Value divergence =
-          acceleration * centred(window[1], window[0], window[3], next) +
-          inverse_layer * velocities[plane] * centred(in_z(1), in_z(0), in_z(2), in_z(3));
+    const double step = stage.step();
+    Value window[4 + Burst] = {on_plane(-2), on_plane(-1), on_plane(0), on_plane(1)};
+    const auto advance = [&](int first, auto burst, const auto& further) {
+      constexpr int count = decltype(burst)::value;
+      Value results[count];
       VLASTA_UNROLL
-      for (int index = 0; index < 2 * neighbours; ++index)
-        divergence += weights[index] * fetch<Value>(source + offset + node + apart[index]);
-      const Value start = stage.start(
-          window[2], [&](int array) { return fetch<Value>(earlier[array] + offset + node); });
-      put<Value>(target + offset + node, start - stage.step() * divergence);
+      for (int done = 0; done < count; ++done) {
+        const std::int64_t offset = (first + done) * plane_step;
+        const double* own = source + offset + node;
+        const Value* line = window + done;
+        window[4 + done] = further(first + done + 2);
+        ahead(first + done, own, along_z[3] + offset);
+        const auto in_z = [&](int index) { return fetch<Value>(along_z[index] + offset); };
+        Value divergence =
+            acceleration * centred(line[1], line[0], line[3], line[4]) +
+            inverse_layer * velocities[first + done] * centred(in_z(1), in_z(0), in_z(2), in_z(3));
+        VLASTA_UNROLL
+        for (int index = 0; index < 2 * neighbours; ++index)
+          divergence += weights[index] * fetch<Value>(own + apart[index]);
+        results[done] = RungeKuttaStage{Index}.start(line[2], [&](int array) {
+          return fetch<Value>(earlier[array] + offset + node);
+        }) - step * divergence;
+      }
       VLASTA_UNROLL
-      for (int index = 0; index < 3; ++index) window[index] = window[index + 1];
-      window[3] = next;
+      for (int done = 0; done < count; ++done)
+        put(target + (first + done) * plane_step + node, results[done]);
+      VLASTA_UNROLL
+      for (int index = 0; index < 4; ++index) window[index] = window[index + count];
+    };
+    int plane = 0;
+    for (; plane + Burst + 2 <= planes; plane += Burst) {
+      advance(plane, std::integral_constant<int, Burst>(),
+              [&](int inside) { return fetch<Value>(source + inside * plane_step + node); });
     }
+    for (; plane < planes; ++plane) advance(plane, std::integral_constant<int, 1>(), on_plane);
   }
 };
 
@@ -119,7 +146,8 @@ struct DifferenceStage {
 /// mirror images at the walls folded in; and then one over the arc between two angles.
 std::vector<double> tabulate_radial_differences(const PolarGrid& grid);
 
-void apply_differences(Cpu& device, const DifferenceStage& stage);
-void apply_differences(Cuda& device, const DifferenceStage& stage);
+/// The tiles have the same planes, and follow each other in z.
+void apply_differences(Cpu& device, std::span<const DifferenceStage> tiles);
+void apply_differences(Cuda& device, std::span<const DifferenceStage> tiles);
 
 }  // namespace vlasta

@@ -12,10 +12,11 @@ int block_holding(const Partition& partition, std::int64_t point) {
 }  // namespace
 
 DifferenceStepper::DifferenceStepper(Runtime& runtime, const Tiling& tiling,
-                                     const DifferenceStage& outline, bool tiles_travel)
+                                     const DifferenceStage& outline, int runs, bool tiles_travel)
     : runtime_(runtime),
       tiling_(tiling),
       outline_(outline),
+      runs_(runs),
       columns_(tiling.slow.blocks_of(runtime.world().rank())),
       radial_table_(tabulate_radial_differences(outline.grid)),
       halos_(runtime, tiling, 1,
@@ -51,37 +52,48 @@ DifferenceStepper::Location DifferenceStepper::plane_at(const TiledArray& array,
 
 void DifferenceStepper::submit(RungeKuttaStage stage, Buffer& velocities,
                                const std::function<Slab(int)>& slab_of) {
-  const TiledArray& source = arrays_[stage.index];
-  for (int row = 0; row < tiling_.fast.blocks(); ++row)
-    halos_.submit(slab_of(row).options, source, row);
-  for (int row = 0; row < tiling_.fast.blocks(); ++row) {
-    const Slab slab = slab_of(row);
-    const auto plane = static_cast<int>(outline_.grid.plane());
-    const Range layers{tiling_.fast.block(row).begin / plane, tiling_.fast.block(row).end / plane};
-    for (int column = columns_.begin; column < columns_.end; ++column) {
-      const Range planes = tiling_.slow.block(column);
-      AdvanceDifferences codelet{outline_, {}, planes.begin};
-      codelet.outline.layers = layers.size();
-      codelet.outline.planes = planes.size();
-      codelet.outline.stage = stage;
-      Buffers beside;
-      for (int index = 0; index < 2 * neighbours; ++index) {
-        const int distance = distance_of(index % neighbours);
-        const auto past = [&](Range range) {
-          return (distance < 0 ? range.begin : range.end - 1) + distance;
-        };
-        const Location place = index < neighbours ? layer_at(source, past(layers), column)
-                                                  : plane_at(source, row, past(planes));
-        codelet.offsets[index] = place.offset;
-        if (place.buffer != nullptr) beside.push_back(place.buffer);
-      }
-      Buffers arrays;
-      for (int index = stage.is_last() ? 1 : 0; index <= stage.index; ++index)
-        arrays.push_back(arrays_[index].tile(row, column));
-      runtime_.submit(slab.options, codelet, arrays, beside, slab.flow, radial_table_, velocities,
-                      *arrays_[stage.target()].tile(row, column));
-    }
+  const int rows = tiling_.fast.blocks();
+  for (int row = 0; row < rows; ++row)
+    halos_.submit(slab_of(row).options, arrays_[stage.index], row);
+  for (int run = 0; run < runs_; ++run) {
+    for (int column = columns_.begin; column < columns_.end; ++column)
+      submit_run(stage, even_part(rows, runs_, run), column, velocities, slab_of);
   }
+}
+
+void DifferenceStepper::submit_run(RungeKuttaStage stage, Range rows, int column,
+                                   Buffer& velocities, const std::function<Slab(int)>& slab_of) {
+  const TiledArray& source = arrays_[stage.index];
+  const auto plane = static_cast<int>(outline_.grid.plane());
+  const Range planes = tiling_.slow.block(column);
+  AdvanceDifferences codelet{outline_, planes.begin};
+  codelet.outline.planes = planes.size();
+  codelet.outline.stage = stage;
+  Buffers arrays;
+  Buffers beside;
+  Buffers flows;
+  Buffers targets;
+  for (int row = rows.begin; row < rows.end; ++row) {
+    const Range layers{tiling_.fast.block(row).begin / plane, tiling_.fast.block(row).end / plane};
+    AdvanceDifferences::Tile& tile = codelet.tiles.emplace_back();
+    tile.layers = layers.size();
+    for (int index = 0; index < 2 * neighbours; ++index) {
+      const int distance = distance_of(index % neighbours);
+      const auto past = [&](Range range) {
+        return (distance < 0 ? range.begin : range.end - 1) + distance;
+      };
+      const Location place = index < neighbours ? layer_at(source, past(layers), column)
+                                                : plane_at(source, row, past(planes));
+      tile.offsets[index] = place.offset;
+      if (place.buffer != nullptr) beside.push_back(place.buffer);
+    }
+    for (int index = stage.is_last() ? 1 : 0; index <= stage.index; ++index)
+      arrays.push_back(arrays_[index].tile(row, column));
+    flows.push_back(&slab_of(row).flow);
+    targets.push_back(arrays_[stage.target()].tile(row, column));
+  }
+  runtime_.submit(slab_of(rows.begin).options, codelet, arrays, beside, flows, radial_table_,
+                  velocities, targets);
 }
 
 }  // namespace vlasta

@@ -21,9 +21,9 @@ class DifferenceStepper {
     TaskOptions options;
   };
 
-  /// `outline` has the grid and the spacings.
+  /// `outline` has the grid and the spacings. A column of tiles takes `runs` tasks.
   DifferenceStepper(Runtime& runtime, const Tiling& tiling, const DifferenceStage& outline,
-                    bool tiles_travel);
+                    int runs, bool tiles_travel);
 
   /// Array 0 is f.
   const TiledArray& array(int index) const { return arrays_[index]; }
@@ -37,12 +37,15 @@ class DifferenceStepper {
     std::int64_t offset = -1;
   };
 
+  void submit_run(RungeKuttaStage stage, Range rows, int column, Buffer& velocities,
+                  const std::function<Slab(int)>& slab_of);
   Location layer_at(const TiledArray& array, int layer, int column) const;
   Location plane_at(const TiledArray& array, int row, int plane);
 
   Runtime& runtime_;
   const Tiling& tiling_;
   DifferenceStage outline_;
+  int runs_;
   Range columns_;
   Buffer radial_table_;
   std::deque<TiledArray> arrays_;

@@ -48,7 +48,9 @@ struct PlaneSweep {
     return std::min(group % groups_a_layer() * lanes + lane, planes - 1);
   }
 
-  VLASTA_FORMULA Range rows(int block) const { return even_part(grid.angles, blocks, block); }
+  VLASTA_FORMULA Range rows(int block) const {
+    return blocks == 1 ? Range{0, grid.angles} : even_part(grid.angles, blocks, block);
+  }
   VLASTA_FORMULA int block_of_row(int row) const { return ((row + 1) * blocks - 1) / grid.angles; }
   /// Where a row starts among the items of its block.
   VLASTA_FORMULA std::int64_t first_item(int group, int block, int row) const {
@@ -166,8 +168,8 @@ std::size_t cpu_plane_scratch(const PlaneSweep& sweep);
 /// A GPU takes this many layers at a time.
 inline int cuda_layers_at_once(const PlaneSweep& sweep) {
   const std::int64_t a_layer = sweep.groups_a_layer() * sweep.row_layout().group_step;
-  const auto most = static_cast<int>(std::clamp<std::int64_t>(
-      (getenv("CH") ? atol(getenv("CH")) << 20 : 1 << 26) / a_layer, 1, sweep.layers));
+  const auto most =
+      static_cast<int>(std::clamp<std::int64_t>((1 << 27) / a_layer, 1, sweep.layers));
   return divide_up(sweep.layers, divide_up(sweep.layers, most));
 }
 inline std::size_t cuda_plane_scratch(const PlaneSweep& sweep) {

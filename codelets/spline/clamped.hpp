@@ -33,7 +33,7 @@ struct ClampedEnds {
 
   /// What to add to that node. Find all shifts of a line before applying any.
   template <class Line>
-  VLASTA_FORMULA auto shift(const Line& line, bool high, int row) const {
+  VLASTA_FORMULA auto shift(const Line& line, bool high, int row) const -> decltype(line.get(0)) {
     const double* weights = table + static_cast<std::ptrdiff_t>(row) * terms;
     decltype(line.get(0)) even{};
     decltype(line.get(0)) odd{};

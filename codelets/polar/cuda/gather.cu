@@ -18,47 +18,63 @@ struct TwoPlanes {
   }
 };
 
+/// What the threads would otherwise each divide for.
+struct GatherShape {
+  Interpolation scheme;
+  PolarGrid grid;
+  int ghosts;
+  int rows;
+  int planes;
+  int column_step;
+  int pitch;
+  std::int64_t group_step;
+  std::int64_t layer_step;
+};
+
 /// A thread keeps the weights of one node, and takes two lanes of each group of a layer. The four
 /// threads of a node read whole sectors, wherever its foot lies, and the patch of a block's feet
 /// stays in L1.
 template <int Taps, int Lanes>
 __global__ void __launch_bounds__(warp* patch_rows, Taps <= 4 ? 4 : 2)
-    gather_planes(const __grid_constant__ PlaneSweep sweep, int block,
+    gather_planes(const __grid_constant__ GatherShape shape,
                   const __grid_constant__ LineBlocks columns, PlaneFeet feet,
                   const __grid_constant__ Strip f) {
   constexpr int threads_a_node = divide_up(Lanes, 2);
-  const int ring = static_cast<int>(blockIdx.x * warp + threadIdx.x) / threads_a_node;
-  const int lane = 2 * (static_cast<int>(threadIdx.x) % threads_a_node);
+  const int ring = static_cast<int>((blockIdx.x * warp + threadIdx.x) / threads_a_node);
+  const int lane = 2 * static_cast<int>(threadIdx.x % threads_a_node);
   const int row = static_cast<int>(blockIdx.y * patch_rows + threadIdx.y);
-  if (ring >= sweep.grid.radii || row >= sweep.rows(block).size()) return;
-  const int first_group = static_cast<int>(blockIdx.z) * sweep.groups_a_layer();
-  const std::int64_t item = sweep.first_item(first_group, block, row) + ring;
-  const auto stencil = PlaneStencil<Taps>::at(sweep.scheme, sweep.grid, sweep.ghosts,
+  if (ring >= shape.grid.radii || row >= shape.rows) return;
+  const int layer = static_cast<int>(blockIdx.z);
+  const int item = (layer * shape.rows + row) * shape.grid.radii + ring;
+  const auto stencil = PlaneStencil<Taps>::at(shape.scheme, shape.grid, shape.ghosts,
                                               feet.rings[item], feet.angles[item]);
+  const auto target = [&](int plane) {
+    return (f.tiles == 1 ? f.values[0] + plane * f.point_step : f.at(plane)) + item;
+  };
   const int column = stencil.radial.offset;
   if (column < 0) {
-    for (int plane = lane / 2; plane < sweep.planes; plane += threads_a_node)
-      f.at(plane)[item] = feet.outside[2 * plane - 1 - column];
+    for (int plane = lane / 2; plane < shape.planes; plane += threads_a_node)
+      *target(plane) = feet.outside[2 * plane - 1 - column];
     return;
   }
-  const PlaneSweep::Layout layout = sweep.column_layout();
-  const int source = sweep.blocks == 1 ? 0 : column / sweep.column_step();
-  const double* first = columns.of[source] + layout.at(first_group, stencil.poloidal.offset) +
-                        (column - source * sweep.column_step()) * Lanes + lane;
-  for (int plane = lane; plane < sweep.planes; plane += Lanes, first += layout.group_step) {
+  const int source = column < shape.column_step ? 0 : column / shape.column_step;
+  const double* first = columns.of[source] + layer * shape.layer_step +
+                        std::int64_t{stencil.poloidal.offset} * shape.pitch +
+                        ((column - source * shape.column_step) * Lanes + lane);
+  for (int plane = lane; plane < shape.planes; plane += Lanes, first += shape.group_step) {
     if constexpr (Lanes == 1) {
-      f.at(plane)[item] = stencil.apply(
-          [&](int down, int across) { return __ldg(first + down * layout.pitch + across); });
+      *target(plane) = stencil.apply(
+          [&](int down, int across) { return __ldg(first + down * shape.pitch + across); });
     } else {
+      if (plane + Lanes < shape.planes)
+        prefetch_to_l2(first + shape.group_step + shape.pitch + Lanes);
       const TwoPlanes values = stencil.apply([&](int down, int across) {
-        const double2 pair =
-            __ldg(reinterpret_cast<const double2*>(first + down * layout.pitch + across * Lanes));
+        const double2 pair = __ldg(reinterpret_cast<const double2*>(first + down * shape.pitch) +
+                                   across * Lanes / 2);
         return TwoPlanes{pair.x, pair.y};
       });
-      if (plane + Lanes < sweep.planes)
-        prefetch_to_l2(first + layout.group_step + layout.pitch + Lanes);
-      store_to_global(f.at(plane) + item, values.first);
-      if (plane + 1 < sweep.planes) store_to_global(f.at(plane + 1) + item, values.second);
+      store_to_global(target(plane), values.first);
+      if (plane + 1 < shape.planes) store_to_global(target(plane + 1), values.second);
     }
   }
 }
@@ -67,12 +83,22 @@ __global__ void __launch_bounds__(warp* patch_rows, Taps <= 4 ? 4 : 2)
 
 void interpolate_planes(Cuda& device, const PlaneSweep& sweep, int block, const LineBlocks& columns,
                         const PlaneFeet& feet, const Strip& f) {
+  const PlaneSweep::Layout layout = sweep.column_layout();
+  const GatherShape shape{sweep.scheme,
+                          sweep.grid,
+                          sweep.ghosts,
+                          sweep.rows(block).size(),
+                          sweep.planes,
+                          sweep.column_step(),
+                          layout.pitch,
+                          layout.group_step,
+                          layout.at(sweep.groups_a_layer(), 0)};
+  const dim3 blocks(divide_up(sweep.grid.radii * divide_up(sweep.lanes, 2), warp),
+                    divide_up(shape.rows, patch_rows), sweep.layers);
   with_taps(sweep.scheme, [&]<int Taps>() {
-    const dim3 blocks(divide_up(sweep.grid.radii * divide_up(sweep.lanes, 2), warp),
-                      divide_up(sweep.rows(block).size(), patch_rows), sweep.layers);
     const auto kernel =
         sweep.lanes == 1 ? gather_planes<Taps, 1> : gather_planes<Taps, plane_lanes>;
-    kernel<<<blocks, dim3(warp, patch_rows), 0, device.stream>>>(sweep, block, columns, feet, f);
+    kernel<<<blocks, dim3(warp, patch_rows), 0, device.stream>>>(shape, columns, feet, f);
   });
 }
 
@@ -85,10 +111,12 @@ void sweep_planes(Cuda& device, const PlaneSweep& sweep, const PlaneFeet& feet, 
     const std::int64_t skipped = layer * sweep.grid.plane();
     Strip rest = f;
     for (int tile = 0; tile < f.tiles; ++tile) rest.values[tile] += skipped;
-    prepare_rows(device, some, 0, rest, rest, coefficients);
-    prepare_columns(device, some, 0, whole, coefficients);
-    interpolate_planes(device, some, 0, whole,
-                       {feet.rings + skipped, feet.angles + skipped, feet.outside}, rest);
+    const int skip = getenv("SKIP") ? atoi(getenv("SKIP")) : 0;
+    if (!(skip & 1)) prepare_rows(device, some, 0, rest, rest, coefficients);
+    if (!(skip & 2)) prepare_columns(device, some, 0, whole, coefficients);
+    if (!(skip & 4))
+      interpolate_planes(device, some, 0, whole,
+                         {feet.rings + skipped, feet.angles + skipped, feet.outside}, rest);
   }
 }
 

@@ -74,7 +74,17 @@ __global__ void __launch_bounds__(threads)
   finish_loading();
 
   if constexpr (Bands > 0) {
-    if (shape.own_turn() == 0) sweep.ends.apply<Bands>(line);
+    // With few threads a line, one takes several shifts.
+    const int turns = threads / shape.lines;
+    if (turns >= 2 * Bands) {
+      const int turn = shape.own_turn();
+      const double shift = turn < 2 * Bands ? sweep.ends.shift(line, turn % 2 == 1, turn / 2) : 0;
+      __syncthreads();
+      const int node = sweep.ends.node(turn % 2 == 1, turn / 2);
+      if (turn < 2 * Bands) line.set(node, line.get(node) + shift);
+    } else if (shape.own_turn() == 0) {
+      sweep.ends.apply<Bands>(line);
+    }
     __syncthreads();
     solve_in_segments<Bands>(factors, line, shape.own_turn() * shape.segment, shape.segment);
   }
@@ -144,7 +154,7 @@ void prepare_columns(Cuda& device, const PlaneSweep& sweep, int block, const Lin
                                    group_bytes, layout.at(0, sweep.taps - 1) * sizeof(double),
                                    sweep.groups(), cudaMemcpyDeviceToDevice, device.stream));
   }
-  const SlabShape shape(sweep.poloidal, getenv("PL") ? atoi(getenv("PL")) : plane_lanes);
+  const SlabShape shape(sweep.poloidal, 2 * plane_lanes);
   const auto kernel =
       std::array{solve_columns<0>, solve_columns<1>, solve_columns<2>}.at(sweep.poloidal.bands);
   allow_shared_memory(kernel, shape.bytes);

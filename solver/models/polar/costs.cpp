@@ -98,7 +98,8 @@ class PolarLedger {
     costs().largest_task_bytes =
         std::max(8 * value_bytes * static_cast<double>(tiling_.tile_capacity()),
                  ring_bytes() / cuts_.count());
-    costs().tasks = RungeKuttaStage::count * calls() * columns_.size();
+    costs().tasks =
+        RungeKuttaStage::count * cuts_.difference_runs * geometry_.rings() * columns_.size();
     for (int ring = 0; ring < geometry_.rings(); ++ring)
       ledger_.hold_halos(geometry_.ring_species, tiling_, difference_reach, RungeKuttaStage::count);
   }

@@ -13,7 +13,7 @@ class FiniteDifference final : public PolarModel {
     outline.layer_spacing = geometry().layer_spacing();
     outline.velocity_spacing = geometry().v.spacing();
     for (int ring = 0; ring < geometry().rings(); ++ring)
-      rings_.emplace_back(runtime_, tiling(), outline, plan_.tiles_travel);
+      rings_.emplace_back(runtime_, tiling(), outline, cuts().difference_runs, plan_.tiles_travel);
   }
 
  private:

@@ -36,6 +36,7 @@ struct PolarCuts {
   int line_blocks = 1;
   int wave_blocks = 1;
   int thickest = 1;
+  int difference_runs = 1;  ///< The tasks of a column of tiles, for finite differences.
   bool fuses = true;
   int workers = 1;
 

@@ -30,20 +30,15 @@ BlockCounts blocks_for_cpus(const PolarGeometry& geometry, const RunPlan& plan) 
   const auto wanted = [&](int a_worker) {
     return std::min<double>(worth, divide_up(a_worker * workers, geometry.rings()));
   };
-  if (geometry.takes_differences) {
-    // A tile also reads two layers and two planes on each side, so it should be thick both ways.
-    const int slabs =
-        evenly(geometry.layers, std::max(std::sqrt(wanted(4) * geometry.layers / planes),
-                                         std::min(wanted(1), geometry.layers / 4.0)));
-    return {slabs, evenly(planes, std::max(wanted(4) / slabs, planes / 32.0))};
-  }
+  const int slabs = evenly(geometry.layers, std::max(wanted(4), std::min<double>(worth, workers)));
+  // Differences also read two planes on each side of a tile.
+  if (geometry.takes_differences)
+    return {evenly(geometry.layers, std::min(slabs, 2 * workers)),
+            evenly(planes, std::max(wanted(1) / slabs, std::round(planes / 16.0)))};
   const auto line_blocks = static_cast<int>(
       std::min<std::int64_t>(workers / (geometry.layers * geometry.rings()),
                              geometry.grid.plane() * planes / least_nodes_a_block));
-  return {line_blocks > 2
-              ? geometry.layers * line_blocks
-              : evenly(geometry.layers, std::max(wanted(4), std::min<double>(worth, workers))),
-          evenly(planes, wanted(2))};
+  return {line_blocks > 2 ? geometry.layers * line_blocks : slabs, evenly(planes, wanted(2))};
 }
 
 }  // namespace
