@@ -1,6 +1,6 @@
 """Times the gyrokinetic slab: its bracket against bare FFTs, whole steps, and the pipeline.
 
-    python3 perf/slab.py [bracket] [steps] [pipeline] [--small]
+python3 perf/slab.py [bracket] [steps] [pipeline] [--small]
 """
 
 import argparse
@@ -50,7 +50,7 @@ def steps(programs: Programs, devices: list[str], sizes: list[Size]) -> None:
 def pipeline(programs: Programs, size: Size) -> None:
     """Each rank leaves one core to MPI. The aim is to hide 80% of the time in flight."""
     workers = max(len(os.sched_getaffinity(0)) // RANKS - 1, 1)
-    case = grid(size) | {"runtime.gpus": 0, "runtime.cpus": workers, "time.steps": 4}
+    case = grid(size) | {"runtime.gpus": 0, "runtime.cpus": workers, "time.steps": 10}
     ways = {
         "barriers": {"runtime.exchange": "transpose", "granularity.pipeline": "false"},
         "pipeline": {"runtime.exchange": "transpose"},
@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="leave out the largest grid")
     parser.add_argument("--binaries", type=Path, default=ROOT / "build/bin")
     options = parser.parse_args()
-    sizes = [SMALL, UNEVEN] if options.small else [SMALL, UNEVEN, LARGE]
+    sizes: list[Size] = [SMALL, UNEVEN] if options.small else [SMALL, UNEVEN, LARGE]
     with tempfile.TemporaryDirectory() as folder:
         programs = Programs(options.binaries, Path(folder) / "out")
         if "bracket" in options.parts:

@@ -110,7 +110,7 @@ struct TruncateBatch : BracketStep {
   }
 };
 
-/// Writes, from `at` on, `padded_x` frequencies for each z. Their largest bounds the bracket's.
+/// Writes, from `at` on, `padded_x` frequencies with which the flow at each z turns waves.
 struct FindFastestFlow {
   static constexpr const char* name = "fft_flow";
   const PaddedSteps& steps;

@@ -15,19 +15,23 @@ struct SolveNeutrality {
   const double* density;
   double* field;
 
+  template <class Value = double>
   VLASTA_FORMULA void operator()(std::int64_t z, std::int64_t column) const {
-    const double response = tables[grid.response_at() + first_column + column];
+    const double* response = tables + grid.response_at() + first_column + column;
     const std::int64_t at = z * stride + column;
     const std::int64_t part = grid.z_points * stride;
-    const double ky =
-        grid.plane.lowest_ky * grid.plane.mode_y((first_column + static_cast<int>(column)) / 2);
-    double slope[1];
+    Value slope[1];
     grid.differentiate(
-        tables, static_cast<int>(z), [&](int node) { return density[node * stride + column]; },
-        slope);
-    field[slab_phi * part + at] = response * density[at];
-    field[slab_dy_phi * part + at] = (column % 2 == 0 ? -ky : ky) * response * density[at ^ 1];
-    field[slab_dz_phi * part + at] = response * slope[0];
+        tables, static_cast<int>(z),
+        [&](int node) { return fetch<Value>(density + node * stride + column); }, slope);
+    put(field + slab_phi * part + at, fetch<Value>(response) * fetch<Value>(density + at));
+    put(field + slab_dz_phi * part + at, fetch<Value>(response) * slope[0]);
+    for (int lane = 0; lane < static_cast<int>(sizeof(Value) / sizeof(double)); ++lane) {
+      const int own = first_column + static_cast<int>(column) + lane;
+      const double ky = grid.plane.lowest_ky * grid.plane.mode_y(own / 2);
+      field[slab_dy_phi * part + at + lane] =
+          (own % 2 == 0 ? -ky : ky) * response[lane] * density[(at + lane) ^ 1];
+    }
   }
 };
 

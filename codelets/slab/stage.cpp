@@ -74,7 +74,8 @@ class PanelPass {
     const int count = round_up(panel.size(), lanes);
     for (int z = 0; z < grid_.z_points; ++z) {
       const double* row = rows_[z].sources[stage_.stage.index] + v * stride_ + panel.begin;
-      for (int at = 0; at < count; at += lanes) put(lines_ + z * pitch_ + at, fetch<Vector>(row + at));
+      for (int at = 0; at < count; at += lanes)
+        put(lines_ + z * pitch_ + at, fetch<Vector>(row + at));
     }
     const SlabGrid grid = grid_;
     const double* tables = arrays_.tables;

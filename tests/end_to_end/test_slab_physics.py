@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from program import read_arrays
-from slab_case import CONFIG, rough
+from slab_case import AXES, CONFIG, rough
 from slab_reference import Slab
 
 
@@ -117,7 +117,7 @@ def test_a_subdivided_step_is_so_many_short_ones(vlasta):
 
 
 def test_turbulence_saturates_and_its_free_energy_balances(vlasta):
-    small = {f"grid.{axis}.points": n for axis, n in dict(x=12, y=12, z=4, v=12, mu=2).items()}
+    small = {f"grid.{axis}.points": n for axis, n in zip(AXES, (12, 12, 4, 12, 2), strict=True)}
     rows = vlasta.run(CONFIG, small | {"plasma.hyperviscosity": 0.2}).diagnostics()
     energy, drive, lost = (
         rows[name] for name in ("free_energy", "integrated_drive", "integrated_dissipation")

@@ -16,6 +16,11 @@ std::vector<BatchShape> shapes_of(const SlabGrid& grid, const SlabShare& share) 
   return shapes;
 }
 
+/// The z at which this rank looks for the fastest flow.
+Range flow_planes(const SlabGrid& grid, const SlabShare& share) {
+  return even_part(grid.z_points, share.plan.ranks, share.rank);
+}
+
 }  // namespace
 
 BracketRoom::BracketRoom(const SlabGrid& grid, const SlabShare& share) {
@@ -28,7 +33,7 @@ BracketRoom::BracketRoom(const SlabGrid& grid, const SlabShare& share) {
                                  : PaddedSteps::chunk_for_gpu(plane, velocities, groups, values);
   };
   chunk = chunk_of(grid.v_points, widest);
-  flow_chunk = chunk_of(0, grid.z_points);
+  flow_chunk = chunk_of(0, divide_up(grid.z_points, plan.ranks));
   const std::size_t group = PaddedSteps::group_size(plane, grid.v_points);
   const std::size_t for_flow = flow_chunk * PaddedSteps::group_size(plane, 0);
   cpu_scratch = std::max(for_flow, CachedBracket::scratch_size(plane));
@@ -49,9 +54,7 @@ Bracket::Bracket(Runtime& runtime, const SlabGrid& grid, const SlabShare& share,
       shapes_(shapes_of(grid, share)),
       kernel_(grid.plane, grid.v_points, room_.chunk),
       // A gyroaverage only slows a flow down, so that of φ itself is the fastest.
-      flow_shape_{share.column_shape(grid.z_points),
-                  {0, grid.z_points},
-                  grid.z_points,
+      flow_shape_{share.column_shape(grid.z_points), flow_planes(grid, share), grid.z_points,
                   static_cast<std::size_t>(grid.j0_at(grid.mu_points))},
       flow_steps_(grid.plane, 0, room_.flow_chunk) {
   runtime.reserve_scratch(room_.cpu_scratch, room_.cuda_scratch);
@@ -97,6 +100,10 @@ void Bracket::submit_batch(int batch, const Buffers& field, const Buffers& g,
   runtime_.submit(options, MultiplyBatch{step}, work);
   runtime_.submit(options, BatchToWaves{step}, work);
   runtime_.submit(options, TruncateBatch{step}, work, result);
+}
+
+std::size_t Bracket::flow_size(const SlabGrid& grid, const SlabShare& share) {
+  return std::size_t{1} * flow_planes(grid, share).size() * grid.plane.padded_x;
 }
 
 void Bracket::find_fastest_flow(const Buffers& field, Buffer& record, std::size_t at) {

@@ -32,10 +32,8 @@ class Bracket {
   /// Writes that of `array` into the next array.
   void submit(WaveArrays& arrays, int array, const Buffers& field);
 
-  static std::size_t flow_size(const SlabGrid& grid) {
-    return std::size_t{1} * grid.z_points * grid.plane.padded_x;
-  }
-  /// Writes `flow_size` frequencies into `record`, whose largest bounds those of the bracket.
+  static std::size_t flow_size(const SlabGrid& grid, const SlabShare& share);
+  /// Writes `flow_size` frequencies into `record`. The largest over all ranks bounds the bracket's.
   void find_fastest_flow(const Buffers& field, Buffer& record, std::size_t at);
 
  private:

@@ -21,7 +21,8 @@ void SlabMoments::share() {
   for (int block = 0; block < std::ssize(rows_); ++block) {
     const int keeper = share_.tiling.fast.owner(block);
     for (int step = 1; step < share_.plan.ranks; ++step)
-      runtime_.move(all_[block], keeper, all_[block], (keeper + step) % share_.plan.ranks, priority);
+      runtime_.move(all_[block], keeper, all_[block], (keeper + step) % share_.plan.ranks,
+                    priority);
   }
 }
 

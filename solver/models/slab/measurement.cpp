@@ -89,8 +89,8 @@ void SlabMeasurement::add_to(SlabHistory& history, double time) const {
 }
 
 Row SlabMeasurement::row(double time, const SlabHistory& history) const {
-  Row row{time,      phi_fluctuation, entropy + field_energy, entropy, field_energy,
-          heat_flux, drive,           dissipation};
+  Row row{time,  phi_fluctuation, entropy + field_energy, entropy, field_energy, heat_flux,
+          drive, dissipation};
   row.insert(row.end(), history.values.begin(), history.values.end());
   row.insert(row.end(), arrays.begin(), arrays.end());
   return row;

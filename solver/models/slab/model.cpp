@@ -41,7 +41,7 @@ GyrokineticSlab::GyrokineticSlab(const ModelContext& context)
       moments_(runtime_, grid_, share_, slab_moments),
       field_(runtime_, grid_, share_, table_values_),
       record_(RecordWaves::size(grid_, config_.output.modes.size()) +
-              (has_bracket(config_) ? Bracket::flow_size(grid_) : 0)) {
+              (has_bracket(config_) ? Bracket::flow_size(grid_, share_) : 0)) {
   runtime_.reserve_scratch(
       cpu_stage_scratch(grid_),
       cuda_stage_scratch(grid_, mus_in_row(grid_, share_).size(), share_.tiling.stride()));

@@ -54,8 +54,9 @@ SlabTables::SlabTables(const Config& config) : grid_(slab_grid(config)) {
       "{}: time.dt: a step would need more than {} substeps, since none over {:.3g} is stable. "
       "Lower it, or {}",
       config.file, limits::substeps, stable_step(0),
-      fastest_damping_ > linear_frequency_ ? "plasma.hyperviscosity"
-                                           : "check the grid's extents, plasma.eta and plasma.tau"));
+      fastest_damping_ > linear_frequency_
+          ? "plasma.hyperviscosity"
+          : "check the grid's extents, plasma.eta and plasma.tau"));
 }
 
 double SlabTables::stable_step(double flow_frequency) const {
@@ -90,7 +91,8 @@ void SlabTables::tabulate_derivative(const Axis& z) {
   };
   for (std::int64_t at = grid_.derivative_at(); at < grid_.nodes_at(); ++at) {
     const int apart = mode_at(static_cast<int>(at - grid_.derivative_at()) % z.points, z.points);
-    if (apart != 0 && 2 * apart != z.points) values_[at] = apart > 0 ? slope(apart) : -slope(-apart);
+    if (apart != 0 && 2 * apart != z.points)
+      values_[at] = apart > 0 ? slope(apart) : -slope(-apart);
   }
 }
 
