@@ -13,6 +13,20 @@ struct alignas(16) TwoValues {
   double second;
 };
 
+/// A GPU keeps it in its first cache, while f streams past.
+VLASTA_FORMULA TwoValues read_pair(const double* table, int index) {
+  const TwoValues* address = reinterpret_cast<const TwoValues*>(table) + index;
+#ifdef __CUDA_ARCH__
+  TwoValues pair;
+  asm("ld.global.nc.L1::evict_last.v2.f64 {%0, %1}, [%2];"
+      : "=d"(pair.first), "=d"(pair.second)
+      : "l"(address));
+  return pair;
+#else
+  return *address;
+#endif
+}
+
 /// The B-splines of one cell between uneven nodes, as polynomials in the fraction of the cell. The
 /// outer two are single powers and the last but one completes their sum, which keeps this small.
 template <int Taps>
@@ -79,6 +93,11 @@ struct GeneralAxis {
   int weights_at = 0;
   int cuts_at = 0;
   int pieces_at = 0;
+  int rows_at = 0;
+  int bins_at = 0;
+  int bins = 0;
+  double first_bin = 0;
+  double bins_a_cell = 0;
 
   VLASTA_FORMULA bool periodic() const { return ends[0] == LineEnd::periodic; }
   VLASTA_FORMULA bool has_walls() const { return ends[0] >= LineEnd::absorbing; }
@@ -132,14 +151,33 @@ struct GeneralAxis {
     return range.begin;
   }
 
+  /// For a GPU, which must not search: the line is cut into even bins, and this gives the first
+  /// node in that of `foot` and the cell before it. That node is NaN if the bin has several.
+  VLASTA_FORMULA TwoValues bin_of(double foot) const {
+    const double place = (foot - first_bin) * bins_a_cell;
+    return read_pair(tables + bins_at, static_cast<int>(std::fmax(0, std::fmin(place, bins - 1))));
+  }
+  VLASTA_FORMULA int cell_in(const TwoValues& bin, double foot) const {
+    const int cell = static_cast<int>(bin.second);
+    return std::isnan(bin.first) ? locate(foot, cell) : cell + (foot >= bin.first ? 1 : 0);
+  }
+
+  /// The threads of a GPU each solve this many nodes of a long line.
+  static constexpr int segment = 129;
+  VLASTA_FORMULA int segments() const { return divide_up(points, +segment); }
+  /// Where a copy of the factors holds a pair of a row's. Those read together lie together.
+  VLASTA_FORMULA int row_slot(int row, int pair) const {
+    const auto index = static_cast<unsigned>(row);
+    return static_cast<int>((pair * segment + index % segment) * segments() + index / segment);
+  }
+
   /// Stored in pairs, cell beside cell, so that the threads of a GPU read them together.
   template <int Taps>
   VLASTA_FORMULA Piece<Taps> piece(int cell) const {
-    const TwoValues* pairs = reinterpret_cast<const TwoValues*>(tables + pieces_at) + 1 + cell;
     Piece<Taps> piece;
     VLASTA_UNROLL
-    for (int index = 0; index < Piece<Taps>::size; index += 2, pairs += points + 1) {
-      const TwoValues pair = *pairs;
+    for (int index = 0; index < Piece<Taps>::size; index += 2) {
+      const TwoValues pair = read_pair(tables + pieces_at, index / 2 * (points + 1) + 1 + cell);
       piece.entry[index] = pair.first;
       piece.entry[index + 1] = pair.second;
     }

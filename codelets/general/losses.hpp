@@ -10,20 +10,22 @@ namespace vlasta {
 /// the opposite velocity, whose value on it was `opposite`.
 template <class Shift, class Line, class Value>
 VLASTA_FORMULA auto lost_to_wall(const GeneralAxis& axis, const Shift& shift, const Shift& still,
-                                 const Line& line, int side, const Value& opposite) {
+                                 const Line& line, int side, const Value& opposite,
+                                 Share share = {}) {
   const auto rim = [&](int at) { return axis.ends[at] == LineEnd::mirror ? 1 : axis.rim; };
   const Range inner = shift.reached.overlap({axis.kept.begin + rim(0), axis.kept.end - rim(1)});
   decltype(line.get(0)) lost{};
   Range near = side == 0 ? Range{axis.kept.begin, inner.begin} : Range{inner.end, axis.kept.end};
   if (inner.empty()) {
     // The shift spans nearly the whole line, so all but the inflow is the downstream wall's.
-    const auto entering = line.filled_with(shift.inflow * std::fabs(shift.cells));
+    const auto entering =
+        line.filled_with(share.index == 0 ? shift.inflow * std::fabs(shift.cells) : 0);
     if (side == (shift.cells < 0 ? 0 : 1)) return lost - entering;
     lost = entering;
     near = axis.kept;
   }
   int cells[2] = {near.begin, near.begin};
-  for (int node = near.begin; node < near.end; ++node) {
+  for (int node = near.begin + share.index; node < near.end; node += share.count) {
     const auto before = still.value_at(axis, line, node, cells[0]);
     lost = lost + axis.weight(node) * (before - shift.value_at(axis, line, node, cells[1]));
     if (axis.ends[side] == LineEnd::mirror && node == axis.from_wall(side, 0))
@@ -31,7 +33,8 @@ VLASTA_FORMULA auto lost_to_wall(const GeneralAxis& axis, const Shift& shift, co
   }
   if (inner.empty()) return lost;
   const int cut = side == 0 ? inner.begin : inner.end;
-  const auto carried = shift.carried_past(axis, line, cut) - still.carried_past(axis, line, cut);
+  const auto carried =
+      shift.carried_past(axis, line, cut, share) - still.carried_past(axis, line, cut, share);
   return side == 0 ? lost + carried : lost - carried;
 }
 

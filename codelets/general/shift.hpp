@@ -15,6 +15,12 @@ VLASTA_FORMULA auto spline_at(const GeneralAxis& axis, const Line& line, double 
   return stencil.apply([&](int tap) { return line.get(stencil.offset + tap); });
 }
 
+/// Several threads may share a sum: this one takes every `count`th term from `index` on.
+struct Share {
+  int index = 0;
+  int count = 1;
+};
+
 /// One displacement along a general axis. Its methods take a line of coefficients, with ghosts.
 template <int Taps, bool Uneven>
 struct Shift {
@@ -64,12 +70,16 @@ struct Shift {
   /// The mass that moves from the nodes from `node` on to those before. On a uniform axis it is
   /// exact, less what the same sum gives for no shift at all.
   template <class Line>
-  VLASTA_FORMULA auto carried_past(const GeneralAxis& axis, const Line& line, int node) const {
-    if constexpr (Uneven) return integral(axis, line, axis.cut(node), node);
+  VLASTA_FORMULA auto carried_past(const GeneralAxis& axis, const Line& line, int node,
+                                   Share share) const {
+    if constexpr (Uneven) return integral(axis, line, axis.cut(node), node, share);
     const int first = node + constant.offset;
     decltype(line.get(0)) covered{};
-    for (int index = node; index < first; ++index) covered = covered + line.get(index);
-    for (int index = first; index < node; ++index) covered = covered - line.get(index);
+    for (int index = node + share.index; index < first; index += share.count)
+      covered = covered + line.get(index);
+    for (int index = first + share.index; index < node; index += share.count)
+      covered = covered - line.get(index);
+    if (share.index > 0) return covered;
     auto carried = constant.weight[0] * covered;
     VLASTA_UNROLL
     for (int tap = 1; tap < Taps; ++tap) {
@@ -98,24 +108,26 @@ struct Shift {
 
   /// Of the spline from `start` to `start + cells`, by Gauss's rule in each cell.
   template <class Line>
-  VLASTA_FORMULA auto integral(const GeneralAxis& axis, const Line& line, double start,
-                               int guess) const {
+  VLASTA_FORMULA auto integral(const GeneralAxis& axis, const Line& line, double start, int guess,
+                               Share share) const {
     constexpr double spread = Taps == 4 ? 0.28867513459481287 : 0.7745966692414834 / 2;
     const double high = std::fmax(start, start + cells);
-    double low = std::fmin(start, start + cells);
+    const double least = std::fmin(start, start + cells);
+    const Range crossed{axis.locate(least, guess),
+                        least < high ? axis.locate(high, guess) + 1 : -1};
     decltype(line.get(0)) sum{};
-    for (int cell = axis.locate(low, guess); low < high; ++cell) {
-      const double end = cell + 1 < axis.cells().end ? std::fmin(high, axis.node(cell + 1)) : high;
+    for (int cell = crossed.begin + share.index; cell < crossed.end; cell += share.count) {
+      const double low = cell == crossed.begin ? least : axis.node(cell);
+      const double end = cell + 1 == crossed.end ? high : axis.node(cell + 1);
       const Piece<Taps> piece = axis.piece<Taps>(cell);
       for (int point = 0; point < Taps / 2; ++point) {
         const double place = 0.5 + (point == 0 ? -spread : (point == 1 ? spread : 0));
-        const double share = Taps == 4 ? 0.5 : (point < 2 ? 5.0 / 18 : 8.0 / 18);
-        sum = sum + (share * (end - low)) *
+        const double weight = Taps == 4 ? 0.5 : (point < 2 ? 5.0 / 18 : 8.0 / 18);
+        sum = sum + (weight * (end - low)) *
                         piece.weights_at(low + place * (end - low)).apply([&](int tap) {
                           return line.get(cell - (Taps / 2 - 1) + tap);
                         });
       }
-      low = end;
     }
     return (cells < 0 ? -1.0 : 1.0) * sum;
   }

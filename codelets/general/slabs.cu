@@ -18,9 +18,29 @@ struct WideLine {
   static __device__ double filled_with(double value) { return value; }
 };
 
+/// The same with factors that differ in every row.
+template <class Real>
+struct UnevenLine : WideLine<Real> {
+  const GeneralAxis& axis;
+
+  /// Only what a recurrence uses is read.
+  __device__ SplineRow row(int index) const {
+    const auto pair = [&](int at) {
+      return read_pair(axis.tables + axis.rows_at, axis.row_slot(index, at));
+    };
+    const TwoValues pairs[] = {pair(0), pair(1), pair(2), pair(3)};
+    return {{pairs[0].first, pairs[2].first},
+            {pairs[1].first, pairs[3].first},
+            {pairs[1].second, pairs[3].second},
+            {},
+            pairs[0].second};
+  }
+};
+
 template <int Taps, bool Uneven, class Real>
 struct GeneralLane {
   Shift<Taps, Uneven> shift;
+  Real* row;             ///< Its first node.
   const Real* opposite;  ///< Its edges.
   double on_mirrors[2];
 };
@@ -88,6 +108,8 @@ struct GeneralSlab {
   __device__ void weigh_lanes() const {
     if (slab.thread >= grid.lanes || slab.lanes[slab.thread].item < 0) return;
     const int item = slab.lanes[slab.thread].item;
+    lanes[slab.thread].row =
+        slab.f.at(slab.lanes[slab.thread].first_row) + slab.lanes[slab.thread].offset;
     lanes[slab.thread].shift =
         Shift<Taps, Uneven>::of(axis, pass.cells(item), pass.inflow_of(item));
   }
@@ -114,8 +136,13 @@ struct GeneralSlab {
       });
       __syncthreads();
     }
-    solve_in_segments<bands>(axis.spline, line(slab.thread & (grid.lanes - 1)),
-                             slab.thread / grid.lanes * grid.segment, grid.segment);
+    const WideLine<Real> own = line(slab.thread & (grid.lanes - 1));
+    const int first = slab.thread / grid.lanes * grid.segment;
+    if constexpr (Uneven) {
+      solve_in_segments<bands>(axis.spline, UnevenLine<Real>{own, axis}, first, grid.segment);
+    } else {
+      solve_in_segments<bands>(axis.spline, own, first, grid.segment);
+    }
   }
 
   __device__ void fill_ghosts() const {
@@ -126,22 +153,36 @@ struct GeneralSlab {
     __syncthreads();
   }
 
-  /// A pair for each line between walls, and otherwise one value.
-  __device__ void count_losses(double* lost) const {
-    const int sides = axis.has_walls() ? 2 : 1;
-    for_each_lane(sides, [&](int lane, int side) {
+  __device__ void count_outflow(double* lost) const {
+    for_each_lane(1, [&](int lane, int /*index*/) {
+      const auto& place = slab.lanes[lane];
+      const bool counts = slab.sweep.counts_outflow(
+          grid.axis, slab.sweep.first_point_of_line(grid.axis, place.line));
+      lost[std::int64_t{place.line} * slab.f.batch + place.item] =
+          counts ? lost_beyond<Taps>(axis, line(lane), lanes[lane].shift.cells) : 0;
+    });
+  }
+
+  /// A pair for each line. Long lines are few, and their shifts long, so threads share each sum.
+  __device__ void count_wall_losses(double* lost) const {
+    const int sums = 2 * grid.lanes;
+    const int at = grid.threads - 1 - slab.thread;
+    const int sharers = grid.threads >= 4 * sums ? min(grid.threads / sums, warp) : 1;
+    for (int sum = at / sharers; sum < sums; sum += grid.threads / sharers) {
+      const int lane = sum & (grid.lanes - 1);
+      const int side = sum / grid.lanes;
       const auto& place = slab.lanes[lane];
       double value = 0;
-      if (axis.has_walls()) {
-        value = lost_to_wall(axis, lanes[lane].shift, Shift<Taps, Uneven>::of(axis, 0, 0),
-                             line(lane), side, lanes[lane].on_mirrors[side]);
-      } else if constexpr (Uneven) {
-        const int first_point = slab.sweep.first_point_of_line(grid.axis, place.line);
-        if (slab.sweep.counts_outflow(grid.axis, first_point))
-          value = lost_beyond<Taps>(axis, line(lane), lanes[lane].shift.cells);
+      if (place.item >= 0) {
+        value =
+            lost_to_wall(axis, lanes[lane].shift, Shift<Taps, Uneven>::of(axis, 0, 0), line(lane),
+                         side, lanes[lane].on_mirrors[side], {at % sharers, sharers});
       }
-      lost[(std::int64_t{place.line} * slab.f.batch + place.item) * sides + side] = value;
-    });
+      for (int distance = 1; distance < sharers; distance *= 2)
+        value += __shfl_xor_sync(~0U, value, distance);
+      if (place.item >= 0 && at % sharers == 0)
+        lost[(std::int64_t{place.line} * slab.f.batch + place.item) * 2 + side] = value;
+    }
   }
 
   __device__ void store_coefficients() const {
@@ -152,49 +193,92 @@ struct GeneralSlab {
   }
 
   __device__ void store() const {
-    if (Uneven && grid.rows) return store_rows();
-    slab.share_out([&](int lane, int first, int step) {
-      const WideLine<Real> own = line(lane);
-      const Shift<Taps, Uneven> shift = lanes[lane].shift;
-      int cell = first;
-      slab.walk(slab.lanes[lane], {first, axis.kept.size()}, step, [&](int node, Real* value) {
-        store_to_global(value,
-                        static_cast<Real>(shift.value_at(axis, own, axis.kept.begin + node, cell)));
-        cell += step;
+    if constexpr (Uneven) {
+      if (grid.rows && grid.row_step == 0 && slab.sweep.lines(0) >= 4) return store_rows();
+      slab.share_out([&](int lane, int first, int step) { store_in_bursts(lane, first, step); });
+    } else {
+      slab.share_out([&](int lane, int first, int step) {
+        const WideLine<Real> own = line(lane);
+        const Shift<Taps, Uneven> shift = lanes[lane].shift;
+        slab.walk(slab.lanes[lane], {first, axis.kept.size()}, step, [&](int node, Real* value) {
+          store_to_global(
+              value, static_cast<Real>(shift.value_at(axis, own, axis.kept.begin + node, node)));
+        });
       });
-    });
+    }
+  }
+
+ private:
+  __device__ double foot_of(int node, double cells) const {
+    const double foot = __ldg(axis.tables + axis.nodes_at + 1 + node) + cells;
+    return foot + axis.turn_for(foot);
+  }
+
+  /// Each value takes three look-ups in turn, so a thread keeps those of several nodes in flight.
+  __device__ void store_in_bursts(int lane, int first, int step) const {
+    constexpr int burst = Taps == 4 ? 4 : 2;
+    const WideLine<Real> own = line(lane);
+    const auto [cells, reached, inflow, unused] = lanes[lane].shift;
+    const int first_row = slab.lanes[lane].first_row;
+    const std::int64_t offset = slab.lanes[lane].offset;
+    for (int start = axis.kept.begin + first; start < axis.kept.end; start += burst * step) {
+      double feet[burst];
+      TwoValues bins[burst];
+      int in[burst];
+      double values[burst];
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) {
+        feet[next] = foot_of(min(start + next * step, axis.kept.end - 1), cells);
+        bins[next] = axis.bin_of(feet[next]);
+      }
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) in[next] = axis.cell_in(bins[next], feet[next]);
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) {
+        const Stencil<Taps> stencil = axis.stencil_in<Taps>(in[next], feet[next]);
+        values[next] = stencil.apply([&](int tap) { return own.get(stencil.offset + tap); });
+      }
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) {
+        const int node = start + next * step;
+        const int index = node - axis.kept.begin;
+        if (node >= axis.kept.end) break;
+        store_to_global(
+            slab.f.at(first_row + index * grid.row_step) + offset + index * grid.value_step,
+            static_cast<Real>(reached.contains(node) ? values[next] : inflow));
+      }
+    }
   }
 
   /// A thread takes its node through several lines, since those of one item share their weights.
   __device__ void store_rows() const {
-    int cell = axis.kept.begin + static_cast<int>(threadIdx.x);
-    for (int node = cell; node < axis.kept.end; node += blockDim.x, cell += blockDim.x) {
-      int item = -1;
-      bool is_reached = false;
-      Stencil<Taps> stencil{};
-      for (int lane = static_cast<int>(threadIdx.y); lane < grid.lanes; lane += blockDim.y) {
-        const auto& place = slab.lanes[lane];
-        if (place.item < 0) break;
-        if (place.item != item) {
-          item = place.item;
-          is_reached = lanes[lane].shift.reached.contains(node);
-          if (is_reached) stencil = lanes[lane].shift.stencil_of(axis, node, cell);
+    const int count = divide_up(grid.lanes, static_cast<int>(blockDim.y));
+    const int last = min(grid.lanes, count * static_cast<int>(threadIdx.y + 1));
+    for (int first = count * static_cast<int>(threadIdx.y);
+         first < last && slab.lanes[first].item >= 0;) {
+      const int end = min(last, first + slab.sweep.lines(0) - slab.lanes[first].line);
+      const auto [cells, reached, inflow, unused] = lanes[first].shift;
+      for (int node = axis.kept.begin + static_cast<int>(threadIdx.x); node < axis.kept.end;
+           node += static_cast<int>(blockDim.x)) {
+        const double foot = foot_of(node, cells);
+        const Stencil<Taps> stencil =
+            axis.stencil_in<Taps>(axis.cell_in(axis.bin_of(foot), foot), foot);
+#pragma unroll 4
+        for (int lane = first; lane < end; ++lane) {
+          const WideLine<Real> own = line(lane);
+          const double value =
+              stencil.apply([&](int tap) { return own.get(stencil.offset + tap); });
+          store_to_global(lanes[lane].row + (node - axis.kept.begin),
+                          static_cast<Real>(reached.contains(node) ? value : inflow));
         }
-        const WideLine<Real> own = line(lane);
-        const double value =
-            is_reached ? stencil.apply([&](int tap) { return own.get(stencil.offset + tap); })
-                       : lanes[lane].shift.inflow;
-        const int index = node - axis.kept.begin;
-        store_to_global(slab.f.at(place.first_row + index * grid.row_step) + place.offset +
-                            index * grid.value_step,
-                        static_cast<Real>(value));
       }
+      first = end;
     }
   }
 };
 
 template <int Taps, bool Uneven, bool InShared, class Real>
-__global__ void __launch_bounds__(Uneven&& Taps > 4 ? 512 : 768, 1)
+__global__ void __launch_bounds__(Uneven ? 512 : 768, 1)
     shift_general_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> f,
                         const __grid_constant__ LineGrid grid,
                         const __grid_constant__ GeneralPass pass, double* lost) {
@@ -224,7 +308,10 @@ __global__ void __launch_bounds__(Uneven&& Taps > 4 ? 512 : 768, 1)
     if (pass.interpolates) {
       general.fill_ghosts();
       general.store();
-      if (lost != nullptr) general.count_losses(lost);
+      if (lost != nullptr && pass.axis.has_walls()) general.count_wall_losses(lost);
+      if constexpr (Uneven) {
+        if (lost != nullptr && !pass.axis.has_walls()) general.count_outflow(lost);
+      }
     } else {
       general.store_coefficients();
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "codelets/general/closures.hpp"
 #include "codelets/spline/band_matrix.hpp"
@@ -24,6 +25,45 @@ struct HostLine {
   void set(int node, double value) const { values[node] = value; }
   void after_burst() const {}
 };
+
+/// The factors, as `GeneralAxis::row_slot` finds them.
+std::vector<double> interleaved_rows(const GeneralAxis& axis) {
+  const int bands = axis.spline.bands;
+  std::vector<double> table(2UL * axis.row_slot(0, 2 * bands));
+  for (int index = 0; index < axis.spline.band_rows; ++index) {
+    const SplineRow& row = axis.spline.rows()[index];
+    const std::array<TwoValues, 4> pairs{{{row.lower[0], row.inverse_pivot},
+                                          {row.upper[0], row.border[0]},
+                                          {row.lower[1], 0},
+                                          {row.upper[1], row.border[1]}}};
+    for (int pair = 0; pair < 2 * bands; ++pair) {
+      table[2UL * axis.row_slot(index, pair)] = pairs[pair].first;
+      table[2UL * axis.row_slot(index, pair) + 1] = pairs[pair].second;
+    }
+  }
+  return table;
+}
+
+/// As fine as the finest cell, within reason. Returns the table of `GeneralAxis::bin_of`.
+std::vector<double> cut_into_bins(const Knots& knots, GeneralAxis& axis) {
+  const Range cells = axis.cells();
+  const double length = knots[cells.end] - knots[cells.begin];
+  double finest = length;
+  for (int cell = cells.begin; cell < cells.end; ++cell)
+    finest = std::min(finest, knots[cell + 1] - knots[cell]);
+  axis.bins = static_cast<int>(std::min(length / finest + 2, 8.0 * axis.points));
+  axis.first_bin = knots[cells.begin];
+  axis.bins_a_cell = axis.bins / length;
+  std::vector<double> table;
+  for (int bin = 0, cell = cells.begin; bin < axis.bins; ++bin) {
+    const int first = cell;
+    const double end = axis.first_bin + (bin + 1) / axis.bins_a_cell;
+    while (cell + 1 < cells.end && knots[cell + 1] < end) ++cell;
+    table.push_back(cell == first ? INFINITY : (cell == first + 1 ? knots[cell] : NAN));
+    table.push_back(first);
+  }
+  return table;
+}
 
 class AxisBuilder {
  public:
@@ -83,6 +123,10 @@ class AxisBuilder {
     for (int node = -1; node <= axis.points; ++node) tables.push_back(knots_[node]);
     axis.pieces_at = next_table();
     append(pieces());
+    axis.rows_at = next_table();
+    append(interleaved_rows(bound(axis, tables.data())));
+    axis.bins_at = next_table();
+    append(cut_into_bins(knots_, axis));
     return axis;
   }
 

@@ -55,7 +55,6 @@ __global__ void __launch_bounds__(threads)
   if (point < parts.points) {
     const Real* f = strip.at(point);
     const Range items = parts.items();
-    const double point_weight = weights.of_point(point);
     double density = 0;
     for (int first = items.begin; first < items.end; first += burst) {
       Real values[burst];
@@ -68,13 +67,13 @@ __global__ void __launch_bounds__(threads)
         if (first + next >= items.end) break;
         const double share = weights.of_item(first + next) * values[next];
         density += share;
-        totals.add(values[next], point_weight * share);
+        totals.add(values[next], share);
         totals.weigh(velocities, first + next);
       }
     }
     parts.own_density()[point] = density;
   }
-  parts.store(totals);
+  parts.store(totals, point < parts.points ? weights.of_point(point) : 1);
 }
 
 }  // namespace

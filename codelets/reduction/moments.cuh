@@ -29,10 +29,11 @@ struct MomentParts {
   __device__ Range items() const { return even_part(batch, marchers, marcher()); }
   __device__ double* own_density() const { return density + std::int64_t{marcher()} * points; }
 
-  /// For all threads of a block.
-  __device__ void store(const Totals<double>& own) const {
+  /// For all threads of a block. `weight` is that of all of this thread's points.
+  __device__ void store(Totals<double> own, double weight = 1) const {
     VLASTA_UNROLL
     for (int total = 0; total < total_count; ++total) {
+      if (total != minimum) own.sum[total] *= weight;
       const double sum = join_over_block(own.sum[total], [total](double left, double right) {
         return combine(total, left, right);
       });

@@ -199,7 +199,7 @@ std::vector<SplineGhost> spline_ghosts(int bands) {
 SplineFactors tabulate_factors(int bands, int points, std::vector<SplineRow> rows, bool settles,
                                std::vector<double>& tables) {
   const int count = static_cast<int>(rows.size());
-  SplineFactors factors{bands, points, count, {count / 16 * 8, count / 16 * 8}};
+  SplineFactors factors{bands, points, count, {}};
   if (settles) {
     const SplineRow limit = limit_row(bands);
     for (SplineRow& row : rows) row = settled(row, limit);

@@ -9,7 +9,8 @@ namespace vlasta {
 
 /// Applies spline factors to a line in place. A Line has `Value get(int)`, `set(int, Value)` and a
 /// constant `burst`: how many values to load before the first is used. `after_burst()` is its to
-/// use. The factors have the precision of the Value.
+/// use. The factors have the precision of the Value. A Line with `row(int)` has its own copy of
+/// them.
 template <int Bands, class Line>
 class SplineSolver {
  public:
@@ -71,11 +72,13 @@ class SplineSolver {
         return value;
       });
     };
-    // Between uneven nodes no row is steady, but those far from the ends have no coupling either.
-    constexpr int far = 3 * spline_reach(Bands);
-    couple({0, std::min(factors_.steady.begin, +far)}, factors_.rows<Real>());
-    couple({std::max(factors_.steady.end, factors_.band_rows - far), factors_.band_rows},
-           factors_.rows<Real>() - factors_.rows_left_out());
+    // Even where no row is steady, only those within reach of the start and the last are coupled.
+    const int head = std::min(factors_.band_rows, spline_reach(Bands) + 8);
+    const Range uncoupled = factors_.steady.empty()
+                                ? Range{head, std::max(head, factors_.band_rows - Bands)}
+                                : factors_.steady;
+    couple({0, uncoupled.begin}, factors_.rows<Real>());
+    couple({uncoupled.end, factors_.band_rows}, factors_.rows<Real>() - factors_.rows_left_out());
     VLASTA_UNROLL
     for (int row = 0; row < Bands; ++row) {
       VLASTA_UNROLL
@@ -116,7 +119,11 @@ class SplineSolver {
     const auto run_tabulated = [&](bool is_head) {
       const Row* table = factors_.rows<Real>() - (is_head ? 0 : factors_.rows_left_out());
       run<Direction>(is_head ? head : tail, [&](Value value, int index) {
-        return recurrence(value, table[index], false);
+        if constexpr (requires { line_.row(index); }) {
+          return recurrence(value, line_.row(index), false);
+        } else {
+          return recurrence(value, table[index], false);
+        }
       });
     };
     run_tabulated(Direction > 0);

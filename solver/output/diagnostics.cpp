@@ -44,7 +44,8 @@ std::optional<int> Diagnostics::offset_of(const std::string& path) const {
 std::optional<double> Diagnostics::value(const Row& row, const std::string& path) const {
   const std::optional<int> offset = offset_of(path);
   if (!offset || row.empty()) return std::nullopt;
-  return row[*offset];
+  const int end = *std::ranges::upper_bound(offsets_, *offset);
+  return std::accumulate(row.begin() + *offset, row.begin() + end, 0.0);
 }
 
 void Diagnostics::publish() {

@@ -22,7 +22,7 @@ class Diagnostics {
   void append(const Row& row);
   /// The name of the quantity that a row holds at `column`.
   const std::string& name_of(int column) const;
-  /// On rank 0, a scalar quantity in the first and the latest row, if the model has it.
+  /// On rank 0, the sum of a quantity in the first and the latest row, if the model has it.
   std::optional<double> first(const std::string& path) const { return value(first_, path); }
   std::optional<double> latest(const std::string& path) const { return value(latest_, path); }
 

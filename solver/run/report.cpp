@@ -36,7 +36,7 @@ std::string conservation(const Diagnostics& diagnostics, const char* label,
   std::string sum;
   for (const std::string& term : terms) {
     if (!diagnostics.first(term)) continue;
-    const double sign = term == "source_mass" ? -1 : 1;
+    const double sign = term == "source_mass" || term.starts_with("inflow_") ? -1 : 1;
     first += sign * diagnostics.first(term).value_or(0);
     latest += sign * diagnostics.latest(term).value_or(0);
     sum += sum.empty() ? term : (sign > 0 ? " + " : " - ") + term;
@@ -74,8 +74,9 @@ std::string closing_report(const Config& config, const Summary& summary,
                            const Diagnostics& diagnostics, const std::filesystem::path& folder) {
   std::string text =
       headline(config, summary.outcome) + speed(summary) +
-      conservation(diagnostics, "mass", {"mass", "outflow", "sink_mass", "source_mass"}) +
-      conservation(diagnostics, "energy", {"total_energy"}) +
+      conservation(diagnostics, "mass",
+                   {"mass", "outflow", "wall_mass", "inflow_mass", "sink_mass", "source_mass"}) +
+      conservation(diagnostics, "energy", {"total_energy", "wall_energy", "inflow_energy"}) +
       fmt::format("  results  {}\n", folder.string());
   if (summary.outcome.ending != Ending::finished) {
     text += "To go on, run the case again with --resume and that folder as --output.\n";

@@ -21,7 +21,7 @@ struct DriftGrid {
 
 /// Interpolates in y straight from coalesced loads, then in x through shared memory, while the
 /// next item's loads are in flight.
-template <int Taps, bool OneTile, class Real>
+template <int Taps, bool OneTile, bool Weighted, class Real>
 __global__ void __launch_bounds__(most_threads)
     drift_bands(const __grid_constant__ Sweep sweep, const Rows<Real> from, const Rows<Real> to,
                 const DriftGrid grid, const MomentParts parts) {
@@ -81,13 +81,14 @@ __global__ void __launch_bounds__(most_threads)
     const auto along_x = make_stencil<Taps, Real>(sweep.scheme, foot_x);
     __syncthreads();
     const std::int64_t offset = item * to.item_step + x;
+    const double weight = Weighted ? sweep.general.weights.of_item(item) : 1;
     VLASTA_UNROLL
     for (int row = 0; row < band_rows; ++row) {
       if (row >= rows) break;
       const Real f = along_x.apply([&](int tap) { return band[row * grid.pitch + member + tap]; });
       __stcs(to.template at<OneTile>(first_row + first_y + row) + offset, f);
-      density[row] += f;
-      totals.add(f);
+      density[row] += weight * f;
+      totals.add(f, weight * f);
     }
     totals.weigh(sweep.displacement, item);
   }
@@ -95,7 +96,7 @@ __global__ void __launch_bounds__(most_threads)
   for (int row = 0; row < band_rows; ++row) {
     if (row < rows) parts.own_density()[(first_row + first_y + row) * nx + x] = density[row];
   }
-  parts.store(totals);
+  parts.store(totals, Weighted && rows > 0 ? sweep.general.weights.of_point(x) : 1);
 }
 
 DriftGrid plan_bands(const Sweep& sweep, int taps, int band_rows) {
@@ -119,8 +120,12 @@ void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, cons
                   double* moments) {
   with_taps(sweep.scheme, [&]<int Taps>() {
     const DriftGrid grid = plan_bands(sweep, Taps, band_rows_of<Real>);
-    const auto kernel =
-        from.is_one_tile() ? drift_bands<Taps, true, Real> : drift_bands<Taps, false, Real>;
+    const auto kernel_for = [&]<bool Weighted>() {
+      return from.is_one_tile() ? drift_bands<Taps, true, Weighted, Real>
+                                : drift_bands<Taps, false, Weighted, Real>;
+    };
+    const auto kernel = sweep.general.weights.any() ? kernel_for.template operator()<true>()
+                                                    : kernel_for.template operator()<false>();
     const int threads = round_up(grid.team * grid.teams_a_block, warp);
     const std::size_t bytes =
         2 * sizeof(Real) * grid.teams_a_block * band_rows_of<Real> * grid.pitch;

@@ -60,6 +60,12 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes
   // Small slabs let many blocks overlap, but adjacent lines need whole sectors of memory.
   const int threads = std::min(sweep.shape.cuda_threads, most_threads);
   grid.lanes = std::min(lanes_within(40UL * threads), threads);
+  // Between uneven nodes, the lines of a slab share their tables.
+  if (sweep.general.takes(axis) && !sweep.general.axes[axis]->uniform) {
+    static const int knob = getenv("VL_SHARE") ? atoi(getenv("VL_SHARE")) : 3;
+    if (knob > 0)
+      grid.lanes = std::max(grid.lanes, std::min(lanes_within(shared_values / knob), 8));
+  }
   if (!grid.rows) {
     grid.lanes =
         std::max({grid.lanes, std::min(lanes_within(shared_values / 3), 16 * values_a_double<Real>),

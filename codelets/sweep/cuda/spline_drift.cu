@@ -30,7 +30,7 @@ int rows_that_fit(const Sweep& sweep, int blocks) {
 
 /// A block holds one plane at a time in shared memory, in turns at its start and `spare_rows`
 /// further on. The rows of the next plane that fall outside this one load while it is worked on.
-template <int Taps, int Bands, bool OneTile, class Real>
+template <int Taps, int Bands, bool OneTile, bool Weighted, class Real>
 __global__ void __launch_bounds__(most_threads, 1)
     drift_whole_planes(const __grid_constant__ Sweep sweep, const Rows<Real> f, int spare_rows,
                        const MomentParts parts) {
@@ -46,6 +46,7 @@ __global__ void __launch_bounds__(most_threads, 1)
   const int first_y = band * band_rows;
   const int rows = min(band_rows, ny - first_y);
   const int first_row = parts.block_in_marcher() * ny;
+  const bool skips_x = Weighted && sweep.swept.begin > 0;
 
   const auto plane_of = [&](int item) {
     return reinterpret_cast<Real*>(shared + tables_of(sweep)) + item % 2 * spare_rows * pitch;
@@ -94,6 +95,7 @@ __global__ void __launch_bounds__(most_threads, 1)
         fetch(item + 1, early_rows(item + 1), min(1, bands - 1), true);
       if (item + 1 < items.end && axis == 1)
         fetch(item + 1, late_rows(item + 1), min(1, bands - 1), false);
+      if (skips_x && axis == 0) continue;
       SplineFactors factors = sweep.axes[axis].spline;
       factors.tables = tables_at(axis);
       for (int index = thread; index < (axis == 0 ? ny : nx); index += threads) {
@@ -103,7 +105,9 @@ __global__ void __launch_bounds__(most_threads, 1)
       __syncthreads();
     }
     if (rows > 0) {
-      const auto along_x = sweep.axes[0].stencil<Taps, Real>(sweep.scheme, cells_x);
+      const double weight = Weighted ? sweep.general.weights.of_item(item) : 1;
+      const auto along_x = skips_x ? Stencil<Taps, Real>{0, {1}}
+                                   : sweep.axes[0].stencil<Taps, Real>(sweep.scheme, cells_x);
       const auto along_y = sweep.axes[1].stencil<Taps, Real>(sweep.scheme, cells_y);
       const Real* columns[Taps];
       VLASTA_UNROLL
@@ -123,8 +127,8 @@ __global__ void __launch_bounds__(most_threads, 1)
         if (row > 0)
           out = OneTile ? out + nx : f.template at<false>(first_row + first_y + row) + offset;
         store_to_global(out, value);
-        density[row] += value;
-        totals.add(value);
+        density[row] += weight * value;
+        totals.add(value, weight * value);
       }
       totals.weigh(sweep.displacement, item);
     }
@@ -134,13 +138,13 @@ __global__ void __launch_bounds__(most_threads, 1)
   for (int row = 0; row < band_rows; ++row) {
     if (row < rows) parts.own_density()[(first_row + first_y + row) * nx + x] = density[row];
   }
-  parts.store(totals);
+  parts.store(totals, Weighted ? sweep.general.weights.of_point(x) : 1);
 }
 
-template <int Taps, int Bands, class Real>
+template <int Taps, int Bands, bool Weighted, class Real>
 void launch(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments) {
-  const auto kernel = f.is_one_tile() ? drift_whole_planes<Taps, Bands, true, Real>
-                                      : drift_whole_planes<Taps, Bands, false, Real>;
+  const auto kernel = f.is_one_tile() ? drift_whole_planes<Taps, Bands, true, Weighted, Real>
+                                      : drift_whole_planes<Taps, Bands, false, Weighted, Real>;
   const int ny = sweep.axes[1].points;
   const int threads = threads_for(sweep);
   // Registers let this many blocks share a multiprocessor.
@@ -163,8 +167,10 @@ bool spline_planes_fit(const Sweep& sweep) {
 
 template <class Real>
 void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments) {
-  (bands_of(sweep.scheme) == 1 ? launch<4, 1, Real> : launch<6, 2, Real>)(device, sweep, f,
-                                                                          moments);
+  const bool is_weighted = sweep.general.weights.any();
+  const auto cubic = is_weighted ? launch<4, 1, true, Real> : launch<4, 1, false, Real>;
+  const auto quintic = is_weighted ? launch<6, 2, true, Real> : launch<6, 2, false, Real>;
+  (bands_of(sweep.scheme) == 1 ? cubic : quintic)(device, sweep, f, moments);
 }
 
 template bool spline_planes_fit<double>(const Sweep&);

@@ -34,9 +34,10 @@ void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& 
   }
 }
 
+/// A general x takes a pass of its own. `walls` may be null.
 template <class Real>
-void shift_between_walls(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* walls) {
-  if (sweep.lines(0) == 1) return shift_lines(device, sweep, 0, f, walls);
+void shift_general_x(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* walls) {
+  if (walls == nullptr || sweep.lines(0) == 1) return shift_lines(device, sweep, 0, f, walls);
   Cuda rest = borrow(device);
   double* lost = take_scratch(rest, 2UL * sweep.lines(0) * f.batch);
   shift_lines(rest, sweep, 0, f, lost);
@@ -79,20 +80,19 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
            std::type_identity_t<SpareTiles<Real>>* spare) {
   Cuda rest = borrow(device);
   const Rows<Real> f(rest, strip, sweep.axes[0].points);
+  Sweep left = sweep;
+  if (sums.walls != nullptr || (sums.moments != nullptr && sweep.general.takes(0))) {
+    shift_general_x(rest, sweep, f, sums.walls);
+    left.swept.begin = 1;
+    left.displacement.scale[0] = 0;
+  }
   if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
-    const bool is_drift = sums.moments != nullptr && sweep.is_periodic();
-    if (is_drift && !sweep.general.weights.any() &&
-        drift_by_planes(rest, sweep, f, sums.moments, spare))
-      return;
+    const bool is_drift = sums.moments != nullptr && !sweep.spills();
+    if (is_drift && drift_by_planes(rest, left, f, sums.moments, spare)) return;
     if (!strip.points_are_contiguous() && kick_by_planes(rest, sweep, f, sums.outflow, spare))
       return;
   }
-  Range axes = sweep.swept;
-  if (sums.walls != nullptr) {
-    shift_between_walls(rest, sweep, f, sums.walls);
-    ++axes.begin;
-  }
-  shift_axes(rest, sweep, axes, f, sums.outflow, sweep.swept.begin > 0);
+  shift_axes(rest, sweep, left.swept, f, sums.outflow, sweep.swept.begin > 0);
   if (sums.moments != nullptr)
     sum_moments(rest, strip, sweep.displacement, sums.moments, sweep.general.weights);
 }
