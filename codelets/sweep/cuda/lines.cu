@@ -58,7 +58,7 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes
         std::bit_floor(std::max<std::size_t>(values * values_a_double<Real> / padded, 1)));
   };
   // Small slabs let many blocks overlap, but adjacent lines need whole sectors of memory.
-  const int threads = std::min(sweep.shape.cuda_threads, most_threads);
+  const int threads = std::min(sweep.shape.cuda_threads * values_a_double<Real>, most_threads);
   grid.lanes = std::min(lanes_within(40UL * threads), threads);
   // Between uneven nodes, the lines of a slab share their tables.
   if (sweep.general.takes(axis) && !sweep.general.axes[axis]->uniform) {
