@@ -7,6 +7,7 @@ option(VLASTA_BENCHMARKS "Build the benchmarks" ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compilers)
 include(Dependencies)
+include(Unity)
 
 add_subdirectory(runtime)
 add_subdirectory(codelets)

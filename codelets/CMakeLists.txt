@@ -51,6 +51,8 @@ if(VLASTA_CUDA)
     sweep/cuda/drift.cu
     sweep/cuda/kick.cu
     sweep/cuda/lines.cu
+    sweep/cuda/march.cu
+    sweep/cuda/row_drift.cu
     sweep/cuda/rows.cu
     sweep/cuda/spline_drift.cu
     sweep/cuda/sweep.cu
@@ -60,3 +62,16 @@ if(VLASTA_CUDA)
 endif()
 
 add_subdirectory(pca)
+
+# Vector kernels stay apart, since each inlines all that it can see.
+set_target_properties(vlasta_codelets PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(
+  bracket/kernel_cuda.cpp bracket/padded.cpp bracket/waves.cpp collision/tables.cpp common/replay.cpp
+  difference/stepper.cpp fft/batch.cpp fft/batch_cuda.cpp fft/general_poisson.cpp fft/poisson.cpp
+  general/closures.cpp general/knots.cpp general/plan.cpp general/tables.cpp halo/exchange.cpp
+  halo/routes.cpp pca/blas.cpp pca/blas_cuda.cpp pca/emphasis.cpp pca/factorise.cpp pca/side.cpp
+  pca/subspace.cpp polar/advection.cpp polar/plan.cpp polar_field/field.cpp polar_field/kernel.cpp
+  polar_field/radial_system.cpp polar_field/tables.cpp reduction/all_sum.cpp reduction/diagnostics.cpp
+  slab/real_space.cpp source/tally.cpp spline/band_matrix.cpp spline/clamped.cpp spline/factors.cpp
+  spline/rounded_factors.cpp sweep/advection.cpp sweep/cuda/swept_strip.cpp sweep/plan.cpp
+  PROPERTIES UNITY_GROUP plans)

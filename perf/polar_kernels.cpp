@@ -212,10 +212,9 @@ int main(int count, char** arguments) try {
   const vlasta::Config config =
       vlasta::load_config(arguments[1], {arguments + 3, arguments + count});
   const vlasta::World world;
-  vlasta::Machine machine = vlasta::detect_machine(may_use_gpus(config));
+  const vlasta::Machine machine = vlasta::detect_machine(may_use_gpus(config));
   const vlasta::RunPlan plan = plan_run(config, resources_of(machine, 1));
-  machine.gpus.resize(plan.gpu_workers);
-  vlasta::Runtime runtime(world, {plan.policy, plan.cpu_workers, machine.cpus, machine.gpus});
+  vlasta::Runtime runtime(world, worker_options(plan, machine, false));
   std::cout << fmt::format(R"({{"tiles": [{}, {}])", plan.tilings[0].fast.blocks(),
                            plan.tilings[0].slow.blocks());
   (Bench(config, plan, runtime).*kernels.at(arguments[2]))();

@@ -55,10 +55,9 @@ class StaticLoop {
   void drift() {
     bare_.share_out(columns_, [&](Device& device, int column) {
       const Range block = tiling_.slow.block(column);
-      Rates rates{dimensions_, static_cast<std::size_t>(tiling_.slow.points()),
-                  static_cast<std::size_t>(block.begin)};
-      for (int axis = 0; axis < dimensions_; ++axis)
-        rates.scale[axis] = -config_.time.dt / config_.space_axes[axis].spacing();
+      const Rates rates{dimensions_, static_cast<std::size_t>(tiling_.slow.points()),
+                        static_cast<std::size_t>(block.begin),
+                        drift_scales(config_.space_axes, config_.time.dt)};
       bare_.sweep(
           device, drift_.bind(drift_tables_, rates.in({{velocities_, 0}})),
           {tiling_.fast.edges_of({0, rows_}), block.size(), 1, tiling_.stride(), tiling_.precision},
@@ -90,12 +89,9 @@ class StaticLoop {
   void kick() {
     bare_.share_out(rows_, [&](Device& device, int row) {
       const Range block = tiling_.fast.block(row);
-      Rates rates{dimensions_, static_cast<std::size_t>(tiling_.fast.points()),
-                  static_cast<std::size_t>(block.begin)};
-      for (int axis = 0; axis < dimensions_; ++axis) {
-        rates.scale[axis] = -species_.charge / species_.mass * config_.time.dt /
-                            species_.velocity_axes[axis].spacing();
-      }
+      const Rates rates{dimensions_, static_cast<std::size_t>(tiling_.fast.points()),
+                        static_cast<std::size_t>(block.begin),
+                        kick_scales(species_, config_.time.dt)};
       const Sweep work = kick_.bind(kick_tables_, rates.in({{field_, 0}}));
       bare_.sweep(device, work,
                   {tiling_.slow.edges_of({0, columns_}), block.size(), tiling_.stride(), 1,
@@ -123,9 +119,7 @@ class StaticLoop {
   static std::vector<double> sample(const std::optional<Expression>& expression,
                                     std::span<const Axis> axes) {
     if (!expression) throw std::runtime_error("the species needs a density and a velocity");
-    std::vector<double> values(points_of(axes));
-    expression->sample(axes, 0, values);
-    return values;
+    return sampled(*expression, axes);
   }
 
   const Config& config_;

@@ -20,15 +20,17 @@
 #endif
 
 namespace vlasta {
-namespace {
 
-struct Kind {
+/// All the tasks of one codelet.
+struct TaskKind {
   starpu_codelet codelet{};
   starpu_perfmodel model{};
   CostModel cost;
   std::atomic<std::int64_t> cpu_runs = 0;
   std::atomic<std::int64_t> cuda_runs = 0;
 };
+
+namespace {
 
 double* allocate_on_gpu(std::size_t size) {
   const std::uintptr_t address =
@@ -73,7 +75,7 @@ struct Runtime::State {
   }
 
   // Declared first, since StarPU reads them until it has stopped.
-  std::map<std::string, Kind, std::less<>> kinds;
+  std::map<std::string, TaskKind, std::less<>> kinds;
   Workers workers;
   std::shared_ptr<RunAhead> run_ahead;
   std::map<int, Cuda> gpus;  // By worker.
@@ -94,7 +96,7 @@ struct Submitted {
   std::unique_ptr<Task> task;
   TaskBuffers buffers;
   Runtime::State& state;
-  Kind& kind;
+  TaskKind& kind;
   Timing* timing;
 };
 
@@ -132,9 +134,9 @@ double predict_microseconds(starpu_task* task, starpu_perfmodel_arch* arch, unsi
              : job.kind.cost.cpu_microseconds(job.task->bytes);
 }
 
-Kind& kind_named(Runtime::State& state, const char* name) {
+TaskKind& kind_named(Runtime::State& state, const char* name) {
   if (const auto known = state.kinds.find(name); known != state.kinds.end()) return known->second;
-  Kind& kind = state.kinds[name];
+  TaskKind& kind = state.kinds[name];
   kind.model.type = STARPU_PER_ARCH;
   kind.model.arch_cost_function = predict_microseconds;
   starpu_codelet_init(&kind.codelet);
@@ -163,12 +165,10 @@ Runtime::Runtime(const World& world, const WorkerOptions& options)
     }
   }
 #if VLASTA_CUDA
-  const bool has_one_gpu_alone =
-      world.size() == 1 && starpu_worker_get_count() == 1 && options.prefetches;
   on_each_gpu([&](Cuda& device) {
-    if (has_one_gpu_alone) state_->run_ahead = std::make_shared<RunAhead>();
+    if (options.has_lone_gpu) state_->run_ahead = std::make_shared<RunAhead>();
     device.stream =
-        has_one_gpu_alone ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
+        options.has_lone_gpu ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
   });
 #endif
   if (options.traced) {
@@ -182,7 +182,7 @@ Runtime::~Runtime() {
 }
 
 void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
-  Kind& kind = kind_named(*state_, task->name);
+  TaskKind& kind = kind_named(*state_, task->name);
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &kind.codelet;
   TaskBuffers buffers(task->uses, *submitted);
@@ -234,16 +234,17 @@ void Runtime::check_tasks() const {
 }
 
 void Runtime::reserve_scratch(std::size_t cpu_size, std::size_t cuda_size) {
-  if (cpu_size <= state_->cpu_scratch_size && cuda_size <= state_->cuda_scratch_size) return;
-  state_->cpu_scratch_size = std::max(state_->cpu_scratch_size, cpu_size);
-  state_->cuda_scratch_size = std::max(state_->cuda_scratch_size, cuda_size);
-  starpu_task_wait_for_all();
-  for (auto& [worker, scratch] : state_->cpu_scratch) {
-    if (scratch->values().size() < cpu_size) scratch = std::make_unique<HostMemory>(cpu_size);
+  if (cpu_size > state_->cpu_scratch_size) {
+    starpu_task_wait_for_all();
+    state_->cpu_scratch_size = cpu_size;
+    for (auto& [worker, scratch] : state_->cpu_scratch)
+      scratch = std::make_unique<HostMemory>(cpu_size);
   }
-  on_each_gpu([&](Cuda& device) {
-    if (device.scratch.size() < cuda_size) resize_scratch(device, cuda_size);
-  });
+  if (cuda_size > state_->cuda_scratch_size) {
+    starpu_task_wait_for_all();
+    state_->cuda_scratch_size = cuda_size;
+    on_each_gpu([&](Cuda& device) { resize_scratch(device, cuda_size); });
+  }
 }
 
 void Runtime::reserve_spares(std::size_t capacity, int count) {

@@ -17,6 +17,8 @@ struct WorkerOptions {
   bool traced = false;
   /// Off, a GPU fetches only for its next task, so that what is meant to stay on it can.
   bool prefetches = true;
+  /// One GPU runs every task and holds all the data, so it may run ahead: see RunAhead.
+  bool has_lone_gpu = false;
 };
 
 inline constexpr int max_cpu_workers = 256;

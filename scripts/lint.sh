@@ -8,7 +8,7 @@ if [ $# -gt 0 ]; then
   cd "$root"
 else
   cd "$root"
-  mapfile -t files < <(find quickstart.sh .ci scripts runtime codelets solver tests perf examples -type f | sort)
+  mapfile -t files < <(find quickstart.sh .ci scripts runtime codelets solver tests perf validation examples -type f | sort)
 fi
 
 # Debian has no ruff, and an old mypy. The system's packages give mypy NumPy's types.
@@ -33,7 +33,7 @@ check() {
 check shellcheck '\.sh$|^\.ci/run$' shellcheck
 check ruff-format '\.py$' "$venv/bin/ruff" format --quiet --diff
 check ruff '\.py$' "$venv/bin/ruff" check --quiet
-check mypy '^(solver|scripts|perf)/.*\.py$' "$venv/bin/mypy" --no-error-summary
+check mypy '^(solver|scripts|perf|validation)/.*\.py$' "$venv/bin/mypy" --no-error-summary
 check clang-format '\.(cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check clang-tidy '\.(cpp|cu)$' "$venv/bin/python" scripts/tidy.py build
 

@@ -13,6 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
+CHECKS = Path(__file__).resolve().parents[1] / ".clang-tidy"
+
 
 def clang_flags(command: str) -> list[str]:
     # Without NDEBUG the assertions are checked too.
@@ -34,25 +36,35 @@ def clang_flags(command: str) -> list[str]:
     return flags
 
 
+def sources_in(unit: Path) -> list[Path]:
+    """CMake joins some sources into one unit, which includes them."""
+    joined = re.findall(r'^#include "(.*\.cpp)"', unit.read_text(), re.MULTILINE)
+    return [Path(name).resolve() for name in joined] or [unit]
+
+
 def main(build: Path, sources: list[Path]) -> bool:
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
+    units = {source: unit for unit in commands for source in sources_in(unit)}
     # A build with CUDA compiles every source, so there a missing one is a fault.
     has_cuda = any(source.suffix == ".cu" for source in commands)
 
-    def passes(source: Path) -> bool:
-        command = commands.get(source.resolve())
-        if command is None:
-            print(f"{source}: not checked, since this build does not compile it", flush=True)
-            return not has_cuda
-        tidy = ["clang-tidy-22", "--quiet", str(source), "--", *clang_flags(command)]
+    missing = [source for source in sources if source.resolve() not in units]
+    for source in missing:
+        print(f"{source}: not checked, since this build does not compile it", flush=True)
+
+    def passes(unit: Path) -> bool:
+        tidy = ["clang-tidy-22", "--quiet", f"--config-file={CHECKS}", str(unit)]
+        tidy += ["--", *clang_flags(commands[unit])]
         result = subprocess.run(tidy, capture_output=True, text=True, check=False)
         if result.returncode != 0:
             print(result.stdout or result.stderr, flush=True)
         return result.returncode == 0
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(passes, sources)))
+        wanted = {units[it.resolve()] for it in sources if it not in missing}
+        longest_first = sorted(wanted, key=lambda unit: -len(sources_in(unit)))
+        return all(list(pool.map(passes, longest_first))) and not (missing and has_cuda)
 
 
 if __name__ == "__main__":

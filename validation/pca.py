@@ -6,17 +6,16 @@ moments: of the profile over r, and of the mean over the volume. The exit status
 whole file is 100 times smaller than f at the same times, with both errors within 5%.
 """
 
-import argparse
-import sys
-import tempfile
+import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/end_to_end"))
+from checks import Finding, run_checks
 from program import Program, read_arrays
 
+FEWER_COMPONENTS = (4, 8, 16, 32, 48)
 LEAST_COMPRESSION = 100
 MOST_FLUX_ERROR = 0.05
 
@@ -33,7 +32,7 @@ def relative_error(actual: np.ndarray, expected: np.ndarray) -> float:
     return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected))
 
 
-def report(vlasta: Program, folder: Path, counts: list[int], jobs: int) -> bool:
+def report(vlasta: Program, folder: Path) -> bool:
     pca = read_arrays(folder / "pca.h5")
     times, features = len(pca["step"]), pca["ions/mean"].size
     stored = len(pca["ions/component"])
@@ -50,8 +49,8 @@ def report(vlasta: Program, folder: Path, counts: list[int], jobs: int) -> bool:
     compression = whole / (folder / "pca.h5").stat().st_size
     print(f"{features} features, {times} times; pca.h5 is {compression:.1f} times smaller than f")
     print("components  compression  variance  f, at worst  flux profile  mean flux")
-    for count in sorted({stored, *(it for it in counts if it < stored)}):
-        with ThreadPoolExecutor(jobs) as pool:
+    for count in sorted({stored, *(it for it in FEWER_COMPONENTS if it < stored)}):
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             flux = np.array(list(pool.map(rebuilt_flux, steps, [count] * len(steps))))
         errors = relative_error(flux, true), relative_error(flux @ radii, true @ radii)
         print(
@@ -63,17 +62,10 @@ def report(vlasta: Program, folder: Path, counts: list[int], jobs: int) -> bool:
     return compression >= LEAST_COMPRESSION and max(errors) <= MOST_FLUX_ERROR
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
-    parser.add_argument("--components", type=int, nargs="*", default=[4, 8, 16, 24, 32, 48])
-    parser.add_argument("--jobs", type=int, default=2, help="rebuilds at once")
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Program(Path(folder)) as vlasta:
-        settings = dict(pair.split("=", 1) for pair in asked.set)
-        result = vlasta.start("itg_pca.toml", settings).wait(timeout=3600)
-        return int(not report(vlasta, result.folder, asked.components, asked.jobs))
+def turbulence(vlasta: Program) -> Iterator[Finding]:
+    folder = vlasta.start("itg_pca.toml").wait(timeout=3600).folder
+    yield "compression and flux with all the components", report(vlasta, folder)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_checks(turbulence)

@@ -1,19 +1,13 @@
 """Validates the polar models at their configs' full sizes. Prints figures, and fails on a miss."""
 
-import sys
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/end_to_end"))
+from checks import Finding, run_checks
 from polar_cases import DIFFERENCES, DIOCOTRON, ITG, QUIET, fitted, points
 from program import ROOT, Program, read_arrays
 
 SELALIB_CURVE = ROOT.parent / "shared/reference/dksim4d_polar_ref.dat"
-
-Finding = tuple[str, bool]
 
 
 def rates(vlasta: Program) -> Iterator[Finding]:
@@ -72,16 +66,5 @@ def saturation(vlasta: Program) -> Iterator[Finding]:
         yield text, late.max() < 5 * late.min() and late.min() > 1e4 * size[0] and mass < 1e-3
 
 
-def main() -> int:
-    checks = {it.__name__: it for it in (rates, both_advections, selalib_curve, saturation)}
-    misses = 0
-    with tempfile.TemporaryDirectory() as folder, Program(Path(folder)) as vlasta:
-        for name in sys.argv[1:] or checks:
-            for text, is_met in checks[name](vlasta):
-                print(f"{'ok' if is_met else 'MISSED':<8} {text}", flush=True)
-                misses += not is_met
-    return 1 if misses else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    run_checks(rates, both_advections, selalib_curve, saturation)

@@ -3,37 +3,34 @@
 The exit status is 1 if a figure misses its bound.
 """
 
-import sys
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/end_to_end"))
+from checks import Finding, run_checks
 from program import Program
 from slab_case import CONFIG, differences, rough
 from slab_reference import Slab
-
-Figure = tuple[str, float, float]
-"""What was measured, its value, and its bound."""
 
 MODES = {(0.5, 5): -0.175441 + 0.150370j, (0.3, 6): -0.117121 + 0.121967j}
 PLANES = [(16, 12), (15, 9), (7, 22)]
 
 
-def linear_modes(vlasta: Program) -> Iterator[Figure]:
+def within(name: str, value: float, bound: float) -> Finding:
+    return f"{name}: {value:.1e}", value <= bound
+
+
+def linear_modes(vlasta: Program) -> Iterator[Finding]:
     for (ky, eta), root in MODES.items():
         settings = {"constants.ky": ky, "plasma.eta": eta}
         rows = vlasta.run("slab_itg.toml", settings, "--overwrite").diagnostics()
         mode = rows["mode_real"][:, 0] + 1j * rows["mode_imag"][:, 0]
         measured = 1j * np.log(mode[-1] / mode[-2]) / rows["time"][1]
         name = f"ky = {ky}, eta = {eta}: {measured:.6f}"
-        yield f"{name}, error of the frequency", abs(measured.real / root.real - 1), 0.01
-        yield f"{name}, error of the rate", abs(measured.imag / root.imag - 1), 0.01
+        yield within(f"{name}, error of the frequency", abs(measured.real / root.real - 1), 0.01)
+        yield within(f"{name}, error of the rate", abs(measured.imag / root.imag - 1), 0.01)
 
 
-def bracket(vlasta: Program) -> Iterator[Figure]:
+def bracket(vlasta: Program) -> Iterator[Finding]:
     """With one z, no gradient of temperature and a large amplitude, it is all that acts."""
     steps, dt = 100, 1e-8
     for x, y in PLANES:
@@ -46,12 +43,12 @@ def bracket(vlasta: Program) -> Iterator[Figure]:
         for _ in range(steps):
             expected = slab.step(expected, dt)
         error = np.abs(last - expected).max() / np.abs(expected - first).max()
-        yield f"{x} x {y}: against a direct convolution, over the change of g", error, 1e-11
+        yield within(f"{x} x {y}: against a direct convolution, over the change of g", error, 1e-11)
         energy = result.diagnostics()["free_energy"]
-        yield f"{x} x {y}: change of the free energy", np.ptp(energy) / energy[0], 1e-14
+        yield within(f"{x} x {y}: change of the free energy", np.ptp(energy) / energy[0], 1e-14)
 
 
-def turbulence(vlasta: Program) -> Iterator[Figure]:
+def turbulence(vlasta: Program) -> Iterator[Finding]:
     rows = vlasta.run(CONFIG, {}, "--overwrite").diagnostics()
     energy, drive, lost = (
         rows[name] for name in ("free_energy", "integrated_drive", "integrated_dissipation")
@@ -64,29 +61,18 @@ def turbulence(vlasta: Program) -> Iterator[Figure]:
         f"{rows['substeps'].max():.0f} substeps"
     )
     kept = 1 - (lost[-1] - lost[half]) / (drive[-1] - drive[half])
-    yield "turbulence: share of the second half's drive that is not dissipated", abs(kept), 0.1
+    yield within("turbulence: share of the second half's drive that is not dissipated", abs(kept), 0.1)
     residual = np.abs(energy - energy[0] - drive + lost).max()
-    yield "turbulence: the balance's residual over the integrated drive", residual / drive[-1], 0.01
+    yield within("turbulence: the balance's residual over the integrated drive", residual / drive[-1], 0.01)
 
 
-def ranks(vlasta: Program) -> Iterator[Figure]:
+def ranks(vlasta: Program) -> Iterator[Finding]:
     case = rough((24, 21, 6, 8, 4), steps=20, dt=0.05, amplitude=3) | {"runtime.gpus": 0}
     alone = vlasta.run(CONFIG, case, output="alone")
     for exchange in ("transpose", "halo"):
         result = vlasta.run(CONFIG, case | {"runtime.exchange": exchange}, "--overwrite", ranks=4)
-        yield f"4 ranks against one, {exchange}", max(differences(result, alone).values()), 1e-11
-
-
-def main() -> int:
-    misses = 0
-    with tempfile.TemporaryDirectory() as folder, Program(Path(folder)) as vlasta:
-        for part in (linear_modes, bracket, ranks, turbulence):
-            for name, value, bound in part(vlasta):
-                missed = not value <= bound
-                misses += missed
-                print(f"{name}: {value:.1e}{f', OVER {bound}' if missed else ''}", flush=True)
-    return int(misses > 0)
+        yield within(f"4 ranks against one, {exchange}", max(differences(result, alone).values()), 1e-11)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_checks(linear_modes, bracket, ranks, turbulence)

@@ -13,7 +13,7 @@ void check(cufftResult status) {
   }
 }
 
-cufftDoubleComplex* as_complex(double* values) {
+cufftDoubleComplex* as_cufft(double* values) {
   return reinterpret_cast<cufftDoubleComplex*>(values);
 }
 
@@ -38,9 +38,9 @@ void FftBatch::plan(Cuda& device) {
 
 void FftBatch::run(Cuda& device, double* from, double* to) const {
   const cufftHandle plan = cuda_plans_[device.index]->handle;
-  if (shape_.kind == FftKind::real_forward) return check(cufftExecD2Z(plan, from, as_complex(to)));
-  if (shape_.kind == FftKind::real_backward) return check(cufftExecZ2D(plan, as_complex(from), to));
-  check(cufftExecZ2Z(plan, as_complex(from), as_complex(to),
+  if (shape_.kind == FftKind::real_forward) return check(cufftExecD2Z(plan, from, as_cufft(to)));
+  if (shape_.kind == FftKind::real_backward) return check(cufftExecZ2D(plan, as_cufft(from), to));
+  check(cufftExecZ2Z(plan, as_cufft(from), as_cufft(to),
                      shape_.kind == FftKind::forward ? CUFFT_FORWARD : CUFFT_INVERSE));
 }
 

@@ -9,34 +9,34 @@
 namespace vlasta {
 namespace {
 
-constexpr int taps = LinesAlongX::taps;
-using Powers = std::array<double, taps>;
+constexpr int green_taps = LinesAlongX::taps;
+using Powers = std::array<double, green_taps>;
 
 /// The integrals of t^p exp(-rate t) from 0 to 1. Each recurrence is stable in its own range.
 Powers decaying_moments(double rate) {
   const double end = std::exp(-rate);
   Powers moments{};
-  if (rate > taps) {
+  if (rate > green_taps) {
     moments[0] = (1 - end) / rate;
-    for (int power = 1; power < taps; ++power)
+    for (int power = 1; power < green_taps; ++power)
       moments[power] = (power * moments[power - 1] - end) / rate;
     return moments;
   }
   double moment = 0;
   for (int power = 48; power > 0; --power) {
     moment = (rate * moment + end) / power;
-    if (power <= taps) moments[power - 1] = moment;
+    if (power <= green_taps) moments[power - 1] = moment;
   }
   return moments;
 }
 
 /// Lagrange's polynomials through `nodes`.
-std::array<Powers, taps> cardinal_polynomials(const Powers& nodes) {
-  std::array<Powers, taps> polynomials{};
-  for (int tap = 0; tap < taps; ++tap) {
+std::array<Powers, green_taps> cardinal_polynomials(const Powers& nodes) {
+  std::array<Powers, green_taps> polynomials{};
+  for (int tap = 0; tap < green_taps; ++tap) {
     Powers& terms = polynomials[tap] = {1};
-    for (int other = 0; other < taps; ++other) {
-      for (int power = taps - 1; other != tap && power >= 0; --power) {
+    for (int other = 0; other < green_taps; ++other) {
+      for (int power = green_taps - 1; other != tap && power >= 0; --power) {
         terms[power] = ((power > 0 ? terms[power - 1] : 0) - nodes[other] * terms[power]) /
                        (nodes[tap] - nodes[other]);
       }
@@ -56,7 +56,7 @@ std::vector<double> tabulate_cells(const LinesAlongX& grid, double scale) {
   for (int cell = 0; cell < grid.cells(); ++cell) {
     const double width = node(cell + 1) - node(cell);
     std::array<Powers, 2> places{};  // Of the taps, from the cell's end and from its start.
-    for (int tap = 0; tap < taps; ++tap) {
+    for (int tap = 0; tap < green_taps; ++tap) {
       places[1][tap] = (node(grid.first_tap(cell) + tap) - node(cell)) / width;
       places[0][tap] = 1 - places[1][tap];
     }
@@ -67,11 +67,11 @@ std::vector<double> tabulate_cells(const LinesAlongX& grid, double scale) {
       entries[0] = std::exp(-k * width);
       Powers moments = decaying_moments(k * width);
       for (const int way : {0, 1}) {
-        for (int power = 0; way == 1 && k == 0 && power < taps; ++power)
+        for (int power = 0; way == 1 && k == 0 && power < green_taps; ++power)
           moments[power] = node(cell) / (power + 1) + width / (power + 2);
-        for (int tap = 0; tap < taps; ++tap) {
-          double& weight = entries[(1 + way * taps + tap) * cells];
-          for (int power = 0; power < taps; ++power)
+        for (int tap = 0; tap < green_taps; ++tap) {
+          double& weight = entries[(1 + way * green_taps + tap) * cells];
+          for (int power = 0; power < green_taps; ++power)
             weight += scale * width * polynomials[way][tap][power] * moments[power];
         }
       }

@@ -27,7 +27,7 @@ cublasHandle_t handle_for(const Cuda& device, cublasPointerMode_t scalars) {
   return handle;
 }
 
-cublasOperation_t operation(const Factor& factor) {
+cublasOperation_t cublas_operation(const Factor& factor) {
   return factor.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
 }
 
@@ -46,9 +46,9 @@ void start_blas(Cuda& device) {
 /// cuBLAS stores matrices by columns, so it sees the transposes, in the other order.
 void multiply(Cuda& device, const Matrix& product, const Factor& left, const Factor& right,
               double scale, double kept) {
-  check_blas(cublasDgemm(handle_for(device, CUBLAS_POINTER_MODE_HOST), operation(right),
-                         operation(left), product.columns, product.rows, left.columns(), &scale,
-                         right.matrix.values, static_cast<int>(right.matrix.stride),
+  check_blas(cublasDgemm(handle_for(device, CUBLAS_POINTER_MODE_HOST), cublas_operation(right),
+                         cublas_operation(left), product.columns, product.rows, left.columns(),
+                         &scale, right.matrix.values, static_cast<int>(right.matrix.stride),
                          left.matrix.values, static_cast<int>(left.matrix.stride), &kept,
                          product.values, static_cast<int>(product.stride)));
 }

@@ -55,6 +55,13 @@ struct SplineFactors {
   VLASTA_FORMULA const SplineRowOf<Real>* rows() const {
     return reinterpret_cast<const SplineRowOf<Real>*>(&ghost(spline_reach(bands) + 1));
   }
+  /// Those of a part of a line with no end within reach. Needs steady rows.
+  template <class Real>
+  VLASTA_FORMULA SplineFactors far_from_ends(int nodes) const {
+    const double* moved = tables + steady.begin * sizeof(SplineRowOf<Real>) / sizeof(double);
+    return {bands, nodes, nodes, {0, nodes}, {}, moved, precision};
+  }
+
   VLASTA_FORMULA int rows_left_out() const { return steady.empty() ? 0 : steady.size() - 1; }
   VLASTA_FORMULA int table_size() const {
     if (bands == 0) return 0;

@@ -7,6 +7,36 @@
 
 namespace vlasta {
 
+/// One of the two passes of a solve, a node at a time.
+template <int Bands, class Value>
+class SplineRecurrence {
+ public:
+  using Row = SplineRowOf<ScalarOf<Value>>;
+
+  VLASTA_FORMULA Value forwards(Value value, const Row& row) {
+    value = advance(value, row.lower);
+    if constexpr (std::is_same_v<ScalarOf<Value>, float>) {
+      return row.inverse_pivot * value + row.pivot_rest * value;
+    } else {
+      return row.inverse_pivot * value;
+    }
+  }
+  VLASTA_FORMULA Value backwards(const Value& value, const Row& row) {
+    return advance(value, row.upper);
+  }
+
+ private:
+  VLASTA_FORMULA Value advance(Value value, const ScalarOf<Value>* factors) {
+    VLASTA_UNROLL
+    for (int band = Bands - 1; band >= 0; --band) value = value - factors[band] * recent_[band];
+    VLASTA_UNROLL
+    for (int band = Bands - 1; band > 0; --band) recent_[band] = recent_[band - 1];
+    return recent_[0] = value;
+  }
+
+  Value recent_[Bands] = {};
+};
+
 /// Applies spline factors to a line in place. A Line has `Value get(int)`, `set(int, Value)` and a
 /// constant `burst`: how many values to load before the first is used. `after_burst()` is its to
 /// use. The factors have the precision of the Value. A Line with `row(int)` has its own copy of
@@ -37,22 +67,12 @@ class SplineSolver {
   // The stages are public so that several threads can share a line. Each then runs through the
   // `spline_reach` rows before its own without storing, which recovers the recurrence's state.
 
-  VLASTA_FORMULA void restart() {
-    VLASTA_UNROLL
-    for (int band = 0; band < Bands; ++band) recent_[band] = Value{};
-  }
+  VLASTA_FORMULA void restart() { pass_ = {}; }
 
   VLASTA_FORMULA void eliminate(Range rows, bool stores = true) {
     stores_ = stores;
     walk<1>(rows, [&](Value value, const Row& row, bool /*steady*/) {
-      VLASTA_UNROLL
-      for (int band = Bands - 1; band >= 0; --band) value = value - row.lower[band] * recent_[band];
-      remember(value);
-      if constexpr (std::is_same_v<Real, float>) {
-        return row.inverse_pivot * value + row.pivot_rest * value;
-      } else {
-        return row.inverse_pivot * value;
-      }
+      return pass_.forwards(value, row);
     });
   }
 
@@ -103,10 +123,7 @@ class SplineSolver {
       for (int band = 0; band < Bands; ++band) {
         if (!steady) value = value - row.border[band] * border_[band];
       }
-      VLASTA_UNROLL
-      for (int band = Bands - 1; band >= 0; --band) value = value - row.upper[band] * recent_[band];
-      remember(value);
-      return value;
+      return pass_.backwards(value, row);
     });
   }
 
@@ -163,16 +180,10 @@ class SplineSolver {
     }
   }
 
-  VLASTA_FORMULA void remember(const Value& value) {
-    VLASTA_UNROLL
-    for (int band = Bands - 1; band > 0; --band) recent_[band] = recent_[band - 1];
-    recent_[0] = value;
-  }
-
   const SplineFactors& factors_;
   Line& line_;
   bool stores_ = true;
-  Value recent_[Bands] = {};
+  SplineRecurrence<Bands, Value> pass_;
   Value border_[Bands] = {};
 };
 

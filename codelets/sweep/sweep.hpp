@@ -94,9 +94,4 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
 
 std::size_t cpu_sweep_scratch(const Sweep& sweep, const StripShape& strip);
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip);
-/// Whether the CUDA kernels of this scheme use spare tiles.
-inline bool uses_spare_tiles(Interpolation scheme, int dimensions) {
-  return bands_of(scheme) == 0 && dimensions > 1;
-}
-
 }  // namespace vlasta

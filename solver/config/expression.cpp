@@ -18,7 +18,7 @@ namespace {
 using AxisSet = unsigned;
 constexpr AxisSet first_axis = 1;
 constexpr AxisSet everything = ~0U;
-constexpr AxisSet start = 1U << 31;
+constexpr AxisSet uncomputed = 1U << 31;
 
 constexpr std::size_t scratch_values = 1 << 20;
 
@@ -73,7 +73,7 @@ class LineEvaluator {
   struct Step {
     double* values = nullptr;
     Operation::Operands operands{};
-    AxisSet depends_on = start;
+    AxisSet depends_on = uncomputed;
     int axis = -1;  ///< Where the step reads one.
   };
 

@@ -94,7 +94,7 @@ void read_polar_scheme(const Setting& root, Config& config, PolarConfig& polar) 
     interpolation.refuse(fmt::format("this needs at least {} points along r and theta", taps));
 }
 
-OutputOffer read(const Setting& root, Config& config) {
+OutputOffer read_polar_case(const Setting& root, Config& config) {
   const bool is_kinetic = config.model != ModelName::guiding_centre;
   const bool has_mu = config.model == ModelName::gyrokinetic;
   auto polar = std::make_shared<PolarConfig>();
@@ -147,7 +147,11 @@ double streaming_rate(const Config& config) {
 }
 
 ModelReader guiding_centre_reader() {
-  return {ModelName::guiding_centre, "guiding-centre", {"initial", "field"}, {"r", "theta"}, read};
+  return {ModelName::guiding_centre,
+          "guiding-centre",
+          {"initial", "field"},
+          {"r", "theta"},
+          read_polar_case};
 }
 
 ModelReader drift_kinetic_reader() {
@@ -155,7 +159,7 @@ ModelReader drift_kinetic_reader() {
           "drift-kinetic",
           {"profiles", "initial", "field"},
           {"r", "theta", "z", "v"},
-          read};
+          read_polar_case};
 }
 
 ModelReader gyrokinetic_reader() {
@@ -163,7 +167,7 @@ ModelReader gyrokinetic_reader() {
           "gyrokinetic",
           {"profiles", "initial", "field"},
           {"r", "theta", "z", "v", "mu"},
-          read};
+          read_polar_case};
 }
 
 }  // namespace vlasta

@@ -7,10 +7,10 @@
 namespace vlasta {
 namespace {
 
-const Names axis_names{"x", "y", "z", "v", "mu"};
+const Names slab_axis_names{"x", "y", "z", "v", "mu"};
 
 void read_grid(const Setting& grid, Config& config) {
-  grid.allow(axis_names);
+  grid.allow(slab_axis_names);
   for (const std::string& name : space_axis_names) {
     const Setting table = grid.required(name);
     config.space_axes.push_back(read_axis(table, 1, {"periodic"}));
@@ -51,7 +51,7 @@ void read_perturbation(const Setting& table, Config& config) {
   }
 }
 
-OutputOffer read(const Setting& root, Config& config) {
+OutputOffer read_slab_case(const Setting& root, Config& config) {
   read_grid(root.required("grid"), config);
   config.slab = std::make_shared<SlabConfig>(read_plasma(root.required("plasma")));
   read_perturbation(root.required("initial"), config);
@@ -66,7 +66,8 @@ OutputOffer read(const Setting& root, Config& config) {
 }  // namespace
 
 ModelReader slab_reader() {
-  return {ModelName::slab, "gyrokinetic-slab", {"plasma", "initial"}, axis_names, read};
+  return {
+      ModelName::slab, "gyrokinetic-slab", {"plasma", "initial"}, slab_axis_names, read_slab_case};
 }
 
 }  // namespace vlasta

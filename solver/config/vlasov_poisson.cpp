@@ -28,7 +28,7 @@ std::vector<Expression> read_drive(const Setting& table, const std::vector<Axis>
   return components;
 }
 
-OutputOffer read(const Setting& root, Config& config) {
+OutputOffer read_vlasov_case(const Setting& root, Config& config) {
   const Setting grid = root.required("grid");
   config.space_axes = read_space_axes(grid);
   const Setting species = root.optional("species");
@@ -53,7 +53,7 @@ ModelReader vlasov_poisson_reader() {
           "vlasov-poisson",
           {"species", "drive", "walls"},
           phase_axis_names(),
-          read};
+          read_vlasov_case};
 }
 
 }  // namespace vlasta

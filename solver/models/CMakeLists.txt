@@ -1,6 +1,7 @@
 add_library(vlasta_models
   costs.cpp
   distribution.cpp
+  exchange.cpp
   general_axes.cpp
   grids.cpp
   host_fill.cpp
@@ -20,4 +21,3 @@ add_subdirectory(polar)
 add_subdirectory(slab)
 add_subdirectory(vlasov_poisson)
 target_link_libraries(vlasta_models PUBLIC vlasta_config PRIVATE vlasta_codelets vlasta_output)
-target_compile_options(vlasta_models PRIVATE -O1)

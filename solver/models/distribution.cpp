@@ -6,6 +6,7 @@
 
 #include "codelets/fill/codelets.hpp"
 #include "codelets/general/wall_sums.hpp"
+#include "codelets/halo/routes.hpp"
 #include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 
@@ -93,16 +94,11 @@ Rates Distribution::velocity_rates(int first_velocity) const {
           static_cast<std::size_t>(first_velocity)};
 }
 
-double Distribution::cells_a_unit_field(int axis, double dt) const {
-  return -species_.charge / species_.mass * dt / species_.velocity_axes[axis].spacing();
-}
-
 void Distribution::submit_kick(Advection& row, int space_block, const Force& force, double dt,
                                Buffer& outflow) {
   const Force::Part part = force.on(space_block);
-  Rates rates{static_cast<int>(species_.velocity_axes.size()), part.axis_step, part.first_item};
-  for (int axis = 0; axis < rates.dimensions; ++axis)
-    rates.scale[axis] = cells_a_unit_field(axis, dt);
+  const Rates rates{static_cast<int>(species_.velocity_axes.size()), part.axis_step,
+                    part.first_item, kick_scales(species_, dt)};
   row.kick(row_options(space_block), rates, part.field, outflow);
 }
 
@@ -120,9 +116,7 @@ void Distribution::drift(double dt) {
   if (mirrors_) mirrors_->send();
   for (int column = own_columns_.begin; column < own_columns_.end; ++column) {
     Rates rates = velocity_rates(tiling_.slow.block(column).begin);
-    for (int axis = 0; axis < rates.dimensions; ++axis) {
-      rates.scale[axis] = -dt / config_.space_axes[axis].spacing();
-    }
+    rates.scale = drift_scales(config_.space_axes, dt);
     const TaskOptions options = column_options(column);
     const int own = column - own_columns_.begin;
     columns_[own].drift(options, rates, velocities_,
@@ -148,17 +142,13 @@ void Distribution::prepare_kicker(int cells) {
   if (kicker_) runtime_.wait();
   kicker_ = std::make_unique<Kicker>();
   kicker_->cells = cells;
-  std::vector<SweptAxis> axes = swept_axes(species_.velocity_axes);
-  if (plan_.uses_halos()) {
-    const int plane = tiling_.slow.points() / axes.back().points;
-    kicker_->halos.emplace(runtime_, tiling_, plane,
-                           HaloRoutes(slabs_of(tiling_.slow, plane, plan_.ranks),
-                                      axes.back().periodic, config_.scheme.interpolation, cells));
-    if (!own_rows_.empty()) axes.back() = kicker_->halos->routes().axis_of(rank_);
-  }
-  kicker_->method.emplace(SweepPlan(config_.scheme.interpolation, axes, plan_.kernels, 0,
-                                    tiling_.precision, general_kick(config_, species_)),
-                          plan_.fuse, plan_.has_spare_tiles);
+  kicker_->exchange =
+      KickExchange::make(runtime_, plan_, tiling_, swept_axes(species_.velocity_axes),
+                         config_.scheme.interpolation, cells);
+  kicker_->method.emplace(
+      SweepPlan(config_.scheme.interpolation, kicker_->exchange->axes(), plan_.kernels, 0,
+                tiling_.precision, general_kick(config_, species_)),
+      plan_.fuse, plan_.has_spare_tiles);
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
     kicker_->rows.emplace_back(
         runtime_, *kicker_->method,
@@ -167,11 +157,7 @@ void Distribution::prepare_kicker(int cells) {
 }
 
 StripTiles Distribution::kicked_strip(int space_block, Buffers tiles) {
-  StripTiles strip =
-      kicker_->halos
-          ? kicker_->halos->between_halos(space_block, std::move(tiles))
-          : StripTiles{strip_of(tiling_, space_block, {0, tiling_.slow.blocks()}, {}, {}).shape,
-                       std::move(tiles)};
+  StripTiles strip = kicker_->exchange->strip(space_block, std::move(tiles));
   strip.first_item = tiling_.fast.block(space_block).begin;
   return strip;
 }
@@ -179,34 +165,19 @@ StripTiles Distribution::kicked_strip(int space_block, Buffers tiles) {
 /// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.
 bool Distribution::widen_for(const Force& force, double dt) {
   if (!plan_.uses_halos()) return false;
-  const int last = static_cast<int>(species_.velocity_axes.size()) - 1;
-  const int cells =
-      HaloRoutes::cells_for(force.strongest() * std::abs(cells_a_unit_field(last, dt)),
-                            species_.velocity_axes.back().points);
+  const double scale = kick_scales(species_, dt)[species_.velocity_axes.size() - 1];
+  const int cells = HaloRoutes::cells_for(force.strongest() * std::abs(scale),
+                                          species_.velocity_axes.back().points);
   if (cells == kicker_->cells) return false;
   prepare_kicker(cells);
   return true;
 }
 
 void Distribution::send_edges() {
-  for (int row = 0; kicker_->halos && row < tiling_.fast.blocks(); ++row) {
+  for (int row = 0; row < tiling_.fast.blocks(); ++row) {
     TaskOptions options = row_options(row);
     options.priority = 2;
-    kicker_->halos->submit(options, tiles_, row);
-  }
-}
-
-void Distribution::move_row(int space_block, const TiledArray& on_kicker, int kicker_row,
-                            bool to_kicker) {
-  if (plan_.ranks == 1 || plan_.uses_halos()) return;
-  const int kicker = tiling_.fast.owner(space_block);
-  for (int column = 0; column < tiling_.slow.blocks(); ++column) {
-    const int drifter = tiling_.slow.owner(column);
-    if (drifter == kicker) continue;
-    Buffer* resting = tiles_.tile(space_block, column);
-    Buffer* visiting = on_kicker.tile(kicker_row, column);
-    to_kicker ? runtime_.move(resting, drifter, visiting, kicker)
-              : runtime_.move(visiting, kicker, resting, drifter);
+    kicker_->exchange->send_edges(options, tiles_, row);
   }
 }
 
@@ -223,7 +194,8 @@ void Distribution::finish_row(int space_block, const Force& force) {
 void Distribution::kick(const Force& force, double dt) {
   if (widen_for(force, dt)) send_edges();
   turn_ = 1 - turn_;
-  for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, true);
+  for (int row = 0; row < tiling_.fast.blocks(); ++row)
+    kicker_->exchange->bring(tiles_, row, tiles_, row);
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
     const int own = row - own_rows_.begin;
     submit_kick(kicker_->rows[own], row, force, dt, sums().outflow.part(own));
@@ -232,7 +204,7 @@ void Distribution::kick(const Force& force, double dt) {
   // Phased tiles would put a fence before each task that follows one on the same row.
   for (int row = own_rows_.begin; plan_.gpu_workers == 0 && row < own_rows_.end; ++row)
     finish_row(row, force);
-  for (int row = 0; row < tiling_.fast.blocks(); ++row) move_row(row, tiles_, row, false);
+  for (int row = 0; row < tiling_.fast.blocks(); ++row) kicker_->exchange->send_back(tiles_, row);
   if (!no_outflow_ && drifts_all_axes())
     sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
 }
@@ -275,8 +247,8 @@ void Distribution::visit(const Force& force, double dt, const StateVisitor& visi
       if (!tiling_.fast.blocks_of(kicker).contains(row) || !visitor.wants(tiling_.fast.block(row)))
         continue;
       const TaskOptions options = row_options(row);
-      if (kicker_->halos) kicker_->halos->submit(options, tiles_, row);
-      move_row(row, *copies_, round % slots, true);
+      kicker_->exchange->send_edges(options, tiles_, row);
+      kicker_->exchange->bring(tiles_, row, *copies_, round % slots);
       if (!own_rows_.contains(row)) continue;
       if (!own_columns_.empty()) {
         runtime_.submit(options, CopyTiles{own[row].shape.bytes() / sizeof(double)}, own[row].tiles,

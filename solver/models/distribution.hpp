@@ -8,9 +8,9 @@
 #include <string>
 
 #include "codelets/general/edges.hpp"
-#include "codelets/halo/exchange.hpp"
 #include "codelets/reduction/all_sum.hpp"
 #include "codelets/sweep/advection.hpp"
+#include "solver/models/exchange.hpp"
 #include "solver/models/run_plan.hpp"
 #include "solver/models/state.hpp"
 
@@ -74,7 +74,7 @@ class Distribution {
   /// All that kicks up to some reach need.
   struct Kicker {
     int cells = 0;
-    std::optional<HaloExchange> halos;
+    std::unique_ptr<KickExchange> exchange;
     std::optional<SweepMethod> method;
     std::deque<Advection> rows;
   };
@@ -86,13 +86,11 @@ class Distribution {
   Sums make_sums();
   Sums& sums() { return sums_[turn_]; }
   TaskOptions column_options(int velocity_block) const;
-  double cells_a_unit_field(int axis, double dt) const;
   void submit_kick(Advection& row, int space_block, const Force& force, double dt, Buffer& outflow);
   void finish_row(int space_block, const Force& force);
   void prepare_kicker(int cells);
   bool widen_for(const Force& force, double dt);
   StripTiles kicked_strip(int space_block, Buffers tiles);
-  void move_row(int space_block, const TiledArray& on_kicker, int kicker_row, bool to_kicker);
   void release_from_gpu(int space_block, int velocity_block);
 
   Runtime& runtime_;

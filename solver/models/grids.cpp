@@ -62,6 +62,17 @@ PeriodicBox box_of(std::span<const Axis> axes) {
   return box;
 }
 
+Scales drift_scales(std::span<const Axis> space_axes, double dt) {
+  Scales scales{};
+  for (std::size_t axis = 0; axis < space_axes.size(); ++axis)
+    scales[axis] = -dt / space_axes[axis].spacing();
+  return scales;
+}
+
+Scales kick_scales(const SpeciesConfig& species, double dt) {
+  return drift_scales(species.velocity_axes, species.charge / species.mass * dt);
+}
+
 std::vector<double> sampled(const Expression& expression, std::span<const Axis> axes) {
   std::vector<double> values(points_of(axes));
   expression.sample(axes, 0, values);

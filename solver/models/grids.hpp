@@ -22,6 +22,11 @@ double cell_volume(std::span<const Axis> axes);
 std::vector<double> volumes_of(std::span<const Axis> axes);
 std::vector<SweptAxis> swept_axes(std::span<const Axis> axes);
 PeriodicBox box_of(std::span<const Axis> axes);
+/// How many cells a foot lies away along each axis, for a unit velocity or field.
+using Scales = std::array<double, max_group_axes>;
+Scales drift_scales(std::span<const Axis> space_axes, double dt);
+Scales kick_scales(const SpeciesConfig& species, double dt);
+
 /// The values of an expression at every point of a grid.
 std::vector<double> sampled(const Expression& expression, std::span<const Axis> axes);
 /// That of a species' f.

@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "runtime/cost_model.hpp"
-#include "runtime/workers.hpp"
 #include "solver/input_error.hpp"
 #include "solver/models/costs.hpp"
 #include "solver/models/grids.hpp"
@@ -237,6 +236,16 @@ Resources resources_of(const Machine& machine, int ranks) {
         &gpu == machine.gpus.data() ? usable : std::min(usable, resources.gpu_memory_bytes);
   }
   return resources;
+}
+
+WorkerOptions worker_options(const RunPlan& plan, const Machine& machine, bool traced) {
+  WorkerOptions options{plan.policy, plan.cpu_workers, machine.cpus, machine.gpus, traced};
+  options.prefetches = !plan.gpu_share.is_fixed || plan.gpu_share.of_blocks_resident >= 1;
+  options.has_lone_gpu = plan.ranks == 1 && plan.gpu_workers == 1 && plan.cpu_workers == 0 &&
+                         plan.gpu_share.of_blocks_resident >= 1;
+  options.gpus.resize(plan.gpu_workers);
+  for (Gpu& gpu : options.gpus) gpu.free_bytes = plan.gpu_memory_bytes;
+  return options;
 }
 
 bool may_use_gpus(const Config& config) {

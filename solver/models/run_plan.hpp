@@ -7,6 +7,7 @@
 #include "runtime/machine.hpp"
 #include "runtime/task.hpp"
 #include "runtime/tiled_array.hpp"
+#include "runtime/workers.hpp"
 #include "solver/config/config.hpp"
 
 namespace vlasta {
@@ -75,6 +76,8 @@ struct RunPlan {
     return std::min(rows, std::max(2, rows / 8));
   }
 };
+
+WorkerOptions worker_options(const RunPlan& plan, const Machine& machine, bool traced);
 
 /// Whether a run is worth the time that looking for GPUs takes.
 bool may_use_gpus(const Config& config);

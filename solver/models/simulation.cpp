@@ -54,14 +54,6 @@ Choices choices_of(const Config& config, const RunPlan& plan) {
   return choices;
 }
 
-WorkerOptions worker_options(const RunPlan& plan, const Machine& machine, bool traced) {
-  WorkerOptions options{plan.policy, plan.cpu_workers, machine.cpus, machine.gpus, traced};
-  options.prefetches = !plan.gpu_share.is_fixed || plan.gpu_share.of_blocks_resident >= 1;
-  options.gpus.resize(plan.gpu_workers);
-  for (Gpu& gpu : options.gpus) gpu.free_bytes = plan.gpu_memory_bytes;
-  return options;
-}
-
 }  // namespace
 
 std::string describe_machine() {
@@ -119,11 +111,11 @@ const Choices& Simulation::choices() const { return parts_->choices; }
 
 Activity Simulation::activity() const { return parts_->runtime.activity(); }
 
-Trace Simulation::close_trace(const std::filesystem::path& folder) {
-  Trace trace = parts_->runtime.collect_trace();
+Trace Simulation::collect_trace() { return parts_->runtime.collect_trace(); }
+
+void Simulation::stop_and_write_paje(const std::filesystem::path& file) {
   parts_->model.reset();
-  parts_->runtime.stop_and_write_paje(folder / "paje.trace");
-  return trace;
+  parts_->runtime.stop_and_write_paje(file);
 }
 
 }  // namespace vlasta

@@ -53,14 +53,15 @@ class Simulation {
 
   Model& model();
   TaskModel& task_model();
-  /// For work on the model's tiles, which must end before `close_trace`.
+  /// For work on the model's tiles, which must end before `stop_and_write_paje`.
   ModelContext context();
   const Choices& choices() const;
   /// Call it after `Model::drain` or `Model::finish`.
   Activity activity() const;
-  /// Stops the workers, which ends the model. Returns, on rank 0, what all ranks did in the steps
-  /// of `config.trace`, and writes StarPU's Paje trace into `folder` where it has FxT.
-  Trace close_trace(const std::filesystem::path& folder);
+  /// Returns, on rank 0, what all ranks did in the steps of `config.trace`.
+  Trace collect_trace();
+  /// Ends the model, and writes StarPU's own trace where it has FxT.
+  void stop_and_write_paje(const std::filesystem::path& file);
 
  private:
   struct Parts;

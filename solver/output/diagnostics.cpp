@@ -89,10 +89,11 @@ void Diagnostics::write_quantities(ArrayFile& file) {
 void Diagnostics::write_mode_numbers(ArrayFile& file) const {
   const auto& modes = output_.modes;
   if (modes.empty()) return;
-  const ArrayLayout layout{"mode_numbers",
-                           "wavelengths of each mode that fit the box, along x first",
-                           {counting("mode", modes.size())},
-                           {counting("direction", modes.front().size())}};
+  const ArrayLayout layout{
+      "mode_numbers",
+      "wavelengths of each mode that fit the box, in the order of the grid's axes",
+      {counting("mode", modes.size())},
+      {counting("direction", modes.front().size())}};
   std::vector<double> numbers;
   for (const std::vector<int>& mode : modes)
     numbers.insert(numbers.end(), mode.begin(), mode.end());

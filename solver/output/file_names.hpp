@@ -15,6 +15,7 @@ inline constexpr const char* pca = "pca.h5";
 inline constexpr const char* rebuilt = "rebuilt";
 inline constexpr const char* rebuilt_moments = "rebuilt-moments";
 inline constexpr const char* index_suffix = ".xdmf";
+inline constexpr const char* paje = "paje.trace";
 inline constexpr const char* plots = "plots";
 inline constexpr const char* lock = ".vlasta-lock";
 

@@ -19,7 +19,7 @@ namespace names = file_names;
 
 constexpr std::array series_folders{names::snapshots, names::moments, names::slices, names::rebuilt,
                                     names::rebuilt_moments};
-constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", "paje.trace"};
+constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", names::paje};
 
 /// Whether `vlasta plot` gives a picture this name.
 bool is_plot(const std::string& name) {

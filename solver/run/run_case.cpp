@@ -68,9 +68,10 @@ Ending run_case(const World& world, const Config& config, const RunRequest& requ
   }
   on_root(world, save_summary);
   if (request.traced) {
-    pca.reset();
-    const Trace trace = simulation.close_trace(folder.path());
+    const Trace trace = simulation.collect_trace();
     on_root(world, [&] { write_trace(trace, folder.path()); });
+    pca.reset();
+    simulation.stop_and_write_paje(folder.path() / file_names::paje);
   }
   console.out << closing_report(config, summary, recorder->diagnostics(), folder.path());
   return summary.outcome.ending;

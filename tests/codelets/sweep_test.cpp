@@ -46,6 +46,17 @@ TEST(Sweep, FollowsTheReferenceAtEverySimdLevel) {
   }
 }
 
+TEST(Sweep, FollowsTheReferenceOnLongLines) {
+  for (unsigned seed = 0; seed < 80 && !HasFailure(); ++seed) {
+    Random random(seed);
+    std::vector<int> extents{random.between(2000, 9000)};
+    if (seed % 4 == 0) extents.insert(extents.begin() + random.between(0, 1), random.between(1, 4));
+    const SweepCase drawn(random, extents, seed % 3 == 0 ? 17 : 2, draw_precision(random));
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    expect_same(drawn, run_on<Cpu>(drawn), expected_of(drawn));
+  }
+}
+
 TEST(Sweep, EachInterpolationConvergesAtItsOrder) {
   constexpr std::array orders{4, 6, 4, 6, 8, 10, 5};
   for (std::size_t scheme = 0; scheme < orders.size(); ++scheme) {
@@ -155,8 +166,9 @@ TEST_F(CudaSweep, FollowsTheCpu) {
 }
 
 TEST_F(CudaSweep, FollowsTheCpuOnLongLinesAndLargePlanes) {
-  const std::vector<std::vector<int>> grids{{3001},    {9000},    {40'000},   {128, 128}, {513, 9},
-                                            {1500, 3}, {3, 1500}, {160, 150}, {300, 5, 4}};
+  const std::vector<std::vector<int>> grids{{3001},    {9000},    {40'000},   {128, 128},
+                                            {513, 9},  {1500, 3}, {3, 1500},  {160, 150},
+                                            {70, 200}, {40},      {300, 5, 4}};
   for (unsigned seed = 0; seed < 40 * grids.size() && !HasFailure(); ++seed) {
     Random random(seed);
     const int batch = random.between(1, 9);

@@ -8,25 +8,30 @@
 namespace vlasta {
 namespace {
 
+/// A spline along x has rows in its lanes, or else the parts of one row.
+bool solves_rows_in_parts(const Sweep& sweep) {
+  return sweep.solves_splines() && sweep.axes[0].points >= 2048;
+}
+
 /// An odd number of cache lines, so that a column of rows spreads over the cache's sets.
 template <class Real>
-int pitch_for(int row_length) {
-  return round_up(row_length, lane_block_of<Real>) + widest_vector<Real>;
+int pitch_for(const Sweep& sweep) {
+  const int margins = solves_rows_in_parts(sweep) ? 2 * LineBlock<Real>::row_margin : 0;
+  return round_up(sweep.axes[0].points + margins, lane_block_of<Real>) + widest_vector<Real>;
 }
 
 }  // namespace
 
 template <class Real>
 bool ItemDrift<Real>::suits(const Sweep& sweep) {
-  // A spline is solved along x with rows in the lanes.
   return sweep.swept.size() == sweep.dimensions && sweep.is_periodic() && sweep.interpolates &&
-         (!sweep.solves_splines() || sweep.axes[1].points >= lane_block / 2);
+         (!sweep.solves_splines() || sweep.axes[1].points >= lane_block / 2 ||
+          solves_rows_in_parts(sweep));
 }
 
 template <class Real>
 std::size_t ItemDrift<Real>::scratch_size(const Sweep& sweep) {
-  const std::size_t plane =
-      std::size_t{1} * pitch_for<Real>(sweep.axes[0].points) * sweep.axes[1].points;
+  const std::size_t plane = std::size_t{1} * pitch_for<Real>(sweep) * sweep.axes[1].points;
   return doubles_for(plane + (plane + widest_vector<Real>)*sweep.axes[2].points,
                      precision_of<Real>) +
          2 * Scratch::slack;
@@ -34,7 +39,7 @@ std::size_t ItemDrift<Real>::scratch_size(const Sweep& sweep) {
 
 template <class Real>
 ItemDrift<Real>::ItemDrift(const Sweep& sweep, LineBlock<Real>& block, Scratch& scratch)
-    : sweep_(sweep), block_(block), pitch_(pitch_for<Real>(sweep.axes[0].points)) {
+    : sweep_(sweep), block_(block), pitch_(pitch_for<Real>(sweep)) {
   const std::size_t plane = std::size_t{1} * pitch_ * sweep.axes[1].points;
   plane_ = scratch.take<Real>(plane);
   volume_ = scratch.take<Real>((plane + widest_vector<Real>)*sweep.axes[2].points);
@@ -67,14 +72,17 @@ void ItemDrift<Real>::shift_with(const Line<Real>& rows, int item, double* momen
   };
   const ScratchRows<Real> plane{plane_, pitch_};
   const auto along = [&](const Line<Real>& source) {
-    const int at_once = sweep_.solves_splines() ? lane_block_of<Real> : ny;
+    const bool in_parts = solves_rows_in_parts(sweep_);
+    const int margin = in_parts ? LineBlock<Real>::row_margin : 0;
+    const int at_once = in_parts ? 1 : (sweep_.solves_splines() ? lane_block_of<Real> : ny);
     for (int first = 0; first < ny; first += at_once) {
       const int count = std::min(at_once, ny - first);
       with_unroll(sweep_.shape.cpu_unroll, [&]<int Unroll>() {
         shift_along_rows<Taps, Unroll>(stencils[0], source.from(first), count, nx,
-                                       {plane[first], pitch_}, block_.ahead);
+                                       {plane[first] + margin, pitch_}, block_.ahead);
       });
-      if (!sweep_.solves_splines()) continue;
+      if (in_parts) block_.solve_long_row(plane[first]);
+      if (in_parts || !sweep_.solves_splines()) continue;
       std::array<Real*, lane_block_of<Real>> shifted{};
       for (int row = 0; row < count; ++row) shifted[row] = plane[first + row];
       block_.solve_rows(0, std::span(shifted).first(count));

@@ -35,6 +35,13 @@ void LaneStencils<Real>::assign(const Sweep& sweep, int axis, std::span<const in
         }
       }
     }
+    if (!is_scattered()) return;
+    lined_up_ = {{}, 0, Taps};
+    for (int lane = 0; lane < lane_block_of<Real>; ++lane) {
+      offsets_[lane] = lane < lanes ? stencils[lane].offset : 0;
+      for (int tap = 0; lane < lanes && tap < Taps; ++tap)
+        lined_up_.weight[tap][lane] = stencils[lane].weight[tap];
+    }
   });
 }
 

@@ -45,8 +45,16 @@ class LaneStencils {
   void assign(const Sweep& sweep, int axis, std::span<const int> items);
   std::span<const Group> groups() const { return {groups_, static_cast<std::size_t>(count_)}; }
 
+  /// With this many groups it is quicker to line the lanes up, and then apply one stencil.
+  bool is_scattered() const { return count_ >= 4; }
+  /// For that: each lane's weights from the first tap on, and its offset.
+  const Group& lined_up() const { return lined_up_; }
+  int offset_of(int lane) const { return offsets_[lane]; }
+
  private:
   int count_;
+  int offsets_[lane_block_of<Real>];
+  Group lined_up_;
   Group groups_[lane_block_of<Real>];
 };
 

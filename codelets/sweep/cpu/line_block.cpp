@@ -80,6 +80,21 @@ void clear(Real* const* line, Range nodes) {
     std::fill_n(line[node], lane_block_of<Real>, Real{});
 }
 
+/// Copies `count` nodes of one lane, from node `first` on, into another block.
+template <class Real>
+void line_up(const SweptAxis& axis, const Real* lane, int first, int count, Real* to) {
+  if (axis.periodic) first = wrap(first, axis.points);
+  if (first >= -margin && first + count <= axis.points + margin) {
+    VLASTA_UNROLL
+    for (int node = 0; node < count; ++node) *node_of(to, node) = *node_of(lane, first + node);
+    return;
+  }
+  for (int node = 0; node < count; ++node) {
+    const int from = axis.periodic ? wrap(first + node, axis.points) : first + node;
+    *node_of(to, node) = from >= -margin && from < axis.points + margin ? *node_of(lane, from) : 0;
+  }
+}
+
 /// Node i of `target` comes from nodes i, i + 1, ... of the block `source`.
 template <int Taps, int Unroll, class Real>
 void apply_group(const LaneGroup<Real>& group, const Real* source, Real* const* target, int nodes,
@@ -178,6 +193,29 @@ void LineBlock<Real>::solve_rows(int axis, std::span<Real* const> rows) {
 }
 
 template <class Real>
+void LineBlock<Real>::solve_long_row(Real* room) {
+  constexpr int lanes = lane_block_of<Real>;
+  constexpr int longest_part = 256;
+  const SweptAxis& x = sweep_.axes[0];
+  Real* row = room + row_margin;
+  std::copy_n(row + x.points - row_margin, row_margin, room);
+  std::copy_n(row, row_margin, row + x.points);
+  const int reach = round_up(spline_reach(x.spline.bands), 8);
+  const int turns = divide_up(x.points, lanes * longest_part);
+  for (int turn = 0; turn < turns; ++turn) {
+    const Range nodes = even_part(x.points, turns, turn);
+    const int part = round_up(divide_up(nodes.size(), lanes), 8);
+    std::array<Real*, lanes> parts{};
+    for (int lane = 0; lane < lanes; ++lane)
+      parts[lane] = row - reach + std::min(nodes.begin + lane * part, nodes.end - part);
+    transpose_rows<true, Real>(parts, part + 2 * reach, coefficients_, ahead);
+    solve(x.spline.far_from_ends<Real>(part + 2 * reach), false);
+    for (Real*& first : parts) first += reach - row_margin;
+    transpose_rows<false, Real>(parts, part, node_of(coefficients_, reach), ahead);
+  }
+}
+
+template <class Real>
 void LineBlock<Real>::solve_in_place(int axis, Real* first, std::ptrdiff_t pitch) {
   const SplineFactors& factors = sweep_.axes[axis].spline;
   (factors.bands == 1 ? solve_block<1, false, Real>
@@ -203,33 +241,60 @@ void LineBlock<Real>::solve(const SplineFactors& factors, bool gathers) {
 }
 
 template <class Real>
+void LineBlock<Real>::apply(const LaneGroup<Real>& group, const Real* source, Range nodes,
+                            bool accumulate) {
+  with_group_taps(group.taps, [&]<int Taps>() {
+    with_unroll(sweep_.shape.cpu_unroll, [&]<int Unroll>() {
+      apply_group<Taps, Unroll>(group, source, nodes_ + nodes.begin, nodes.size(), accumulate,
+                                ahead);
+    });
+  });
+}
+
+template <class Real>
+void LineBlock<Real>::interpolate_scattered(const SweptAxis& axis,
+                                            const LaneStencils<Real>& stencils, double* outflow) {
+  constexpr int at_once = 96;
+  const LaneGroup<Real>& group = stencils.lined_up();
+  extend_block(axis, group, {-margin, axis.points + margin}, coefficients_, nullptr);
+  for (const LaneGroup<Real>& some : stencils.groups()) {
+    if (outflow != nullptr) extend_block(axis, some, {}, coefficients_, outflow);
+  }
+  alignas(64) Real window[(at_once + max_taps) * lane_block_of<Real>];
+  for (int first = axis.kept.begin; first < axis.kept.end; first += at_once) {
+    const Range nodes = axis.kept.overlap({first, first + at_once});
+    for (int lane = 0; lane < lane_block_of<Real>; ++lane) {
+      line_up(axis, coefficients_ + lane, first + stencils.offset_of(lane),
+              nodes.size() + group.taps - 1, window + lane);
+    }
+    apply(group, window, nodes, false);
+  }
+}
+
+template <class Real>
 void LineBlock<Real>::interpolate(const SweptAxis& axis, const LaneStencils<Real>& stencils,
                                   double* outflow) {
+  if (stencils.is_scattered()) return interpolate_scattered(axis, stencils, outflow);
   bool accumulate = false;
   for (const LaneGroup<Real>& group : stencils.groups()) {
     // Gives `nodes` their values from the coefficients that start `offset` after each.
-    const auto apply = [&](Range nodes, int offset) {
-      if (nodes.empty()) return;
-      with_group_taps(group.taps, [&]<int Taps>() {
-        with_unroll(sweep_.shape.cpu_unroll, [&]<int Unroll>() {
-          apply_group<Taps, Unroll>(group, node_of(coefficients_, nodes.begin + offset),
-                                    nodes_ + nodes.begin, nodes.size(), accumulate, ahead);
-        });
-      });
+    const auto shift = [&](Range nodes, int offset) {
+      if (!nodes.empty())
+        apply(group, node_of(coefficients_, nodes.begin + offset), nodes, accumulate);
     };
     const int reach = group.taps - 1;
     if (axis.periodic) {
       const int offset = wrap(group.offset, axis.points);
       extend_block(axis, group, {0, axis.points + reach}, coefficients_, nullptr);
-      apply({0, axis.points - offset}, offset);
-      apply({axis.points - offset, axis.points}, offset - axis.points);
+      shift({0, axis.points - offset}, offset);
+      shift({axis.points - offset, axis.points}, offset - axis.points);
     } else {
       const Range reached =
           axis.kept.overlap({-margin - group.offset, axis.points + margin - reach - group.offset});
       const Range needed{reached.begin + group.offset, reached.end + group.offset + reach};
       extend_block(axis, group, reached.empty() ? Range{} : needed, coefficients_, outflow);
       if (!accumulate && reached != axis.kept) clear(nodes_, axis.kept);
-      apply(reached, group.offset);
+      shift(reached, group.offset);
     }
     accumulate = true;
   }

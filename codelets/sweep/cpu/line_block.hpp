@@ -43,6 +43,11 @@ class LineBlock {
   void solve_rows(int axis, std::span<Real* const> rows);
   void solve_in_place(int axis, Real* first, std::ptrdiff_t pitch);
 
+  /// The same for one long periodic row, whose parts share the lanes. It starts `row_margin` values
+  /// after `room`, has as many free after its end, and ends up at `room`.
+  static constexpr int row_margin = round_up(spline_reach(max_bands), lane_block);
+  void solve_long_row(Real* room);
+
   /// How often the shift of a line passes over its values.
   int passes_a_line() const { return sweep_.solves_splines() ? 3 : 2; }
 
@@ -56,6 +61,11 @@ class LineBlock {
   void aim_at(Real* block, int nodes);
   /// Writes to `nodes_`.
   void interpolate(const SweptAxis& axis, const LaneStencils<Real>& stencils, double* outflow);
+
+  void interpolate_scattered(const SweptAxis& axis, const LaneStencils<Real>& stencils,
+                             double* outflow);
+  /// Gives `nodes` their values from the block `source`, whose first node is under their first tap.
+  void apply(const LaneGroup<Real>& group, const Real* source, Range nodes, bool accumulate);
 
   const Sweep& sweep_;
   Real* coefficients_;  ///< Node by node, with room for ghost nodes on both sides.

@@ -15,6 +15,18 @@ void shift_general_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<
                          double* lost);
 std::size_t lines_scratch(const Sweep& sweep);
 
+/// The same from one strip into another, with no shared memory, for lines of any length.
+bool can_march(const Sweep& sweep, int axis);
+template <class Real>
+void march_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& from,
+                 const Rows<Real>& to, double* lost);
+
+/// A local scheme on a lone periodic axis in one tile, with at least so many points.
+inline constexpr int shortest_drifted_row = 2 * max_taps;
+template <class Real>
+void drift_rows(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
+                double* moments);
+
 // These take the first two axes in one pass, and need rows that no tile cuts.
 
 /// A local scheme on a periodic group whose points are contiguous.

@@ -16,85 +16,139 @@ std::size_t most_lines(const Sweep& sweep) {
   return lines;
 }
 
-/// One pass for each of `axes`. The outflow so far is added to if `counted`.
+/// Chooses a kernel for each axis of a sweep, and follows f as it trades places with its spares.
 template <class Real>
-void shift_axes(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f, double* outflow,
-                bool counted) {
-  double* lost = take_scratch(device, most_lines(sweep) * f.batch);
-  for (int axis = axes.begin; axis < axes.end; ++axis) {
-    const bool counts = outflow != nullptr && sweep.axes[axis].spills();
-    shift_lines(device, sweep, axis, f, counts ? lost : nullptr);
-    if (counts) {
-      sum_columns(device, lost, sweep.lines(axis), f.batch, outflow, std::exchange(counted, true),
-                  {sweep.general.line_weights[axis]});
+class Passes {
+ public:
+  Passes(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums,
+         SpareTiles<Real>* spare)
+      : device_(borrow(device)),
+        sweep_(sweep),
+        strip_(strip),
+        sums_(sums),
+        spare_(spare),
+        f_(device_, strip, sweep.axes[0].points),
+        other_(spare != nullptr ? Rows<Real>(device_, spare->spares(), f_.length) : f_) {}
+
+  void run() {
+    const bool is_fused =
+        sweep_.swept.size() == sweep_.dimensions && sweep_.prepares && sweep_.interpolates;
+    if (sums_.walls != nullptr || (sums_.moments != nullptr && sweep_.general.takes(0)))
+      shift_general_x();
+    if (is_fused && drift_with_moments()) return;
+    Range left = sweep_.swept;
+    if (kick_two_axes()) left.begin = 2;
+    shift_axes(left);
+    if (sums_.moments == nullptr) return;
+    sum_moments(device_, has_traded_ ? traded_strip_ : strip_, sweep_.displacement, sums_.moments,
+                sweep_.general.weights);
+  }
+
+ private:
+  void trade() {
+    if (!has_traded_) traded_strip_ = spare_->spares();
+    has_traded_ = !has_traded_;
+    spare_->commit();
+    std::swap(f_, other_);
+  }
+
+  bool has_whole_rows() const { return f_.length == sweep_.axes[0].points; }
+
+  /// A general x takes a pass of its own, and the other kernels then leave it alone.
+  void shift_general_x() {
+    const int lines = sweep_.lines(0);
+    const bool adds_lines = sums_.walls != nullptr && lines > 1;
+    Cuda rest = borrow(device_);
+    double* lost = adds_lines ? take_scratch(rest, 2UL * lines * f_.batch) : sums_.walls;
+    shift_lines(rest, sweep_, 0, f_, lost);
+    if (adds_lines) sum_columns(rest, lost, lines, 2 * f_.batch, sums_.walls, false);
+    sweep_.swept.begin = 1;
+    sweep_.displacement.scale[0] = 0;
+  }
+
+  /// Returns whether a kernel could do the rest of a drift, and sum its moments too.
+  bool drift_with_moments() {
+    if (sums_.moments == nullptr || sweep_.spills() || !has_whole_rows()) return false;
+    const bool is_local = !sweep_.solves_splines();
+    if (is_local && spare_ == nullptr) return false;
+    if (sweep_.dimensions == 1) {
+      if (!is_local || !sweep_.is_periodic() || sweep_.general.weights.any() ||
+          f_.length < shortest_drifted_row)
+        return false;
+      drift_rows(device_, sweep_, f_, other_, sums_.moments);
+      trade();
+      return true;
     }
+    if (!is_local && !spline_planes_fit<Real>(sweep_)) return false;
+    shift_axes({2, sweep_.dimensions});
+    if (is_local) {
+      drift_planes(device_, sweep_, f_, other_, sums_.moments);
+      trade();
+    } else {
+      drift_spline_planes(device_, sweep_, f_, sums_.moments);
+    }
+    return true;
   }
-  if (outflow != nullptr && !counted) {
-    check(cudaMemsetAsync(outflow, 0, sizeof(double) * f.batch, device.stream));
+
+  bool kick_two_axes() {
+    if (strip_.points_are_contiguous() || sweep_.swept.size() < 2 || !has_whole_rows())
+      return false;
+    // Halos have no spares, so they must lie along an axis of the pass that needs them.
+    if (sweep_.solves_splines() || spare_ == nullptr ||
+        (sweep_.has_halo() && sweep_.dimensions > 2))
+      return false;
+    kick_planes(device_, sweep_, f_, other_, sums_.outflow);
+    trade();
+    return true;
   }
-}
 
-/// A general x takes a pass of its own. `walls` may be null.
-template <class Real>
-void shift_general_x(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* walls) {
-  if (walls == nullptr || sweep.lines(0) == 1) return shift_lines(device, sweep, 0, f, walls);
-  Cuda rest = borrow(device);
-  double* lost = take_scratch(rest, 2UL * sweep.lines(0) * f.batch);
-  shift_lines(rest, sweep, 0, f, lost);
-  sum_columns(rest, lost, sweep.lines(0), 2 * f.batch, walls, false);
-}
-
-/// Returns whether a two-axis kernel could do the work.
-template <class Real>
-bool drift_by_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments,
-                     SpareTiles<Real>* spare) {
-  const bool local = !sweep.solves_splines();
-  if (local ? spare == nullptr : !spline_planes_fit<Real>(sweep)) return false;
-  shift_axes(device, sweep, {2, sweep.dimensions}, f, nullptr, false);
-  if (local) {
-    drift_planes(device, sweep, f, Rows<Real>(device, spare->spares(), f.length), moments);
-    spare->commit();
-  } else {
-    drift_spline_planes(device, sweep, f, moments);
+  bool marches(int axis) const {
+    if (spare_ == nullptr || !can_march(sweep_, axis)) return false;
+    // A march reads neighbouring lines together, so it takes rows only if no slab holds them.
+    const bool is_along_rows = strip_.points_are_contiguous() && sweep_.stride(axis) == 1;
+    const int points = sweep_.axes[axis].points;
+    if (is_along_rows) return points > (getenv("ROWS") ? atoi(getenv("ROWS")) : 27000);
+    return points >= (getenv("MARCH") ? atoi(getenv("MARCH")) : 64);
   }
-  return true;
-}
 
-template <class Real>
-bool kick_by_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* outflow,
-                    SpareTiles<Real>* spare) {
-  // Halos have no spares, so they must lie along an axis of the pass that needs them.
-  if (sweep.solves_splines() || spare == nullptr || (sweep.has_halo() && sweep.dimensions > 2))
-    return false;
-  const Rows<Real> result(device, spare->spares(), f.length);
-  kick_planes(device, sweep, f, result, outflow);
-  spare->commit();
-  shift_axes(device, sweep, {2, sweep.dimensions}, result, outflow, true);
-  return true;
-}
+  /// One pass for each. The outflow of any axes before is added to.
+  void shift_axes(Range axes) {
+    Cuda rest = borrow(device_);
+    double* lost = take_scratch(rest, most_lines(sweep_) * f_.batch);
+    bool counted = axes.begin > 0;
+    for (int axis = axes.begin; axis < axes.end; ++axis) {
+      const bool counts = sums_.outflow != nullptr && sweep_.axes[axis].spills();
+      if (marches(axis)) {
+        march_lines(rest, sweep_, axis, f_, other_, counts ? lost : nullptr);
+        trade();
+      } else {
+        shift_lines(rest, sweep_, axis, f_, counts ? lost : nullptr);
+      }
+      if (!counts) continue;
+      sum_columns(rest, lost, sweep_.lines(axis), f_.batch, sums_.outflow,
+                  std::exchange(counted, true), {sweep_.general.line_weights[axis]});
+    }
+    if (sums_.outflow != nullptr && !counted)
+      check(cudaMemsetAsync(sums_.outflow, 0, sizeof(double) * f_.batch, device_.stream));
+  }
+
+  Cuda device_;
+  Sweep sweep_;
+  const StripOf<Real>& strip_;
+  SweepSums sums_;
+  SpareTiles<Real>* spare_;
+  Rows<Real> f_;
+  Rows<Real> other_;
+  bool has_traded_ = false;
+  StripOf<Real> traded_strip_;
+};
 
 }  // namespace
 
 template <class Real>
 void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums,
            std::type_identity_t<SpareTiles<Real>>* spare) {
-  Cuda rest = borrow(device);
-  const Rows<Real> f(rest, strip, sweep.axes[0].points);
-  Sweep left = sweep;
-  if (sums.walls != nullptr || (sums.moments != nullptr && sweep.general.takes(0))) {
-    shift_general_x(rest, sweep, f, sums.walls);
-    left.swept.begin = 1;
-    left.displacement.scale[0] = 0;
-  }
-  if (sweep.swept.size() > 1 && f.length == sweep.axes[0].points) {
-    const bool is_drift = sums.moments != nullptr && !sweep.spills();
-    if (is_drift && drift_by_planes(rest, left, f, sums.moments, spare)) return;
-    if (!strip.points_are_contiguous() && kick_by_planes(rest, sweep, f, sums.outflow, spare))
-      return;
-  }
-  shift_axes(rest, sweep, left.swept, f, sums.outflow, sweep.swept.begin > 0);
-  if (sums.moments != nullptr)
-    sum_moments(rest, strip, sweep.displacement, sums.moments, sweep.general.weights);
+  Passes<Real>(device, sweep, strip, sums, spare).run();
 }
 
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {

@@ -67,10 +67,7 @@ class VlasovPoissonKind final : public ModelKind {
     return {};
   }
 
-  bool uses_spare_tiles(const Config& config) const override {
-    return vlasta::uses_spare_tiles(config.scheme.interpolation,
-                                    static_cast<int>(config.space_axes.size()));
-  }
+  bool uses_spare_tiles(const Config& /*config*/) const override { return true; }
 
   std::vector<Tiling> tilings(const Config& config, const RunPlan& plan,
                               int blocks) const override {

@@ -1,0 +1,15 @@
+# Most sources take far less time to compile and to lint than their headers do, so those of one
+# folder are compiled as one. Their private names must therefore differ.
+function(vlasta_join_sources)
+  foreach(target ${ARGV})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    get_target_property(home ${target} SOURCE_DIR)
+    foreach(source ${sources})
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+endfunction()

@@ -1,0 +1,127 @@
+"""The headline case: its speed, and what ranks, mixed devices, tasks and policies do to it."""
+
+import os
+import tempfile
+
+from bench import CORES, SCHEMES, Bench
+from programs import ROOT, Run, Settings, grid
+
+POINTS = 128**4
+LAGRANGE, SPLINE = SCHEMES.values()
+CPU: dict[str, object] = {"runtime.gpus": 0, "time.steps": 40}
+SMALL = grid(32, 32, 32, 32)
+
+
+def gpu(bench: Bench) -> None:
+    bench.row("GPU limit, 128^4", 1e3 * bench.limit(POINTS)["gpu"], "ms")
+    deck = {**grid(128, 128, 128, 128), "time.steps": 128}
+    for name, timer, target in [
+        ("128^4, lagrange5", bench.timer(LAGRANGE), 3.6),
+        ("128^4, spline3", bench.timer(SPLINE), 6.0),
+        ("128^4, vlp4d deck", bench.timer(deck, config=ROOT / "configs/landau_deck.dat"), 5.5),
+        ("32^4, lagrange5", bench.timer(LAGRANGE | SMALL), 0.12),
+    ]:
+        bench.row(f"GPU, {name}", 1e3 * bench.best(timer)[0], "ms", target)
+
+
+def cpu(bench: Bench) -> None:
+    targets = (3, 4) if CORES < 16 else (2, 2.7)
+    for (name, scheme), target in zip(SCHEMES.items(), targets, strict=True):
+        runs = [bench.run(scheme | CPU) for _ in range(bench.repeats)]
+        seconds = min(run.seconds for run in runs)
+        limit = bench.best(lambda: bench.limit(POINTS)["cpu"])[0]
+        bench.ratio(f"CPU, 128^4, {name}, against the limit", seconds, limit, target)
+        startup = min(run.summary["startup_seconds"] for run in runs)
+        bench.row("  start-up", startup / seconds, "steps", 10, f"{startup:.2f} s")
+        bench.row("  peak memory", runs[0].peak_bytes / (8 * POINTS), "x f", 1.5)
+
+
+def ranks(bench: Bench) -> None:
+    for (name, scheme), target in zip(SCHEMES.items(), (1.25, 1.5), strict=True):
+        case = scheme | CPU | {"time.steps": 20}
+        halo = bench.timer(case | {"runtime.exchange": "halo"}, ranks=4)
+        four, one = bench.best(halo, bench.timer(case))
+        bench.ratio(f"4 ranks against 1, halo, {name}", four, one, target)
+    for exchange in ("halo", "transpose"):
+        case = LAGRANGE | CPU | {"time.steps": 10, "runtime.exchange": exchange}
+        run = bench.run(case, "--trace", ranks=4)
+        sent = run.summary["sent_bytes_per_step"] / 2**20
+        note = f"{sent:.0f} MiB a step, {bench.hidden_share()} hidden"
+        bench.row(f"4 ranks, {exchange}, traced", 1e3 * run.seconds, "ms", note=note)
+
+
+def cold(bench: Bench, settings: Settings) -> Run:
+    """With nothing remembered of earlier runs."""
+    home = os.environ["HOME"]
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["HOME"] = empty
+        run = bench.run(settings)
+    os.environ["HOME"] = home
+    return run
+
+
+def devices(bench: Bench) -> None:
+    alone = bench.run(LAGRANGE | {"runtime.cpus": 0}).seconds
+    both = LAGRANGE | {"runtime.cpus": CORES - 1, "runtime.gpus": 1}
+    bench.ratio("auto, cold, CPU and GPU workers", cold(bench, both).seconds, alone, 1.05)
+    dmdas = cold(bench, both | {"runtime.scheduler": "dmdas"})
+    bench.ratio("dmdas, cold, CPU and GPU workers", dmdas.seconds, alone, 1.3)
+    large = bench.run(LAGRANGE | grid(256, 256, 256, 256) | {"time.steps": 32})
+    bench.ratio("256^4 on the GPU, for each 128^4 points", large.seconds / 16, alone, 1.2)
+
+    capped = LAGRANGE | {"runtime.gpu_memory_mib": 1024, "time.steps": 20}
+    gpu = bench.run(capped | {"runtime.cpus": 0}).seconds
+    cpu = bench.run(capped | {"runtime.gpus": 0}).seconds
+    mixed = bench.run(capped | both)
+    bench.ratio("half of f on the GPU: with CPUs, against none", mixed.seconds, gpu, 1)
+    bench.ratio("  against the CPUs alone", mixed.seconds, cpu)
+    on_cpus = mixed.sweeps("cpu") / (mixed.sweeps("cpu") + mixed.sweeps("cuda"))
+    bench.row("  sweeps on the CPUs", 100 * on_cpus, "%")
+    auto = bench.run(capped).seconds
+    bench.ratio("  auto against the best", auto, min(gpu, cpu, mixed.seconds), 1.05)
+
+
+def against_static_loop(bench: Bench, name: str, case: Settings, steps: int, target: float) -> None:
+    graph, loop = bench.best(
+        bench.timer({**case, "time.steps": steps}),
+        lambda: bench.static_loop({**case, "time.steps": steps // 6})["step"],
+    )
+    bench.ratio(f"CPU, {name}, tasks against a static loop", graph, loop, target)
+
+
+def cpu_overheads(bench: Bench) -> None:
+    against_static_loop(bench, "128^4", LAGRANGE | CPU, 60, 1.05)
+    against_static_loop(bench, "32^4", LAGRANGE | CPU | SMALL, 3000, 1.25)
+    traced, plain = bench.best(bench.timer(LAGRANGE | CPU, "--trace"), bench.timer(LAGRANGE | CPU))
+    bench.ratio("CPU, 128^4, traced against not", traced, plain, 1.03)
+
+
+def gpu_overheads(bench: Bench) -> None:
+    plain, traced = bench.best(bench.timer(LAGRANGE), bench.timer(LAGRANGE, "--trace"))
+    bench.ratio("GPU, 128^4, traced against not", traced, plain, 1.03)
+    loop = bench.static_loop(LAGRANGE)
+    for sweep in ("drift", "kick"):
+        in_trace = bench.traced_seconds(f"sweep_{sweep}")
+        bench.ratio(f"GPU, {sweep} in the trace against a bare loop", in_trace, loop[sweep])
+
+
+def policies(bench: Bench, settings: Settings) -> None:
+    for policy in bench.policies():
+        case = {**LAGRANGE, **grid(64, 64, 64, 64), **settings, "runtime.scheduler": policy}
+        try:
+            bench.row(policy, 1e3 * bench.run(case).seconds, "ms")
+        except RuntimeError as failure:
+            print(failure, flush=True)
+            bench.all_met = False
+
+
+def cpu_policies(bench: Bench) -> None:
+    policies(bench, CPU | {"time.steps": 20})
+
+
+def mixed_policies(bench: Bench) -> None:
+    blocks: dict[str, object] = {
+        f"granularity.{kind}_blocks": 8 for kind in ("space", "velocity")
+    }
+    workers = {"runtime.cpus": CORES - 1, "runtime.gpus": 1}
+    policies(bench, blocks | workers | {"time.steps": 10})

@@ -1,0 +1,62 @@
+"""Runs Vlasta under hard conditions. Name some of the checks to run only those."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+
+import numpy as np
+from checks import Finding, run_checks
+from program import Job, Program
+
+SMALL_CASES = {
+    "landau_k05.toml": {"grid.x.points": 16, "grid.vx.points": 32},
+    "diocotron.toml": {"grid.r.points": 12, "grid.theta.points": 8, "time.dt": 0.001},
+    "slab_itg.toml": {"grid.v.points": 4, "grid.mu.points": 1, "time.dt": 0.0001},
+}
+
+
+def peak_bytes(job: Job) -> int:
+    _, status, usage = os.wait4(job.process.pid, 0)
+    assert status == 0, job.wait(None)
+    return 1024 * usage.ru_maxrss
+
+
+def flat_memory(vlasta: Program) -> Iterator[Finding]:
+    for config, settings in SMALL_CASES.items():
+        quiet = settings | {"output.snapshot_every": 0, "output.moments_every": 0}
+        short, long = (
+            peak_bytes(vlasta.start(config, quiet | {"time.steps": steps}, "--overwrite"))
+            for steps in (20_000, 100_000)
+        )
+        text = f"{config}: {short / 2**20:.1f} MiB at 20,000 steps, {long / 2**20:.1f} at 100,000"
+        yield text, long - short < 4 * 2**20
+
+
+def policies_from_cold(vlasta: Program) -> Iterator[Finding]:
+    settings = {"time.steps": 5, "granularity.space_blocks": 4, "granularity.velocity_blocks": 4}
+    usual = vlasta.run("landau_2d2v.toml", settings, "--overwrite").diagnostics()["field_energy"]
+    policies = vlasta("info").stdout.split("Policies:")[1].replace(",", " ").split()
+    worst = 0.0
+    for policy in policies:
+        with tempfile.TemporaryDirectory() as home:
+            options = ("--overwrite", "--scheduler", policy)
+            run = vlasta.run("landau_2d2v.toml", settings, *options, wrapper=["env", f"HOME={home}"])
+        worst = max(worst, np.abs(run.diagnostics()["field_energy"] / usual - 1).max())
+    yield f"{len(policies)} policies with an empty home agree to {worst:.0e}", worst < 1e-11
+
+
+def huge_tiles(vlasta: Program) -> Iterator[Finding]:
+    """As asked for, each of the four tiles would take 2.1 GiB. It needs 18 GiB."""
+    settings = {f"grid.{axis}.points": 182 for axis in ("x", "y", "vx", "vy")}
+    settings |= {"granularity.space_blocks": 2, "granularity.velocity_blocks": 2, "time.steps": 1}
+    case = settings | {"runtime.gpus": 0, "scheme.interpolation": "lagrange3"}
+    alone = vlasta.run("landau_2d2v.toml", case, "--overwrite").diagnostics()
+    for exchange in ("transpose", "halo"):
+        run = vlasta.run("landau_2d2v.toml", case | {"runtime.exchange": exchange}, "--overwrite", ranks=2)
+        gap = np.abs(run.diagnostics()["field_energy"] / alone["field_energy"] - 1).max()
+        tiles = "{space_blocks} x {velocity_blocks}".format(**run.summary())
+        yield f"{exchange}, in {tiles} tiles: {gap:.0e} from one rank", gap < 1e-11
+
+
+if __name__ == "__main__":
+    run_checks(flat_memory, policies_from_cold, huge_tiles)
