@@ -21,6 +21,7 @@ add_library(vlasta_codelets
   sweep/cpu/line_block.cpp
   sweep/cpu/item_drift.cpp
   sweep/cpu/local_kick.cpp
+  sweep/cpu/long_lines.cpp
   sweep/cpu/panels.cpp
   sweep/cpu/sweep.cpp
   sweep/plan.cpp

@@ -75,9 +75,7 @@ void apply_differences(Cpu& /*device*/, std::span<const DifferenceStage> tiles) 
   const FlushDenormals flushing;
   const PolarGrid& grid = tiles[0].grid;
   // Five layers of a band of rows stay in the second cache.
-  const int bands =
-      divide_up(grid.angles, std::max(4, (getenv("BAND") ? atoi(getenv("BAND")) : 24) * 1024 /
-                                             (grid.radii * tiles[0].planes)));
+  const int bands = divide_up(grid.angles, std::max(4, 24 * 1024 / (grid.radii * tiles[0].planes)));
   for (int band = 0; band < bands; ++band) {
     for (const DifferenceStage& tile : tiles)
       tile.with_index(

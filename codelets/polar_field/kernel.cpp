@@ -16,10 +16,11 @@ PolarFieldKernel::PolarFieldKernel(PolarProblem problem, std::vector<Range> slab
     if (in_theta_.contains(layers)) continue;
     const FftLayout values{1, static_cast<int>(order_of(slab).pitch)};
     const int lines = layers * grid.radii;
+    const FftLayout spectra{waves};
     in_theta_.emplace(
         layers,
-        Transforms{FftBatch({FftKind::real_forward, {grid.angles}, lines, values, {waves}}),
-                   FftBatch({FftKind::real_backward, {grid.angles}, lines, {waves}, values})});
+        Transforms{FftBatch({FftKind::real_forward, {grid.angles}, lines, values, spectra}),
+                   FftBatch({FftKind::real_backward, {grid.angles}, lines, spectra, values})});
   }
   for (int block = 0; block < wave_blocks; ++block) {
     const int count = waves_.emplace_back(even_part(waves, wave_blocks, block)).size();

@@ -18,17 +18,20 @@ class MomentsAdder {
  public:
   MomentsAdder(double* moments, int points) : density_(moments), totals_(moments + points) {}
 
-  /// Takes a number, or a vector with once or twice the lanes of the sums.
+  /// Takes a number, or a vector with once or twice the lanes of the sums, less its first
+  /// `skipped`.
   template <class Value>
-  void add(int point, const Value& f) {
+  void add(int point, const Value& f, int skipped = 0) {
     if constexpr (lanes_of<Value> == 1) {
       density_[point] += f;
       singles_.add(f);
     } else {
       const auto add_part = [&]<int First>() {
         const Sums part = widen<First>(f, std::make_integer_sequence<int, lanes_of<Sums>>{});
-        store(density_ + point + First, load<Sums>(density_ + point + First) + part);
-        vectors_.add(part);
+        const Sums share =
+            skipped == 0 ? part : (numbered() >= 1.0 * (skipped - First) ? part : Sums{});
+        store(density_ + point + First, load<Sums>(density_ + point + First) + share);
+        vectors_.add(part, share);
       };
       add_part.template operator()<0>();
       if constexpr (lanes_of < Value >> lanes_of<Sums>)
@@ -67,6 +70,11 @@ class MomentsAdder {
 
  private:
   using Sums = typename VectorOf<sizeof(Vector) / sizeof(double)>::Type;
+
+  static Sums numbered() {
+    static constexpr double numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return load<Sums>(numbers);
+  }
 
   template <int First, class Value, int... Lane>
   static Sums widen(const Value& f, std::integer_sequence<int, Lane...> /*lanes*/) {

@@ -34,7 +34,8 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
     if (blocks > 0) return blocks * ranks;
     const int workers = std::max(plan.cpu_workers, 1);
     const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), ranks));
-    const int most = std::max({own / least_points, std::min(workers, 4 * own / least_points), 1});
+    const int most =
+        std::max({own / least_points, std::min(workers, divide_up(4 * own, least_points)), 1});
     return ranks * blocks_for_cpus(workers, a_worker, points,
                                    divide_up(units_of(axes, 2 * workers * ranks), ranks), most);
   };

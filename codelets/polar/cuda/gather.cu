@@ -111,12 +111,11 @@ void sweep_planes(Cuda& device, const PlaneSweep& sweep, const PlaneFeet& feet, 
     const std::int64_t skipped = layer * sweep.grid.plane();
     Strip rest = f;
     for (int tile = 0; tile < f.tiles; ++tile) rest.values[tile] += skipped;
-    const int skip = getenv("SKIP") ? atoi(getenv("SKIP")) : 0;
-    if (!(skip & 1)) prepare_rows(device, some, 0, rest, rest, coefficients);
-    if (!(skip & 2)) prepare_columns(device, some, 0, whole, coefficients);
-    if (!(skip & 4))
-      interpolate_planes(device, some, 0, whole,
-                         {feet.rings + skipped, feet.angles + skipped, feet.outside}, rest);
+    prepare_rows(device, some, 0, rest, rest, coefficients);
+    prepare_columns(device, some, 0, whole, coefficients);
+
+    interpolate_planes(device, some, 0, whole,
+                       {feet.rings + skipped, feet.angles + skipped, feet.outside}, rest);
   }
 }
 

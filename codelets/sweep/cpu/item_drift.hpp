@@ -13,7 +13,8 @@ class ItemDrift {
  public:
   static bool suits(const Sweep& sweep);
   static std::size_t scratch_size(const Sweep& sweep);
-  ItemDrift(const Sweep& sweep, LineBlock<Real>& block, Scratch& scratch);
+  ItemDrift(const Sweep& sweep, const StripOf<Real>& strip, LineBlock<Real>& block,
+            Scratch& scratch);
 
   /// `rows` are the item's rows along x. `moments` is added to.
   void shift(const Line<Real>& rows, int item, double* moments);
@@ -24,6 +25,7 @@ class ItemDrift {
 
   const Sweep& sweep_;
   LineBlock<Real>& block_;
+  bool has_whole_planes_;
   int pitch_;
   Real* plane_;
   Real* volume_;

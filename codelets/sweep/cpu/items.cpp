@@ -35,7 +35,7 @@ class ItemSweep {
         sums_(sums),
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
-        drift_(sweep, block_, scratch),
+        drift_(sweep, strip, block_, scratch),
         general_(sweep, sums, scratch),
         forecast_(scratch),
         stencils_(*scratch.take<LaneStencils<Real>>(1)) {}

@@ -35,10 +35,10 @@ void LaneStencils<Real>::assign(const Sweep& sweep, int axis, std::span<const in
         }
       }
     }
-    if (!is_scattered()) return;
+    if (count_ == 1) return;
     lined_up_ = {{}, 0, Taps};
     for (int lane = 0; lane < lane_block_of<Real>; ++lane) {
-      offsets_[lane] = lane < lanes ? stencils[lane].offset : 0;
+      offsets_[lane] = lane < lanes ? stencils[lane].offset : groups_[0].offset;
       for (int tap = 0; lane < lanes && tap < Taps; ++tap)
         lined_up_.weight[tap][lane] = stencils[lane].weight[tap];
     }

@@ -47,7 +47,7 @@ class LaneStencils {
 
   /// With this many groups it is quicker to line the lanes up, and then apply one stencil.
   bool is_scattered() const { return count_ >= 4; }
-  /// For that: each lane's weights from the first tap on, and its offset.
+  /// With several groups: each lane's weights from the first tap on, and its offset.
   const Group& lined_up() const { return lined_up_; }
   int offset_of(int lane) const { return offsets_[lane]; }
 

@@ -149,8 +149,11 @@ LineBlock<Real>::LineBlock(const Sweep& sweep, Scratch& scratch) : sweep_(sweep)
 template <class Real>
 void LineBlock<Real>::shift_adjacent(int axis, const Line<Real>& first, int lanes,
                                      const LaneStencils<Real>& stencils, double* outflow) {
-  if (lanes == lane_block_of<Real> && sweep_.interpolates)
-    return shift_into(axis, first, nullptr, stencils, outflow);
+  if (lanes == lane_block_of<Real> && sweep_.interpolates) {
+    if (!shift_in_parts(sweep_.axes[axis], first, stencils, outflow))
+      shift_into(axis, first, nullptr, stencils, outflow);
+    return;
+  }
   const SweptAxis& swept = sweep_.axes[axis];
   for (int node = 0; node < swept.points; ++node)
     std::copy_n(first[node], lanes, node_of(coefficients_, node));

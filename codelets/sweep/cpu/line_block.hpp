@@ -62,6 +62,9 @@ class LineBlock {
   /// Writes to `nodes_`.
   void interpolate(const SweptAxis& axis, const LaneStencils<Real>& stencils, double* outflow);
 
+  /// For lines that no cache holds: a part at a time. Returns whether it could.
+  bool shift_in_parts(const SweptAxis& axis, const Line<Real>& lines,
+                      const LaneStencils<Real>& stencils, double* outflow);
   void interpolate_scattered(const SweptAxis& axis, const LaneStencils<Real>& stencils,
                              double* outflow);
   /// Gives `nodes` their values from the block `source`, whose first node is under their first tap.

@@ -41,16 +41,45 @@ Vector apply_along(const Stencil<Taps, Real>& stencil, const Real* window) {
   return stencil.apply([&](int tap) { return taps[tap]; });
 }
 
-/// Writes the `span` values on each side of the seam of a short row.
-template <class Vector, class Real>
-void repeat_row(const Real* row, int length, int span, Real* seam) {
-  if (length % lanes_of<Vector> == 0) {
-    for (int at = 0; at < 2 * span; at += lanes_of<Vector>)
-      store(seam + at, load<Vector>(row + wrap(at - span, length)));
-    return;
-  }
-  for (int at = 0, from = wrap(-span, length); at < 2 * span; ++at, from = wrap(from + 1, length))
-    seam[at] = row[from];
+/// Shorter rows would be mostly seam.
+template <class Real>
+inline constexpr int shortest_seamed_row = 4 * widest_vector<Real>;
+
+/// Repeats each of a few rows as far as its stencils reach, and only then shifts them, since a load
+/// that straddles recent stores would stall.
+template <int Taps, class Real>
+void shift_along_short_rows(const Stencil<Taps, Real>& shift, const Line<Real>& source, int rows,
+                            int length, ScratchRows<Real> target, Lookahead<Real>& shared) {
+  with_simd<Real>([=, &shared]<class Vector>() {
+    constexpr int lanes = lanes_of<Vector>;
+    constexpr int at_once = 8;
+    constexpr int margin = shortest_seamed_row<Real>;
+    const Stencil<Taps, Real> stencil = shift;
+    const int start = wrap(stencil.offset, length);
+    const int reach = round_up(length, lanes) + Taps - 1;
+    Lookahead<Real> ahead = shared;
+    alignas(64) Real repeated[at_once][3 * margin + 3 * widest_vector<Real>];
+    for (int first = 0; first < rows; first += at_once) {
+      const int count = std::min(at_once, rows - first);
+      for (int row = 0; row < count; ++row) {
+        const Real* values = source[first + row];
+        const auto repeat = [&]<class Value>(int x) {
+          const auto piece = load<Value>(values + x);
+          for (int at = x - start; at < reach; at += length)
+            store(repeated[row] + margin + at, piece);
+        };
+        for (int x = 0; length < lanes && x < length; ++x) repeat.template operator()<Real>(x);
+        for (int x = 0; length >= lanes && x < length; x += lanes)
+          repeat.template operator()<Vector>(std::min(x, length - lanes));
+      }
+      for (int row = 0; row < count; ++row) {
+        for (int x = 0; x < length; x += lanes)
+          store(target[first + row] + x, apply_along<Vector>(stencil, repeated[row] + margin + x));
+        ahead.cover(length);
+      }
+    }
+    shared = ahead;
+  });
 }
 
 /// Reads past the end of a row come from a copy of the values around its seam.
@@ -62,7 +91,6 @@ void shift_along_rows(const Stencil<Taps, Real>& shift, const Line<Real>& source
     constexpr int span = round_up(lanes + Taps - 1, lanes);
     const Stencil<Taps, Real> stencil = shift;
     const int start = wrap(stencil.offset, length);
-    const int step = lanes % length;
     Lookahead<Real> ahead = shared;
     const auto produce = [&]<int Count>(int first_row) {
       const Real* values[Count];
@@ -70,14 +98,11 @@ void shift_along_rows(const Stencil<Taps, Real>& shift, const Line<Real>& source
       VLASTA_UNROLL
       for (int row = 0; row < Count; ++row) {
         values[row] = source[first_row + row];
-        if (length >= span) {
-          VLASTA_UNROLL
-          for (int at = 0; at < span; at += lanes) {
-            store(seams[row] + at, load<Vector>(values[row] + length - span + at));
-            store(seams[row] + span + at, load<Vector>(values[row] + at));
-          }
+        VLASTA_UNROLL
+        for (int at = 0; at < span; at += lanes) {
+          store(seams[row] + at, load<Vector>(values[row] + length - span + at));
+          store(seams[row] + span + at, load<Vector>(values[row] + at));
         }
-        if (length < span) repeat_row<Vector>(values[row], length, span, seams[row]);
       }
       Real* out = target[first_row];
       for (int x = 0, from = start; x < length; x += lanes) {
@@ -94,7 +119,7 @@ void shift_along_rows(const Stencil<Taps, Real>& shift, const Line<Real>& source
         } else {
           shift_from([&](int row) { return seams[row] + span + from - length; });
         }
-        from = from + step < length ? from + step : from + step - length;
+        from = from + lanes < length ? from + lanes : from + lanes - length;
         ahead.cover(Count * lanes);
       }
     };
@@ -132,7 +157,8 @@ void shift_across_rows(const Stencil<Taps, Real>& shift, ScratchRows<Real> sourc
       Real* out[Count];
       VLASTA_UNROLL
       for (int row = 0; row < Count; ++row) out[row] = to.rows[first_row + row];
-      const auto produce_at = [&]<class Value>(int x) {
+      // The first `repeated` lanes have been counted before.
+      const auto produce_at = [&]<class Value>(int x, auto... repeated) {
         Value results[Count];
         VLASTA_UNROLL
         for (int row = 0; row < Count; ++row) {
@@ -142,7 +168,8 @@ void shift_across_rows(const Stencil<Taps, Real>& shift, ScratchRows<Real> sourc
         for (int row = 0; row < Count; ++row) {
           store(out[row] + x, results[row]);
           if (to.moments == nullptr) continue;
-          adder.add(to.first_point + (first_row + row) * to.point_step + x, results[row]);
+          adder.add(to.first_point + (first_row + row) * to.point_step + x, results[row],
+                    repeated...);
         }
       };
       int x = 0;
@@ -150,6 +177,9 @@ void shift_across_rows(const Stencil<Taps, Real>& shift, ScratchRows<Real> sourc
         produce_at.template operator()<Vector>(x);
         ahead.cover(Count * lanes_of<Vector>);
       }
+      if (x > 0 && x < length)
+        return produce_at.template operator()<Vector>(length - lanes_of<Vector>,
+                                                      x + lanes_of<Vector> - length);
       if constexpr (std::is_same_v<Real, float>) {
         using Half = typename VectorOf<lanes_of<Vector> / 2, Real>::Type;
         for (; x + lanes_of<Half> <= length; x += lanes_of<Half>)

@@ -29,17 +29,20 @@ __device__ void for_edge_nodes(const SweptAxis& axis, const Stencil<Taps>& stenc
 }
 
 /// Writes what a local scheme will lose along the first two axes, from the edges of its input. A
-/// block takes a warp's worth of items, and its warps share the lines.
+/// block takes a warp's worth of items, and the warps of `parts` blocks share the lines. Each part
+/// has its own array.
 template <int Taps, bool OneTile, int Threads, class Real>
-__device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, double* outflow) {
+__device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, int parts,
+                                       double* outflow) {
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
-  const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
+  const int part = static_cast<int>(blockIdx.x) % parts;
+  const int item = static_cast<int>(blockIdx.x / parts * warp + threadIdx.x % warp);
   // Small grids wait on each load in turn, so the warps split the two axes between them.
   const int teams = blockDim.x % (2 * warp) == 0 ? 2 : 1;
   const int team = static_cast<int>(threadIdx.x) / warp % teams;
-  const int first = static_cast<int>(threadIdx.x) / warp / teams;
-  const int warps = static_cast<int>(blockDim.x) / warp / teams;
+  const int first = static_cast<int>(threadIdx.x) / warp / teams * parts + part;
+  const int warps = static_cast<int>(blockDim.x) / warp / teams * parts;
   double lost = 0;
   if (item < f.batch) {
     const auto along_x = vx.stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
@@ -69,7 +72,7 @@ __device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, 
     if (team == teams - 1) for_edge_nodes(vy, along_y, sum_row);
   }
   lost = sum_over_warps<Threads>(lost);
-  if (item < f.batch && threadIdx.x < warp) outflow[item] = lost;
+  if (item < f.batch && threadIdx.x < warp) outflow[part * f.batch + item] = lost;
 }
 
 }  // namespace vlasta

@@ -1,3 +1,4 @@
+#include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/edges.cuh"
 
 namespace vlasta {
@@ -11,6 +12,7 @@ constexpr int columns_for = (Taps <= 6 ? 4 : 2) * values_a_double<Real>;
 
 struct KickGrid {
   int edge_blocks = 0;  ///< These come first, and sum the outflow.
+  int edge_parts = 1;
   int column_blocks = 0;
   int lane_blocks = 0;
   int marches = 0;  ///< Along vy.
@@ -28,7 +30,8 @@ __global__ void __launch_bounds__(most_threads, 2)
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
   int block = static_cast<int>(blockIdx.x) - grid.edge_blocks;
-  if (block < 0) return sum_edges<Taps, OneTile, most_threads>(sweep, from, outflow);
+  if (block < 0)
+    return sum_edges<Taps, OneTile, most_threads>(sweep, from, grid.edge_parts, outflow);
   const int first_column =
       (block % grid.column_blocks * static_cast<int>(blockDim.x) + static_cast<int>(threadIdx.x)) /
       lanes * columns;
@@ -114,13 +117,19 @@ void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const
     // Each march first loads the rows under its stencil, so they are cut short only to fill the
     // GPU.
     const int rows = sweep.axes[1].kept.size();
-    grid.marches = std::max(
-        divide_up(rows, sweep.shape.cuda_march),
-        std::min((resident_blocks(kernel, threads, 0) - divide_up(from.batch, warp)) / blocks,
-                 divide_up(rows, 4)));
-    grid.edge_blocks = outflow != nullptr ? divide_up(from.batch, warp) : 0;
+    grid.edge_parts = std::max(1, std::min(edge_sums / round_up(from.batch, warp),
+                                           (sweep.lines(0) + sweep.lines(1)) / 64));
+    grid.edge_blocks = outflow != nullptr ? grid.edge_parts * divide_up(from.batch, warp) : 0;
+    const int waves = std::clamp(rows / 128, 1, 4);
+    grid.marches =
+        std::max(divide_up(rows, sweep.shape.cuda_march),
+                 std::min((waves * resident_blocks(kernel, threads, 0) - grid.edge_blocks) / blocks,
+                          divide_up(rows, 4)));
+    const bool has_parts = outflow != nullptr && grid.edge_parts > 1;
+    double* lost = has_parts ? Scratch(device.scratch).take(edge_sums) : outflow;
     kernel<<<grid.edge_blocks + blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to,
-                                                                                    grid, outflow);
+                                                                                    grid, lost);
+    if (has_parts) sum_columns(device, lost, grid.edge_parts, from.batch, outflow, false);
   });
 }
 

@@ -62,9 +62,7 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes
   grid.lanes = std::min(lanes_within(40UL * threads), threads);
   // Between uneven nodes, the lines of a slab share their tables.
   if (sweep.general.takes(axis) && !sweep.general.axes[axis]->uniform) {
-    static const int knob = getenv("VL_SHARE") ? atoi(getenv("VL_SHARE")) : 3;
-    if (knob > 0)
-      grid.lanes = std::max(grid.lanes, std::min(lanes_within(shared_values / knob), 8));
+    grid.lanes = std::max(grid.lanes, std::min(lanes_within(shared_values / 3), 8));
   }
   if (!grid.rows) {
     grid.lanes =

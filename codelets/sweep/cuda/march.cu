@@ -1,5 +1,3 @@
-#include <climits>
-
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
 
@@ -7,6 +5,34 @@ namespace vlasta {
 namespace {
 
 constexpr int threads = 128;
+/// A window wraps once at most, and a step in a tile is under 2³¹ bytes.
+constexpr int shortest_line = 32;
+
+// Written as conditions, these become branches, with one load in flight at a time.
+__device__ __forceinline__ double load_if(bool wanted, const double* address) {
+  double value = 0;
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p ld.global.nc.f64 %0, [%1]; }"
+               : "+d"(value)
+               : "l"(address), "r"(+wanted));
+  return value;
+}
+__device__ __forceinline__ float load_if(bool wanted, const float* address) {
+  float value = 0;
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p ld.global.nc.f32 %0, [%1]; }"
+               : "+f"(value)
+               : "l"(address), "r"(+wanted));
+  return value;
+}
+__device__ __forceinline__ void store_if(bool wanted, double* address, double value) {
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p st.global.cs.f64 [%0], %1; }"
+               :
+               : "l"(address), "d"(value), "r"(+wanted));
+}
+__device__ __forceinline__ void store_if(bool wanted, float* address, float value) {
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p st.global.cs.f32 [%0], %1; }"
+               :
+               : "l"(address), "f"(value), "r"(+wanted));
+}
 
 /// The nodes that a thread has in registers as it marches.
 template <int Taps, int Bands, class Real>
@@ -19,13 +45,13 @@ struct Window {
   Real values[held + fresh] = {};
   SplineRecurrence<std::max(Bands, 1), Real> elimination;
 
-  /// Moves on by `fresh` nodes, whose values `next()` gives in turn.
+  /// Moves on by `fresh` nodes, whose values `next(index)` gives.
   template <class Next>
   __device__ void advance(const SplineRowOf<Real>& row, const Next& next) {
     VLASTA_UNROLL
     for (int node = 0; node < held; ++node) values[node] = values[node + fresh];
     VLASTA_UNROLL
-    for (int node = held; node < held + fresh; ++node) values[node] = next();
+    for (int node = held; node < held + fresh; ++node) values[node] = next(node - held);
     VLASTA_UNROLL
     for (int node = held; Bands > 0 && node < held + fresh; ++node)
       values[node] = elimination.forwards(values[node], row);
@@ -50,40 +76,44 @@ struct MarchGrid {
   int axis = 0;
   int items = 0;  ///< With those that only pad a row of a tile.
   int marches = 0;
-  int row_step = 0;
-  std::int64_t value_step = 0;
+  int step =
+      0;  ///< From node to node: in the table of rows if the kernel uses that, else in bytes.
 };
 
 /// The nodes of one line of a strip.
-template <class Real>
+template <bool Tabled, class Real>
 struct StridedLine {
-  Real* const* rows;
+  Real* const* rows = nullptr;
+  char* first = nullptr;
   std::int64_t offset;
-  Real* first;
-  std::int64_t step;
+  int step;
 
   __device__ StridedLine(const Rows<Real>& f, const MarchGrid& grid, int first_point, int item)
-      : rows(f.is_one_tile() || grid.row_step == 0 ? nullptr : f.table + first_point / f.length),
-        offset(first_point % f.length * f.point_step + item * f.item_step),
-        first(f.at(first_point / f.length) + offset),
-        step(rows != nullptr ? grid.row_step
-                             : grid.row_step * (f.length * f.point_step) + grid.value_step) {}
+      : offset(first_point % f.length * f.point_step + item * f.item_step), step(grid.step) {
+    if constexpr (Tabled) rows = f.table + first_point / f.length;
+    if constexpr (!Tabled) first = reinterpret_cast<char*>(f.at(first_point / f.length) + offset);
+  }
 
-  __device__ Real* at(int node) const {
-    return rows != nullptr ? rows[node * step] + offset : first + node * step;
+  /// Gives some address for a node that does not `exist`.
+  __device__ Real* at(int node, bool exists) const {
+    if constexpr (Tabled)
+      return reinterpret_cast<Real*>(__ldg(reinterpret_cast<const unsigned long long*>(rows) +
+                                           (exists ? node * step : 0))) +
+             offset;
+    return reinterpret_cast<Real*>(first + std::int64_t{node} * step);
   }
 };
 
 /// A thread takes part of one line, as if that had no ends: beyond an open one it goes on with
 /// zeros.
-template <int Taps, int Bands, class Real>
+template <int Taps, int Bands, bool Tabled, class Real>
 __global__ void __launch_bounds__(threads, 3)
     march(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> from,
           const __grid_constant__ Rows<Real> to, const MarchGrid grid, double* lost) {
   using Nodes = Window<Taps, Bands, Real>;
   const SweptAxis& axis = sweep.axes[grid.axis];
-  const int lines = sweep.lines(grid.axis);
-  const std::int64_t thread = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  const unsigned lines = sweep.lines(grid.axis);
+  const unsigned thread = blockIdx.x * threads + threadIdx.x;
   const bool lines_adjoin = from.point_step == 1;
   const auto item = static_cast<int>((lines_adjoin ? thread / lines : thread) % grid.items);
   const auto line = static_cast<int>((lines_adjoin ? thread : thread / grid.items) % lines);
@@ -91,7 +121,8 @@ __global__ void __launch_bounds__(threads, 3)
 
   const auto stencil = axis.stencil<Taps, Real>(
       sweep.scheme, sweep.displacement.cells(grid.axis, min(item, from.batch - 1)));
-  const Range share = even_part(axis.kept.size(), grid.marches, part);
+  const Range share = grid.marches == 1 ? Range{0, axis.kept.size()}
+                                        : even_part(axis.kept.size(), grid.marches, part);
   const Range own{axis.kept.begin + share.begin, axis.kept.begin + share.end};
   const bool spills_low = axis.spills_low && own.begin == 0;
   const bool spills_high = axis.spills_high && own.end == axis.points;
@@ -101,31 +132,31 @@ __global__ void __launch_bounds__(threads, 3)
   if (item >= from.batch || part >= grid.marches) return;
 
   const int first_point = sweep.first_point_of_line(grid.axis, line);
-  const StridedLine<Real> source(from, grid, first_point, item);
-  const StridedLine<Real> target(to, grid, first_point, item);
+  const StridedLine<Tabled, Real> source(from, grid, first_point, item);
+  const StridedLine<Tabled, Real> target(to, grid, first_point, item);
   const SplineRowOf<Real> row =
       Bands > 0 ? *axis.spline.far_from_ends<Real>(1).template rows<Real>() : SplineRowOf<Real>{};
-  const int points = axis.points;
-  const int last = axis.periodic ? points - 1 : INT_MAX;
+  const unsigned period = axis.periodic ? axis.points : 0;
   const int end = own.end + (spills_high ? max(0, Nodes::lag - stencil.offset) : 0);
-  int first = own.begin - round_up(lead, Nodes::fresh);
-  int next = first + stencil.offset + Nodes::held;
-  if (axis.periodic) next = wrap(next, points);
 
   Nodes window;
   double outside = 0;
-  for (; first < end; first += Nodes::fresh) {
-    window.advance(row, [&] {
-      const int node = next;
-      next = node == last ? 0 : node + 1;
-      return node >= 0 && node < points ? __ldg(source.at(node)) : Real{};
+  for (int first = own.begin - round_up(lead, Nodes::fresh); first < end; first += Nodes::fresh) {
+    int next = first + stencil.offset + Nodes::held;
+    if (axis.periodic) next = wrap(next, axis.points);
+    window.advance(row, [&](int index) {
+      const unsigned node = min(0U + next + index, next + index - period);
+      const bool exists = node < static_cast<unsigned>(axis.points);
+      return load_if(exists, source.at(static_cast<int>(node), exists));
     });
     if (first < own.begin && !spills_low) continue;
+    const int stored = first < own.begin ? 0 : own.end - first;
+    Real skipped = 0;
     window.interpolate(row, stencil, [&](int index, Real value) {
-      const int node = first + index;
-      if (own.contains(node)) store_to_global(target.at(node), value);
-      if (node < 0 || (spills_high && node >= points)) outside += value;
+      store_if(index < stored, target.at(first + index, index < stored), value);
+      if (index >= stored) skipped += value;
     });
+    if (first < own.begin || spills_high) outside += skipped;
   }
   if (lost == nullptr) return;
   if (!sweep.counts_outflow(grid.axis, first_point)) outside = 0;
@@ -140,8 +171,8 @@ __global__ void __launch_bounds__(threads, 3)
 bool can_march(const Sweep& sweep, int axis) {
   const SplineFactors& spline = sweep.axes[axis].spline;
   // Halos have no spares, so they must lie along the axis.
-  return !sweep.general.takes(axis) && sweep.prepares && sweep.interpolates &&
-         (spline.bands == 0 || !spline.steady.empty()) &&
+  return sweep.axes[axis].points >= shortest_line && !sweep.general.takes(axis) && sweep.prepares &&
+         sweep.interpolates && (spline.bands == 0 || !spline.steady.empty()) &&
          (!sweep.has_halo() || axis == sweep.dimensions - 1);
 }
 
@@ -150,11 +181,14 @@ void march_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f
                  const Rows<Real>& to, double* lost) {
   with_taps_and_bands(sweep.scheme, [&]<int Taps, int Bands>() {
     using Nodes = Window<Taps, Bands, Real>;
-    const auto kernel = march<Taps, Bands, Real>;
+    const int row_step = sweep.stride(axis) / from.length;
+    const bool is_tabled = !from.is_one_tile() && row_step > 0;
+    const auto kernel =
+        is_tabled ? march<Taps, Bands, true, Real> : march<Taps, Bands, false, Real>;
     MarchGrid grid{axis,
                    from.point_step == 1 ? from.batch : round_up(from.batch, lane_block_of<Real>)};
-    grid.row_step = sweep.stride(axis) / from.length;
-    grid.value_step = sweep.stride(axis) % from.length * from.point_step;
+    grid.step = is_tabled ? row_step
+                          : static_cast<int>(sweep.stride(axis) * from.point_step * sizeof(Real));
     // Each march first loads its window, so lines are cut only to fill the GPU a few times.
     const std::int64_t lines = std::int64_t{grid.items} * sweep.lines(axis);
     const std::int64_t resident = std::int64_t{threads} * resident_blocks(kernel, threads, 0);

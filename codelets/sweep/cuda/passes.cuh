@@ -41,6 +41,8 @@ template <class Real>
 void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments);
 
 /// A local scheme on a strip whose items lie side by side. Writes `outflow`, unless that is null.
+/// For few items it takes this much scratch, for the parts of that sum.
+inline constexpr int edge_sums = 8192;
 template <class Real>
 void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                  double* outflow);

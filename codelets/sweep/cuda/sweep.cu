@@ -155,7 +155,8 @@ std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
   const std::size_t row_tables = 2 * (strip.points() + Scratch::slack);
   const std::size_t losses =
       std::max(most_lines(sweep), sweep.general.takes(0) ? 2UL * sweep.lines(0) : 0);
-  return row_tables + losses * strip.batch + Scratch::slack + lines_scratch(sweep) +
+  return row_tables + std::max<std::size_t>(losses * strip.batch, edge_sums) + Scratch::slack +
+         lines_scratch(sweep) +
          (strip.point_step == 1 && !sweep.spills() ? cuda_moments_scratch(strip) : 0);
 }
 

@@ -35,12 +35,9 @@ PolarCuts::PolarCuts(const PolarGeometry& geometry, const RunPlan& plan)
   // A task also reads two layers on each side, so on CPUs it takes several thin slabs.
   const int columns = divide_up(plan.tilings[0].slow.blocks(), plan.ranks) * geometry.rings();
   const int busy = divide_up(workers, columns);
-  difference_runs =
-      plan.gpu_workers > 0
-          ? count()
-          : std::min(round_up(divide_up(geometry.layers, getenv("RUN") ? atoi(getenv("RUN")) : 16),
-                              busy),
-                     count());
+  difference_runs = plan.gpu_workers > 0
+                        ? count()
+                        : std::min(round_up(divide_up(geometry.layers, 8), busy), count());
   // Narrow blocks would leave a CPU's lanes empty, and a buffer's size has 31 bits.
   const int waves = spectrum_columns(geometry.grid) / 2;
   const int for_cpus =

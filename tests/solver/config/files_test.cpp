@@ -82,15 +82,17 @@ TEST_F(Files, WhatCannotBeAConfigIsRefused) {
 
 double integral(const Expression& expression, const std::vector<Axis>& axes) {
   std::size_t points = 1;
-  double cell = 1;
-  for (const Axis& axis : axes) {
-    points *= axis.points;
-    cell *= axis.spacing();
-  }
+  for (const Axis& axis : axes) points *= axis.points;
   std::vector<double> values(points);
   expression.sample(axes, 0, values);
   double sum = 0;
-  for (const double value : values) sum += value * cell;
+  for (std::size_t point = 0; point < points; ++point) {
+    std::size_t rest = point;
+    for (const Axis& axis : axes)
+      values[point] *=
+          axis.weight(static_cast<int>(std::exchange(rest, rest / axis.points) % axis.points));
+    sum += values[point];
+  }
   return sum;
 }
 
