@@ -120,8 +120,6 @@ def cpu_policies(bench: Bench) -> None:
 
 
 def mixed_policies(bench: Bench) -> None:
-    blocks: dict[str, object] = {
-        f"granularity.{kind}_blocks": 8 for kind in ("space", "velocity")
-    }
+    blocks: dict[str, object] = {f"granularity.{kind}_blocks": 8 for kind in ("space", "velocity")}
     workers = {"runtime.cpus": CORES - 1, "runtime.gpus": 1}
     policies(bench, blocks | workers | {"time.steps": 10})

@@ -62,8 +62,8 @@ def polar_steps(bench: Bench, device: str) -> None:
 
 
 def pca(bench: Bench, device: str) -> None:
-    """Of every tenth step, in a run that is nonlinear from its start, with the writing of pca.h5."""
-    case = DEVICES[device] | QUIET | {"constants.epsilon": 0.03, "time.steps": 200}
+    """Of every tenth step of the ready case, with the writing of pca.h5."""
+    case = DEVICES[device] | QUIET
     config = CONFIGS / "itg_pca.toml"
     sampled, plain = bench.best(
         *(bench.timer(case | {"pca.every": every}, config=config) for every in (10, 0))

@@ -58,7 +58,9 @@ class Survey:
     def landau(self, points: Points, settings: Settings, *options: str) -> Run:
         """As strongly perturbed as the headline case, so that its kicks cross cells."""
         wave = {} if len(points) == 4 else {"constants.amplitude": 0.05}
-        return self.run(LANDAU[len(points)], points, {**grid(*points), **wave, **settings}, *options)
+        return self.run(
+            LANDAU[len(points)], points, {**grid(*points), **wave, **settings}, *options
+        )
 
     def report(self, name: str, run: Run, base: float = 0, target: float = 0) -> float:
         """Returns the cost a point. The target is for its ratio to `base`."""
@@ -114,7 +116,9 @@ def growth(bench: Bench, device: str) -> None:
         name = f"{device}, ten times the points, to {label(points)}"
         bench.row(f"{name}: time", tenfold * large.seconds / small.seconds, "x", 11)
         # Of the host on CPUs. A GPU's is as the plan counts it.
-        less, more = (it.summary["predicted"]["gpu_bytes"] or it.peak_bytes for it in (small, large))
+        less, more = (
+            it.summary["predicted"]["gpu_bytes"] or it.peak_bytes for it in (small, large)
+        )
         bench.row(f"{name}: memory", tenfold * more / less, "x", 11)
 
 
@@ -135,7 +139,7 @@ def plain_write(files: list[Path], size: int, is_synced: bool) -> float:
 
 
 def writing(case: Survey, kind: str, pattern: str) -> None:
-    """A checkpoint is synced to the disk, and so is its rival."""
+    """A checkpoint is synced to the disk, and so is its rival. Neither reuses the other's pages."""
     bench = case.bench
     settings = {f"output.{kind}_every": 2, "time.steps": 2}
 
@@ -146,8 +150,6 @@ def writing(case: Survey, kind: str, pattern: str) -> None:
     def plain() -> float:
         files = list(bench.output.glob(pattern))
         size = files[0].stat().st_size
-        for file in files if kind == "snapshot" else []:
-            file.unlink()
         rivals = [bench.output / f"plain{index}" for index in range(len(files))]
         return plain_write(rivals, size, is_synced=kind == "checkpoint")
 

@@ -1,5 +1,5 @@
 add_library(vlasta_runtime
-  access.cpp buffer.cpp machine.cpp phases.cpp task_buffers.cpp policies.cpp runtime.cpp tiled_array.cpp timing.cpp trace_recorder.cpp workers.cpp
+  access.cpp buffer.cpp machine.cpp neighbours.cpp phases.cpp task_buffers.cpp policies.cpp runtime.cpp tiled_array.cpp timing.cpp trace_recorder.cpp workers.cpp
   world.cpp)
 target_include_directories(vlasta_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(vlasta_runtime PUBLIC VLASTA_CUDA=$<BOOL:${VLASTA_CUDA}>)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <span>
 #include <utility>
@@ -70,6 +71,7 @@ class Buffer {
   void move_to_host();
 
  private:
+  friend class Neighbours;
   friend class Runtime;
   friend class TaskBuffers;
 
@@ -80,6 +82,8 @@ class Buffer {
   _starpu_data_state* handle_ = nullptr;
   std::shared_ptr<Phases> phases_;  // After the memory, since its destructor waits for the tasks.
   std::int64_t last_phase_ = 0;
+  std::map<int, std::unique_ptr<Buffer>>
+      notes_;  ///< By the rank of this host that it goes to or comes from.
 };
 
 using Buffers = std::vector<Buffer*>;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "runtime/cost_model.hpp"
+#include "runtime/neighbours.hpp"
 #include "runtime/run_ahead.hpp"
 #include "runtime/task_buffers.hpp"
 #include "runtime/trace_recorder.hpp"
@@ -62,7 +63,8 @@ void resize_scratch(Cuda& /*device*/, std::size_t /*size*/) {}
 }  // namespace
 
 struct Runtime::State {
-  State(const World& world, const WorkerOptions& options) : workers(world, options) {}
+  State(const World& world, const WorkerOptions& options)
+      : workers(world, options), neighbours(world, options.gpus.empty() && !getenv("NONEIGH")) {}
 
   template <class Action>
   void guard(const Action& action) {
@@ -77,6 +79,7 @@ struct Runtime::State {
   // Declared first, since StarPU reads them until it has stopped.
   std::map<std::string, TaskKind, std::less<>> kinds;
   Workers workers;
+  Neighbours neighbours;
   std::shared_ptr<RunAhead> run_ahead;
   std::map<int, Cuda> gpus;  // By worker.
   std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
@@ -204,12 +207,16 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
   if (world_.rank() == from) {
     state_->sent_bytes += static_cast<double>(source->size() * sizeof(double));
     if (state_->recorder) state_->recorder->add_send(message, *source);
+    if (state_->neighbours.carries(*source, to))
+      return state_->neighbours.send(*source, to, message, priority);
     starpu_mpi_isend_detached_prio(source->handle_, to, message, priority, world_.communicator(),
                                    nullptr, nullptr);
   }
   if (world_.rank() == to) {
     double* arrival =
         state_->recorder ? state_->recorder->add_receive(message, from, *target) : nullptr;
+    if (state_->neighbours.carries(*target, from))
+      return state_->neighbours.receive(*target, from, message, arrival);
     const auto note_arrival = [](void* time) {
       if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
     };

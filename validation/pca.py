@@ -24,7 +24,9 @@ def flux_profile(moments: Path) -> np.ndarray:
     """The mean over theta and z of the radial E x B flow times the energy density."""
     arrays = read_arrays(moments)
     waves = np.fft.rfft(arrays["phi"], axis=1)
-    slopes = np.fft.irfft(1j * np.arange(waves.shape[1])[:, None] * waves, len(arrays["theta"]), axis=1)
+    slopes = np.fft.irfft(
+        1j * np.arange(waves.shape[1])[:, None] * waves, len(arrays["theta"]), axis=1
+    )
     return -(slopes / arrays["r"] * arrays["ions/energy_density"]).mean(axis=(0, 1))
 
 

@@ -61,9 +61,13 @@ def turbulence(vlasta: Program) -> Iterator[Finding]:
         f"{rows['substeps'].max():.0f} substeps"
     )
     kept = 1 - (lost[-1] - lost[half]) / (drive[-1] - drive[half])
-    yield within("turbulence: share of the second half's drive that is not dissipated", abs(kept), 0.1)
+    yield within(
+        "turbulence: share of the second half's drive that is not dissipated", abs(kept), 0.1
+    )
     residual = np.abs(energy - energy[0] - drive + lost).max()
-    yield within("turbulence: the balance's residual over the integrated drive", residual / drive[-1], 0.01)
+    yield within(
+        "turbulence: the balance's residual over the integrated drive", residual / drive[-1], 0.01
+    )
 
 
 def ranks(vlasta: Program) -> Iterator[Finding]:
@@ -71,7 +75,9 @@ def ranks(vlasta: Program) -> Iterator[Finding]:
     alone = vlasta.run(CONFIG, case, output="alone")
     for exchange in ("transpose", "halo"):
         result = vlasta.run(CONFIG, case | {"runtime.exchange": exchange}, "--overwrite", ranks=4)
-        yield within(f"4 ranks against one, {exchange}", max(differences(result, alone).values()), 1e-11)
+        yield within(
+            f"4 ranks against one, {exchange}", max(differences(result, alone).values()), 1e-11
+        )
 
 
 if __name__ == "__main__":

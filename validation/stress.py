@@ -40,7 +40,9 @@ def policies_from_cold(vlasta: Program) -> Iterator[Finding]:
     for policy in policies:
         with tempfile.TemporaryDirectory() as home:
             options = ("--overwrite", "--scheduler", policy)
-            run = vlasta.run("landau_2d2v.toml", settings, *options, wrapper=["env", f"HOME={home}"])
+            run = vlasta.run(
+                "landau_2d2v.toml", settings, *options, wrapper=["env", f"HOME={home}"]
+            )
         worst = max(worst, np.abs(run.diagnostics()["field_energy"] / usual - 1).max())
     yield f"{len(policies)} policies with an empty home agree to {worst:.0e}", worst < 1e-11
 
@@ -52,7 +54,9 @@ def huge_tiles(vlasta: Program) -> Iterator[Finding]:
     case = settings | {"runtime.gpus": 0, "scheme.interpolation": "lagrange3"}
     alone = vlasta.run("landau_2d2v.toml", case, "--overwrite").diagnostics()
     for exchange in ("transpose", "halo"):
-        run = vlasta.run("landau_2d2v.toml", case | {"runtime.exchange": exchange}, "--overwrite", ranks=2)
+        run = vlasta.run(
+            "landau_2d2v.toml", case | {"runtime.exchange": exchange}, "--overwrite", ranks=2
+        )
         gap = np.abs(run.diagnostics()["field_energy"] / alone["field_energy"] - 1).max()
         tiles = "{space_blocks} x {velocity_blocks}".format(**run.summary())
         yield f"{exchange}, in {tiles} tiles: {gap:.0e} from one rank", gap < 1e-11

@@ -12,10 +12,10 @@ Costs costs_of(const Config& config, const RunPlan& plan) {
   Costs most;
   for (const int rank : {0, plan.ranks / 2, plan.ranks - 1}) {
     const Costs costs = kind_of(config).costs(config, plan, rank);
-    for (double Costs::*cost :
-         {&Costs::tile_bytes, &Costs::largest_task_bytes, &Costs::spare_bytes,
-          &Costs::snapshot_bytes, &Costs::small_bytes, &Costs::cpu_scratch_bytes,
-          &Costs::gpu_scratch_bytes, &Costs::memory_traffic_bytes, &Costs::sent_bytes}) {
+    for (double Costs::*cost : {&Costs::tile_bytes, &Costs::largest_task_bytes, &Costs::spare_bytes,
+                                &Costs::snapshot_bytes, &Costs::small_bytes, &Costs::handle_bytes,
+                                &Costs::cpu_scratch_bytes, &Costs::gpu_scratch_bytes,
+                                &Costs::memory_traffic_bytes, &Costs::sent_bytes}) {
       most.*cost = std::max(most.*cost, costs.*cost);
     }
     most.tasks = std::max(most.tasks, costs.tasks);

@@ -10,7 +10,8 @@ struct Costs {
   double largest_task_bytes = 0;  ///< The tiles that one task holds.
   double spare_bytes = 0;
   double snapshot_bytes = 0;
-  double small_bytes = 0;  ///< Fields, moments and halos.
+  double small_bytes = 0;   ///< Fields, moments and halos.
+  double handle_bytes = 0;  ///< What StarPU keeps on each tile.
   double cpu_scratch_bytes = 0;
   double gpu_scratch_bytes = 0;
   double memory_traffic_bytes = 0;
@@ -18,7 +19,7 @@ struct Costs {
   int tasks = 0;
 
   double host_bytes() const {
-    return tile_bytes + snapshot_bytes + small_bytes + cpu_scratch_bytes;
+    return tile_bytes + snapshot_bytes + small_bytes + handle_bytes + cpu_scratch_bytes;
   }
   /// What a GPU holds besides the tiles of f.
   double gpu_overhead_bytes() const { return spare_bytes + small_bytes + gpu_scratch_bytes; }

@@ -48,6 +48,8 @@ void Ledger::hold(const SpeciesConfig& species, const Tiling& tiling, bool kicks
   const double row_bytes = line_bytes(tiling) * velocities_in(tiling, in_row);
   costs_.tile_bytes +=
       all_rows * own_bytes + rows * (row_bytes - own_bytes) + (plan_.fuse ? 0 : rows * row_bytes);
+  constexpr double bytes_a_handle = 9000;
+  costs_.handle_bytes += bytes_a_handle * (plan_.fuse ? 1 : 2) * rows * in_row.size();
   const double task_bytes =
       line_bytes(tiling) * tiling.slow.widest() * std::max(all_rows, in_row.size());
   costs_.largest_task_bytes = std::max(costs_.largest_task_bytes, task_bytes);

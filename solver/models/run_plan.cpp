@@ -91,9 +91,9 @@ class Planner {
   void require_host_memory(double bytes) const {
     if (bytes <= resources_.memory_bytes) return;
     refuse(config_, "grid",
-           fmt::format(
-               "not enough memory: a rank needs {} and has {}; use fewer points, or more hosts",
-               in_units(bytes), in_units(resources_.memory_bytes)));
+           fmt::format("not enough memory: a rank needs {} and has {}; use fewer points or tiles, "
+                       "or more hosts",
+                       in_units(bytes), in_units(resources_.memory_bytes)));
   }
 
   void choose_exchange() {

@@ -90,5 +90,10 @@ ITG = {
     "mode 15": ("itg.toml", itg(15), 2000, -2.053e-3 + 3.836e-3j),
     "mode 5, one mu": ("itg.toml", itg(5, "{value = 0.1}"), 2000, -2.200e-3 + 3.345e-3j),
     "mode 15, one mu": ("itg.toml", itg(15, "{value = 0.1}"), 2000, -2.404e-3 + 3.056e-3j),
-    "mode 5, Maxwellian": ("itg_gyrokinetic.toml", itg(5) | {"time.end": 2000}, 1400, -9.03e-3 + 4.905e-3j),
+    "mode 5, Maxwellian": (
+        "itg_gyrokinetic.toml",
+        itg(5) | {"time.end": 2000},
+        1400,
+        -9.03e-3 + 4.905e-3j,
+    ),
 }

@@ -36,7 +36,9 @@ class Cylinder:
     """With the profiles of itg.toml. Arrays are (mu, v, z, theta, r)."""
 
     def __init__(self, snapshot, weights, zonal, differences):
-        self.r, self.theta, self.z, self.v = (snapshot[name] for name in ("r", "theta", "z", "ions/v"))
+        self.r, self.theta, self.z, self.v = (
+            snapshot[name] for name in ("r", "theta", "z", "ions/v")
+        )
         self.h, self.dtheta, self.dz, self.dv = (
             axis[1] - axis[0] for axis in (self.r, self.theta, self.z, self.v)
         )
@@ -82,12 +84,16 @@ class Cylinder:
         if self.differences:
             return along(band(size, np.array([1, -8, 0, 8, -1]) / (12 * step), True), values, axis)
         factors = 2j * np.pi * np.fft.fftfreq(size, step)
-        return along(np.fft.ifft(factors[:, None] * np.fft.fft(np.eye(size)), axis=0).real, values, axis)
+        return along(
+            np.fft.ifft(factors[:, None] * np.fft.fft(np.eye(size)), axis=0).real, values, axis
+        )
 
     def outwards(self, psi):
         if self.differences:
             wide = np.pad(psi, [(0, 0)] * (psi.ndim - 1) + [(2, 2)], "reflect", reflect_type="odd")
-            return (8 * (wide[..., 3:-1] - wide[..., 1:-3]) - wide[..., 4:] + wide[..., :-4]) / (12 * self.h)
+            return (8 * (wide[..., 3:-1] - wide[..., 1:-3]) - wide[..., 4:] + wide[..., :-4]) / (
+                12 * self.h
+            )
         slopes = np.zeros((len(self.r), len(self.r)))
         for node, row in enumerate(slopes):
             first = np.clip(node - 2, 0, len(self.r) - 5)
@@ -99,7 +105,11 @@ class Cylinder:
         """Along r, theta and v, each over (mu, 1, z, theta, r)."""
         phi = self.potential(f)
         psi = np.array([[self.gyroaverage(phi, mu)] for mu in self.mu])
-        return -self.around(psi, 3, self.dtheta) / self.r, self.outwards(psi), -self.around(psi, 2, self.dz)
+        return (
+            -self.around(psi, 3, self.dtheta) / self.r,
+            self.outwards(psi),
+            -self.around(psi, 2, self.dz),
+        )
 
     def rate(self, f):
         radial, poloidal, parallel = self.flow(f)
@@ -145,7 +155,9 @@ class Cylinder:
         across = np.maximum(1 - np.abs(ring[..., None] - rings), 0)
         turn = len(self.theta)
         around = np.maximum(1 - np.abs((row[..., None] - rows.T + turn / 2) % turn - turn / 2), 0)
-        radial, poloidal = (np.einsum("mztra,mztrb,mzab->mztr", around, across, u) for u in (radial, poloidal))
+        radial, poloidal = (
+            np.einsum("mztra,mztrb,mzab->mztr", around, across, u) for u in (radial, poloidal)
+        )
         row = rows - dt * poloidal / ((self.r[0] + ring * self.h) * self.dtheta)
         ring = rings - dt * radial / self.h
         weights = periodic_cardinal(turn, row), cardinal(rings / rings[-1], ring / rings[-1])
@@ -163,7 +175,9 @@ class Cylinder:
 
     def integral(self, values):
         """Over space, of an array over (z, theta, r)."""
-        weights = self.r * self.h * np.where(np.arange(len(self.r)) % (len(self.r) - 1) == 0, 0.5, 1)
+        weights = (
+            self.r * self.h * np.where(np.arange(len(self.r)) % (len(self.r) - 1) == 0, 0.5, 1)
+        )
         return (values * weights).sum() * self.dtheta * self.dz
 
     def moment(self, values):

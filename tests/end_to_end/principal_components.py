@@ -96,4 +96,6 @@ def assert_is_a_good_pca(pca: Components) -> None:
 def assert_same_pca(actual: Components, expected: Components, tolerance: float = 1e-11) -> None:
     """In what it rebuilds, since components of equal variance may mix."""
     states = expected.rebuilt()
-    np.testing.assert_allclose(actual.rebuilt(), states, rtol=0, atol=tolerance * np.abs(states).max())
+    np.testing.assert_allclose(
+        actual.rebuilt(), states, rtol=0, atol=tolerance * np.abs(states).max()
+    )

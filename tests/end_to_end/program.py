@@ -16,7 +16,18 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 CONFIGS = ROOT / "configs"
 EXECUTABLE = Path(os.environ.get("VLASTA", ROOT / "build/bin/vlasta")).resolve()
-MPIRUN = ["mpirun", "--oversubscribe", "--allow-run-as-root"]
+# Looking for networks would take half of a short run's time.
+MPIRUN = [
+    "mpirun",
+    "--oversubscribe",
+    "--allow-run-as-root",
+    "--mca",
+    "pml",
+    "ob1",
+    "--mca",
+    "btl",
+    "self,vader",
+]
 
 # Dotted keys and their values, for --set. A string goes as it is; the rest become TOML.
 Settings = Mapping[str, object]

@@ -12,7 +12,12 @@ CASES = {name: (name, {}, GPU, 1) for name in ROUGH} | {
     "lagrange": ("drift-kinetic", {"scheme.interpolation": "lagrange7"}, GPU, 1),
     "tiled differences": ("differences", points(r=45), GPU | blocks(4, 3), 1),
     "mixed": ("gyrokinetic", {}, BOTH | blocks(15, 3, fuse=False) | {"runtime.scheduler": "ws"}, 1),
-    "capped": ("drift-kinetic", points(r=64, theta=64, z=32, v=96), GPU | {"runtime.gpu_memory_mib": 64}, 1),
+    "capped": (
+        "drift-kinetic",
+        points(r=64, theta=64, z=32, v=96),
+        GPU | {"runtime.gpu_memory_mib": 64},
+        1,
+    ),
     "ranks": ("drift-kinetic", {}, GPU, 2),
     "differences on ranks": ("differences", {}, GPU, 2),
     "disc on ranks": ("disc", {}, GPU, 2),
@@ -24,4 +29,7 @@ def test_against_the_cpu(vlasta, case):
     name, physics, machine, ranks = CASES[case]
     result = run_rough(vlasta, name, physics | machine, ranks=ranks)
     assert count(result, "cuda") > 0
-    assert_same_state(result, run_rough(vlasta, name, physics | {"runtime.gpus": 0, "runtime.cpus": 2}, output="cpu"))
+    assert_same_state(
+        result,
+        run_rough(vlasta, name, physics | {"runtime.gpus": 0, "runtime.cpus": 2}, output="cpu"),
+    )

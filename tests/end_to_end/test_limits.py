@@ -23,8 +23,16 @@ CASES = {
     "an axis": ("landau_k05.toml", points(2**24 + 1, "x"), "grid.x.points"),
     "space": ("landau_2d2v.toml", points(2**16, "x", "y"), "grid"),
     "memory in 1D1V": ("landau_k05.toml", points(2**24, "x", "vx"), "not enough memory"),
-    "memory in 3D3V": ("landau_3d3v.toml", points(1024, "x", "y", "z", "vx", "vy", "vz"), "not enough memory"),
-    "memory with walls": ("sheath.toml", points(2**20, "x") | {"species.ions.vx.points": 2**22}, "not enough memory"),
+    "memory in 3D3V": (
+        "landau_3d3v.toml",
+        points(1024, "x", "y", "z", "vx", "vy", "vz"),
+        "not enough memory",
+    ),
+    "memory with walls": (
+        "sheath.toml",
+        points(2**20, "x") | {"species.ions.vx.points": 2**22},
+        "not enough memory",
+    ),
     "memory in a cylinder": ("itg.toml", points(8192, "r", "theta", "v"), "not enough memory"),
     "memory in a slab": ("slab_itg.toml", points(1024, "x", "y", "z", "v"), "not enough memory"),
     "radii": ("diocotron.toml", points(8193, "r"), "grid.r.points"),

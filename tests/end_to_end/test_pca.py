@@ -49,7 +49,9 @@ def test_each_species_is_as_good_as_a_batch_svd(usual):
 @pytest.mark.parametrize(("components", "every"), [(4, 10), (16, 10), (24, 200)])
 def test_a_basis_that_moves_far_keeps_earlier_times(vlasta, components, every):
     """The waves grow by four orders of magnitude and then trap the beams."""
-    settings = {"grid.x.points": 32, "grid.vx.points": 128, "constants.amplitude": 1e-4} | sampling(components, every)
+    settings = {"grid.x.points": 32, "grid.vx.points": 128, "constants.amplitude": 1e-4} | sampling(
+        components, every
+    )
     assert_is_a_good_pca(pca_of(vlasta.run("two_stream.toml", settings)))
 
 
@@ -57,7 +59,9 @@ def test_a_basis_that_moves_far_keeps_earlier_times(vlasta, components, every):
 def test_any_axes_may_be_features_on_any_tiles(vlasta, seed):
     chance = random.Random(seed)
     dimensions = 2 + seed % 2
-    space, velocities = ([chance.randint(6, 19 - 4 * dimensions) for _ in range(dimensions)] for _ in "xv")
+    space, velocities = (
+        [chance.randint(6, 19 - 4 * dimensions) for _ in range(dimensions)] for _ in "xv"
+    )
     names = [*"xyz"[:dimensions], *(f"v{axis}" for axis in "xyz"[:dimensions])]
     features = chance.sample(names, chance.randint(2, len(names) - 1))
     case = rough_case(space, velocities, "lagrange3", steps=6, seed=seed)
@@ -65,7 +69,10 @@ def test_any_axes_may_be_features_on_any_tiles(vlasta, seed):
     cut_finely = pca_of(case.run(vlasta, "cut", sampling(3, 1, features) | cut), "species0")
     assert sorted(cut_finely.features) == sorted(features)
     assert_is_a_good_pca(cut_finely)
-    assert_same_pca(cut_finely, pca_of(case.run(vlasta, "whole", sampling(3, 1, features) | tiles(1, 1)), "species0"))
+    assert_same_pca(
+        cut_finely,
+        pca_of(case.run(vlasta, "whole", sampling(3, 1, features) | tiles(1, 1)), "species0"),
+    )
 
 
 @pytest.mark.parametrize(("features", "count"), [(["vy"], 18), (["x", "y"], 160)])
@@ -175,7 +182,9 @@ def test_kills_lose_nothing(vlasta):
         checkpoint_before = checkpoint.exists() and checkpoint.stat().st_mtime_ns
         job = vlasta.start(SMALL, settings | {"time.steps": 10**6}, "--resume")
         job.wait_until(
-            lambda old=checkpoint_before: checkpoint.exists() and checkpoint.stat().st_mtime_ns != old
+            lambda old=checkpoint_before: (
+                checkpoint.exists() and checkpoint.stat().st_mtime_ns != old
+            )
         )
         job.wait_for_file(partial)
         job.process.kill()
@@ -256,14 +265,19 @@ def test_rebuild_writes_f_and_states_its_error(vlasta, usual):
     rebuilt = pca.as_matrix(vlasta.cwd / "f.h5")
     np.testing.assert_allclose(rebuilt, pca.rebuilt(4)[3], atol=1e-15)
     stated = float(report.stdout.split("electrons: ")[1].split("about ")[1].split(";")[0])
-    assert stated == pytest.approx((norms(pca.rebuilt(4) - pca.snapshots()) / norms(pca.snapshots()))[3], rel=0.1)
+    assert stated == pytest.approx(
+        (norms(pca.rebuilt(4) - pca.snapshots()) / norms(pca.snapshots()))[3], rel=0.1
+    )
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_all_components_rebuild_the_files_of_the_run(vlasta, ranks):
     settings = STIRRED | sampling(10, 4, ["y"]) | {"output.moments_every": 4, "time.steps": 8}
     folder = vlasta.run(SMALL, settings).folder
-    for options, own, rebuilt in [([], "snapshots", "rebuilt"), (["--moments"], "moments", "rebuilt-moments")]:
+    for options, own, rebuilt in [
+        ([], "snapshots", "rebuilt"),
+        (["--moments"], "moments", "rebuilt-moments"),
+    ]:
         vlasta("rebuild", folder, "--step", 4, *options, ranks=ranks)
         actual, expected = (read_arrays(folder / it / "step_000004.h5") for it in (rebuilt, own))
         assert actual.keys() == expected.keys()

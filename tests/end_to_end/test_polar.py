@@ -35,14 +35,18 @@ def test_differences_give_the_itg_rate_too(vlasta):
 def test_against_numpy(vlasta, rings, differences):
     settings = ions() | (RINGS if rings else {}) | (DIFFERENCES if differences else {})
     views = {"output.snapshot_every": 3, "output.moments_every": 3}
-    result = vlasta.run("itg.toml", settings | views | {"time.steps": 3, "field.zonal_response": rings})
+    result = vlasta.run(
+        "itg.toml", settings | views | {"time.steps": 3, "field.zonal_response": rings}
+    )
     first, last = result.snapshot(0), result.snapshot(3)
     nodes, weights = np.polynomial.laguerre.laggauss(3)
     model = Cylinder(first, weights * np.exp(nodes) if rings else [1], rings, differences)
     f = first["ions/f"].reshape(-1, *first["ions/f"].shape[-4:])
     angle = model.theta[:, None]
     waves = np.cos(2 * angle + model.z[:, None, None] / 3) + np.sin(angle + model.speed / 3)
-    np.testing.assert_allclose(f, model.equilibrium * (1 + 0.4 * np.exp(-((model.r - 7) ** 2) / 12) * waves), 1e-12)
+    np.testing.assert_allclose(
+        f, model.equilibrium * (1 + 0.4 * np.exp(-((model.r - 7) ** 2) / 12) * waves), 1e-12
+    )
     for _ in range(3):
         f = model.step(f, 0.4)
     np.testing.assert_allclose(last["ions/f"].reshape(f.shape), f, atol=1e-10, rtol=0)
@@ -108,7 +112,10 @@ def test_the_field_is_of_second_order(vlasta, name):
 @pytest.mark.parametrize("scheme", ["spline3", "spline5", "lagrange3", "lagrange9"])
 def test_a_vortex_crosses_the_centre_of_a_disc(vlasta, scheme):
     """A round vortex drifts along a circle, at the speed that its image in the wall gives it."""
-    settings = points(r=49, theta=48) | {"scheme.interpolation": scheme, "output.snapshot_every": 400}
+    settings = points(r=49, theta=48) | {
+        "scheme.interpolation": scheme,
+        "output.snapshot_every": 400,
+    }
     settings |= {"initial.density": "exp(-((r*cos(theta) - 0.1)^2 + (r*sin(theta))^2)/0.04)"}
     result = vlasta.run("diocotron_disc.toml", settings | {"time.dt": 0.2, "time.steps": 400})
     last = result.snapshot(400)
@@ -122,7 +129,10 @@ def test_a_vortex_crosses_the_centre_of_a_disc(vlasta, scheme):
 @pytest.mark.parametrize("settings", [{}, RINGS, DIFFERENCES, {"grid.r.min": 0}])
 def test_the_equilibrium_stays_put_on_8_by_8_points(vlasta, settings):
     settings = settings | points(r=8, theta=8, z=4, v=16) | {"constants.epsilon": 0}
-    result = vlasta.run("itg.toml", settings | {"time.steps": 50, "output.snapshot_every": 50, "output.modes": "auto"})
+    result = vlasta.run(
+        "itg.toml",
+        settings | {"time.steps": 50, "output.snapshot_every": 50, "output.modes": "auto"},
+    )
     assert np.abs(result.snapshot(50)["ions/f"] - result.snapshot(0)["ions/f"]).max() < 1e-13
     assert result.diagnostics()["phi_fluctuation"].max() < 1e-11
 
@@ -132,7 +142,9 @@ def test_differences_conserve_mass_and_l2_in_space(vlasta):
     changes = []
     for dt in (0.2, 0.1, 0.002):
         settings = {"grid.v.min": -12, "grid.v.max": 12, "grid.v.points": 64, "time.dt": dt}
-        rows = run_rough(vlasta, "differences", settings | {"time.steps": 4}, output=str(dt)).diagnostics()
+        rows = run_rough(
+            vlasta, "differences", settings | {"time.steps": 4}, output=str(dt)
+        ).diagnostics()
         assert np.ptp(rows["mass"]) < 1e-14 * rows["mass"][0]
         changes.append(abs(rows["l2_norm"][-1] / rows["l2_norm"][0] - 1))
     assert changes[0] > 2**4.8 * changes[1]

@@ -116,7 +116,10 @@ def test_refusals(vlasta, settings, message):
     result = vlasta.run("itg.toml", ions() | settings, status=2)
     assert message in result.error()
     assert not result.folder.exists()
-    assert message in vlasta("check", CONFIGS / "itg.toml", *set_options(ions() | settings), status=2).error()
+    assert (
+        message
+        in vlasta("check", CONFIGS / "itg.toml", *set_options(ions() | settings), status=2).error()
+    )
 
 
 def test_a_flow_that_is_too_fast_for_differences_from_the_start(vlasta):
@@ -128,7 +131,9 @@ def test_a_flow_that_is_too_fast_for_differences_from_the_start(vlasta):
 
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_a_flow_that_grows_too_fast_for_differences(vlasta, ranks):
-    settings = DIFFERENCES | points(r=16, theta=24, z=4, v=16) | {"constants.epsilon": 1e-3, "time.dt": 60}
+    settings = (
+        DIFFERENCES | points(r=16, theta=24, z=4, v=16) | {"constants.epsilon": 1e-3, "time.dt": 60}
+    )
     result = vlasta.run("itg.toml", settings, status=1, ranks=ranks)
     time = float(re.search(r"stability limit .* the flow at t = (\S+)", result.error())[1])
     rows = result.diagnostics()

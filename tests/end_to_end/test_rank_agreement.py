@@ -96,3 +96,12 @@ def test_kicks_that_outgrow_the_halo(vlasta, interpolation):
     typical_kicks = np.sqrt(2 * alone.diagnostics()["field_energy"] / box) / cell
     assert typical_kicks[1] < 0.2
     assert typical_kicks[-1] > 4
+
+
+@pytest.mark.parametrize("exchange", ["halo", "transpose"])
+def test_large_tiles_that_workers_fetch_from_their_neighbours(vlasta, exchange):
+    case = rough_case([48, 32], [24, 21], "spline3", steps=3, kick=0.05)
+    settings = tiles(1, 3) | {"runtime.exchange": exchange}
+    together = case.run(vlasta, "together", settings, "--trace", ranks=3)
+    assert_runs_agree(together, case.run(vlasta, "alone"))
+    assert "ranks" in vlasta("trace", together.folder).stdout

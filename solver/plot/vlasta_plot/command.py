@@ -1,6 +1,9 @@
 """The command: read a run's folder, draw every picture, write them."""
 
+import multiprocessing
+import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from . import pca, polar, processes, slab, vlasov_poisson, walls
@@ -18,6 +21,21 @@ SUBJECTS = (
 """Each yields pictures and lines to print, or nothing for a run that is not its own."""
 
 
+_inherited: list[Picture] = []
+
+
+def _png_of(index: int) -> bytes:
+    return _inherited[index].png()
+
+
+def rendered(pictures: list[Picture]) -> list[bytes]:
+    """Laying figures out takes most of the time, so forked processes share them."""
+    _inherited[:] = pictures
+    workers = min(len(os.sched_getaffinity(0)), len(pictures))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        return list(pool.map(_png_of, range(len(pictures))))
+
+
 def main(folder: Path) -> int:
     use_style()
     try:
@@ -29,11 +47,12 @@ def main(folder: Path) -> int:
     except BadResults as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    images = rendered(pictures)
     plots = folder / "plots"
     try:
         plots.mkdir(exist_ok=True)
-        for picture in pictures:
-            (plots / picture.file_name).write_bytes(picture.png)
+        for picture, png in zip(pictures, images, strict=True):
+            (plots / picture.file_name).write_bytes(png)
     except OSError as error:
         print(f"error: cannot write into {plots}: {error.strerror}", file=sys.stderr)
         return 1

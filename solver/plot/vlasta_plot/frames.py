@@ -9,6 +9,9 @@ import numpy as np
 
 from .files import Reals, open_results, species_groups
 
+MOST_CELLS = 600
+"""Along each axis of a plane. A panel has fewer pixels, and each cell takes its time to draw."""
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -49,10 +52,14 @@ def read_frame(path: Path, name: str, along: Collection[str]) -> Frame:
     with open_results(path) as file:
         axes = axes_of(file[name])
         cuts = {axis: int(np.abs(axes[axis]).argmin()) for axis in axes if axis not in along}
+        steps = {
+            it: -(-len(axes[it]) // MOST_CELLS) if len(axes) - len(cuts) > 1 else 1 for it in axes
+        }
+        kept = {axis: slice(None, None, steps[axis]) for axis in axes if axis in along}
         return Frame(
             time=float(file.attrs["time"]),
             description=file[name].attrs["long_name"].decode(),
-            values=file[name][tuple(cuts.get(axis, slice(None)) for axis in axes)],
-            axes={axis: nodes for axis, nodes in axes.items() if axis in along},
+            values=file[name][tuple(kept[axis] if axis in kept else cuts[axis] for axis in axes)],
+            axes={axis: axes[axis][part] for axis, part in kept.items()},
             cut_at={axis: float(axes[axis][cuts[axis]]) for axis in reversed(cuts)},
         )

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from .diagnostics import Diagnostics
 from .files import Reals
-from .picture import Picture, panels, plain, render
+from .picture import Picture, named, panels, plain
 from .wave_fit import Wave, fit_wave
 
 PANEL = (4.6, 3.7)
@@ -98,7 +98,7 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
         plot_change(diagnostics.time, series["kinetic_energy"], f"kinetic, {plain(name)}")
     plot_change(diagnostics.time, totals["total_energy"], "total", "k")
     finish(exchange, "Exchange of energy", "change since the start")
-    return render(figure, "energies")
+    return named(figure, "energies")
 
 
 def conservation(diagnostics: Diagnostics) -> Picture:
@@ -124,7 +124,7 @@ def conservation(diagnostics: Diagnostics) -> Picture:
     for name, series in diagnostics.species.items():
         minimum.plot(time, series["min_f"], label=f"f of {plain(name)}")
     finish(minimum, "Positivity", "minimum of f")
-    return render(figure, "conservation")
+    return named(figure, "conservation")
 
 
 def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
@@ -144,4 +144,4 @@ def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     parts.plot(time, strongest.real, label="real part")
     parts.plot(time, strongest.imag, label="imaginary part")
     finish(parts, f"Mode {shown}", r"$\hat\phi$")
-    return render(figure, "modes")
+    return named(figure, "modes")

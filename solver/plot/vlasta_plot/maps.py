@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from .files import Reals
 from .frames import Frame, read_frame, species_arrays, spread, step_files
-from .picture import Picture, panels, plain, render
+from .picture import Picture, named, panels, plain
 
 MOST_FRAMES = 4
 MOST_HISTORY_FRAMES = 400
@@ -96,14 +96,14 @@ def titled_figure(title: str, rows: Rows) -> Figure:
 
 def potential(files: list[Path]) -> Iterator[Picture]:
     rows = {r"$\phi$": read_frames(files, "phi", SPACE_PLANE)}
-    yield render(titled_figure("Potential", rows), "potential")
+    yield named(titled_figure("Potential", rows), "potential")
     if len(files) > 2 * MOST_FRAMES:
         lines = read_frames(files, "phi", ["x"], MOST_HISTORY_FRAMES)
         figure, (axes,) = panels(1, 1, (7, 3.4))
         nodes = {"x": lines[0].axes["x"], "time": np.array([line.time for line in lines])}
         draw_plane(figure, axes, np.array([line.values for line in lines]).T, nodes, r"$\phi$")
         axes.set_title(with_cuts("Potential", lines[0]))
-        yield render(figure, "potential_history")
+        yield named(figure, "potential_history")
 
 
 def moments(files: list[Path]) -> Iterator[Picture]:
@@ -112,7 +112,7 @@ def moments(files: list[Path]) -> Iterator[Picture]:
         frames = read_frames(files, f"{species}/{name}", SPACE_PLANE)
         by_species.setdefault(species, {})[name] = frames
     for species, rows in by_species.items():
-        yield render(titled_figure(f"Moments of {plain(species)}", rows), "moments", species)
+        yield named(titled_figure(f"Moments of {plain(species)}", rows), "moments", species)
 
 
 def distribution_figure(title: str, frames: list[Frame]) -> Figure:
@@ -132,14 +132,14 @@ def phase_space(files: list[Path]) -> Iterator[Picture]:
         for axis in sorted(axis for axis in axes if f"v{axis}" in axes):
             frames = read_frames(files, f"{species}/{name}", (axis, f"v{axis}"))
             figure = distribution_figure(f"{plain(species)}: f", frames)
-            yield render(figure, "phase_space", species, f"{axis}_v{axis}")
+            yield named(figure, "phase_space", species, f"{axis}_v{axis}")
 
 
 def slices(files: list[Path]) -> Iterator[Picture]:
     for (species, name), axes in species_arrays(files[0]).items():
         frames = read_frames(files, f"{species}/{name}", axes)
         figure = distribution_figure(f"{plain(species)}: {frames[0].description}", frames)
-        yield render(figure, "slice", species, name.removeprefix("f_"))
+        yield named(figure, "slice", species, name.removeprefix("f_"))
 
 
 def pictures(folder: Path) -> Iterator[Picture]:

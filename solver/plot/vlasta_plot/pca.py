@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from .files import Reals, open_results, species_groups
 from .frames import axes_of
 from .maps import axis_label
-from .picture import Picture, panels, plain, render
+from .picture import Picture, named, panels, plain
 
 MOST_COMPONENTS = 11
 MOST_ERROR_CURVES = 5
@@ -69,7 +69,9 @@ def components(group: h5py.Group) -> Figure:
 
 def accuracy(group: h5py.Group) -> Figure:
     figure, (variance, error) = panels(1, 2, (5, 3.4))
-    shares, times, errors = (group[name][()] for name in ("explained_variance_ratio", "time", "error"))
+    shares, times, errors = (
+        group[name][()] for name in ("explained_variance_ratio", "time", "error")
+    )
     numbers = np.arange(1, len(shares) + 1)
     variance.plot(numbers, shares, ".-", label="of this component")
     variance.plot(numbers, 1 - np.cumsum(shares), label="left after it")
@@ -96,4 +98,4 @@ def draw(folder: Path) -> Iterator[Picture]:
         for species, group in species_groups(file).items():
             for figure, parts in ((components(group), []), (accuracy(group), ["accuracy"])):
                 figure.suptitle(f"Principal components: {plain(species)}")
-                yield render(figure, "pca", species, *parts)
+                yield named(figure, "pca", species, *parts)

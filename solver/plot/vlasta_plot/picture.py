@@ -13,7 +13,12 @@ from matplotlib.figure import Figure
 @dataclass(frozen=True)
 class Picture:
     file_name: str
-    png: bytes
+    figure: Figure
+
+    def png(self) -> bytes:
+        png = io.BytesIO()
+        self.figure.savefig(png, format="png")
+        return png.getvalue()
 
 
 def use_style() -> None:
@@ -38,13 +43,11 @@ def panels(rows: int, columns: int, size: tuple[float, float]) -> tuple[Figure, 
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(rows * columns)]
 
 
-def render(figure: Figure, *name_parts: str) -> Picture:
+def named(figure: Figure, *name_parts: str) -> Picture:
     """Characters that a shell or a file system might mind are spelled as in URLs."""
 
     def spelled(match: re.Match[str]) -> str:
         return "".join(f"%{byte:02X}" for byte in match[0].encode())
 
-    png = io.BytesIO()
-    figure.savefig(png, format="png")
     stem = "-".join(re.sub(r"\W", spelled, part) for part in name_parts)
-    return Picture(f"{stem}.png", png.getvalue())
+    return Picture(f"{stem}.png", figure)

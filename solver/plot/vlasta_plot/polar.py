@@ -13,7 +13,7 @@ from .diagnostics import Diagnostics, has_quantity, read_diagnostics
 from .files import open_results
 from .frames import Frame, species_arrays, step_files
 from .histories import PANEL, ModeFit, finish, plot_envelope, plot_sizes
-from .picture import Picture, panels, render
+from .picture import Picture, named, panels
 
 PLANE = ("theta", "r")
 INVARIANTS = ("mass", "l2_norm", "total_energy", "angular_momentum")
@@ -32,7 +32,7 @@ def growth(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
         if (energy := totals.get(f"{name}_energy")) is not None:
             energies.plot(time, energy - energy[0], label=name)
     finish(energies, "Exchange of energy", "change since the start")
-    return render(figure, "growth")
+    return named(figure, "growth")
 
 
 def heat_flux(folder: Path, diagnostics: Diagnostics) -> Picture:
@@ -44,7 +44,7 @@ def heat_flux(folder: Path, diagnostics: Diagnostics) -> Picture:
     mean.plot(time, diagnostics.totals["heat_flux"])
     finish(mean, "Radial heat flux", "mean over the volume")
     maps.draw_plane(figure, history, profiles.T, {"r": radii, "time": time[::every]}, "heat flux")
-    return render(figure, "heat_flux")
+    return named(figure, "heat_flux")
 
 
 def draw_disc(figure: Figure, axes: Axes, frame: Frame, quantity: str) -> None:
@@ -70,28 +70,38 @@ def discs(title: str, quantity: str, frames: list[Frame]) -> Figure:
 
 
 def planes(folder: Path, is_kinetic: bool) -> Iterator[Picture]:
-    snapshots, moments, slices = (step_files(folder / it) for it in ("snapshots", "moments", "slices"))
+    snapshots, moments, slices = (
+        step_files(folder / it) for it in ("snapshots", "moments", "slices")
+    )
     if fields := max(snapshots, moments, key=len):
-        yield render(discs("Potential", r"$\phi$", maps.read_frames(fields, "phi", PLANE)), "potential")
+        yield named(
+            discs("Potential", r"$\phi$", maps.read_frames(fields, "phi", PLANE)), "potential"
+        )
     if not is_kinetic:
         files = max(fields, slices, key=len)
         if files:
-            frames = maps.read_frames(files, "density" if files is fields else "density_r_theta", PLANE)
-            yield render(discs("Density", r"$\rho$", frames), "density")
+            frames = maps.read_frames(
+                files, "density" if files is fields else "density_r_theta", PLANE
+            )
+            yield named(discs("Density", r"$\rho$", frames), "density")
         return
     if moments:
         frames = maps.read_frames(moments, "ions/density", PLANE)
-        yield render(discs("Density of guiding centres", "n", frames), "moments", "ions")
+        yield named(discs("Density of guiding centres", "n", frames), "moments", "ions")
     if snapshots:
         frames = maps.read_frames(snapshots, "ions/f", PLANE)
-        yield render(discs("ions: f", "f", frames), "phase_space", "ions", "r_theta")
+        yield named(discs("ions: f", "f", frames), "phase_space", "ions", "r_theta")
         frames = maps.read_frames(snapshots, "ions/f", ("r", "v"))
-        yield render(maps.titled_figure("ions: f", {"f": frames}), "phase_space", "ions", "r_v")
+        yield named(maps.titled_figure("ions: f", {"f": frames}), "phase_space", "ions", "r_v")
     for (species, name), axes in (species_arrays(slices[0]) if slices else {}).items():
         frames = maps.read_frames(slices, f"{species}/{name}", axes)
         title = f"ions: {frames[0].description}"
-        figure = discs(title, "f", frames) if tuple(axes) == PLANE else maps.titled_figure(title, {"f": frames})
-        yield render(figure, "slice", species, name.removeprefix("f_"))
+        figure = (
+            discs(title, "f", frames)
+            if tuple(axes) == PLANE
+            else maps.titled_figure(title, {"f": frames})
+        )
+        yield named(figure, "slice", species, name.removeprefix("f_"))
 
 
 def conservation(diagnostics: Diagnostics) -> Picture:
@@ -99,7 +109,7 @@ def conservation(diagnostics: Diagnostics) -> Picture:
     totals = diagnostics.totals
     invariants = {name.replace("_", " "): totals[name] for name in INVARIANTS if name in totals}
     histories.plot_errors(errors, diagnostics.time, invariants)
-    return render(figure, "conservation")
+    return named(figure, "conservation")
 
 
 def draw(folder: Path) -> Iterator[Picture | str]:

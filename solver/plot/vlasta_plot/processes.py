@@ -14,7 +14,7 @@ from .files import Reals, open_results
 from .frames import Frame, read_frame, spread, step_files
 from .histories import MOST_MODES, PANEL, ROUNDING, finish, plot_sizes, strongest_first
 from .maps import with_cuts
-from .picture import Picture, panels, plain, render
+from .picture import Picture, named, panels, plain
 
 MOST_CURVES = 6
 MOST_DISTANCES = 100
@@ -69,7 +69,7 @@ def response(diagnostics: Diagnostics) -> Iterator[Picture | str]:
     spectrum.set_xlabel(r"$\omega$ of $e^{i (k x - \omega t)}$")
     if reach > 0:
         spectrum.set_xlim(-2 * reach, 2 * reach)
-    yield render(figure, "response")
+    yield named(figure, "response")
 
 
 def supplies(diagnostics: Diagnostics) -> Picture:
@@ -80,7 +80,7 @@ def supplies(diagnostics: Diagnostics) -> Picture:
         axes.plot(diagnostics.time, series["sink_mass"], label="into the sink")
         axes.plot(diagnostics.time, series["outflow"], label="outflow")
         finish(axes, f"Mass of {plain(name)}", "since the start")
-    return render(figure, "sources")
+    return named(figure, "sources")
 
 
 def read_weights(path: Path, species: str, frame: Frame) -> list[Reals]:
@@ -130,7 +130,7 @@ def relaxation(files: list[Path], species: str) -> Picture:
     shapes.set_xlabel("$v_x$")
     plot_sizes(distance, np.array(times), np.array(distances))
     finish(distance, "Distance from the Maxwellian there", r"$\int |f - M|\,dv\ /\int |f|\,dv$")
-    return render(figure, "relaxation", species)
+    return named(figure, "relaxation", species)
 
 
 def draw(folder: Path) -> Iterator[Picture | str]:

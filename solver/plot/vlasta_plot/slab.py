@@ -8,7 +8,7 @@ from .diagnostics import Diagnostics, has_quantity, read_diagnostics
 from .files import open_results
 from .frames import step_files
 from .histories import PANEL, ModeFit, finish, plot_envelope, plot_sizes
-from .picture import Picture, panels, render
+from .picture import Picture, named, panels
 
 SPECTRA = {
     "phi": ("Potential", r"$\int \phi^2$"),
@@ -37,7 +37,7 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
 
     flux.plot(time, totals["heat_flux"])
     finish(flux, "Heat flux", "Q")
-    return render(figure, "energies")
+    return named(figure, "energies")
 
 
 def spectra(folder: Path, diagnostics: Diagnostics) -> Picture:
@@ -55,7 +55,7 @@ def spectra(folder: Path, diagnostics: Diagnostics) -> Picture:
             finish(axes, title, quantity)
             axes.set_xlabel("wavenumber")
     figure.suptitle(f"Spectra, averaged from t = {time[late][0]:.5g} to {time[-1]:.5g}")
-    return render(figure, "spectra")
+    return named(figure, "spectra")
 
 
 def draw(folder: Path) -> Iterator[Picture | str]:
@@ -71,5 +71,5 @@ def draw(folder: Path) -> Iterator[Picture | str]:
     yield from maps.pictures(folder)
     if snapshots := step_files(folder / "snapshots"):
         rows = {"g": maps.read_frames(snapshots, "ions/f", ("z", "v"))}
-        yield render(maps.titled_figure("ions: g", rows), "phase_space", "ions", "z_v")
+        yield named(maps.titled_figure("ions: g", rows), "phase_space", "ions", "z_v")
     yield from maps.hints(folder)

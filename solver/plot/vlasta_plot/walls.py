@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from .diagnostics import has_quantity, read_diagnostics
 from .files import Reals, open_results, species_groups
 from .frames import step_files
-from .picture import Picture, panels, plain, render
+from .picture import Picture, named, panels, plain
 
 PANEL = (4.2, 3.2)
 SIDES = {"left": "--", "right": "-"}
@@ -45,7 +45,7 @@ def histories(folder: Path) -> Picture:
     label(particles, "Particles absorbed in a unit of time", "t")
     label(energy, "Energy absorbed in a unit of time", "t")
     label(potential, "Potential of the walls", "t")
-    return render(figure, "walls")
+    return named(figure, "walls")
 
 
 def along_x(array: h5py.Dataset | Reals) -> Reals:
@@ -67,7 +67,7 @@ def profiles(path: Path) -> Picture:
     label(density, "Density", "x")
     label(flux, "Particle flux", "x")
     label(temperature, "Temperature", "x")
-    return render(figure, "sheath")
+    return named(figure, "sheath")
 
 
 def draw(folder: Path) -> Iterator[Picture]:
