@@ -52,6 +52,7 @@ if(VLASTA_CUDA)
     sweep/cuda/drift.cu
     sweep/cuda/kick.cu
     sweep/cuda/lines.cu
+    sweep/cuda/long_rows.cu
     sweep/cuda/march.cu
     sweep/cuda/row_drift.cu
     sweep/cuda/rows.cu

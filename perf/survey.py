@@ -19,9 +19,8 @@ from slab import CASE, MIDDLE, slab_grid
 
 USUAL = (128, 128, 128, 128)
 MEDIUM = (72, 72, 72, 72)
-GENERAL_START = {
-    "species.electrons.distribution": "exp(-((vx - 0.1*sin(x/2))^2 + vy^2)/2)/(2*pi)*(1 + 0.05*cos(y/2))"
-}
+SHEARED = "exp(-((vx - 0.1*sin(x/2))^2 + vy^2)/2)/(2*pi)*(1 + 0.05*cos(y/2))"
+GENERAL_START = {"species.electrons.distribution": SHEARED}
 ION = '{charge = 0.5, mass = 4, density = "1", velocity = "exp(-2*(vx^2 + vy^2))*2/pi"}'
 OTHER_SCHEMES = ("spline5", "lagrange3", "lagrange7", "lagrange9", "hermite5")
 FEATURES: dict[str, Settings] = {
@@ -153,7 +152,8 @@ def writing(case: Survey, kind: str, pattern: str) -> None:
         rivals = [bench.output / f"plain{index}" for index in range(len(files))]
         return plain_write(rivals, size, is_synced=kind == "checkpoint")
 
-    bench.ratio(f"{case.device}, {kind} against a plain write", *bench.best(ours, plain), 1 / 0.7)
+    seconds, least = bench.best(ours, plain)
+    bench.ratio(f"{case.device}, {kind} against a plain write", seconds, least, 1 / 0.7)
 
 
 def commands(bench: Bench, device: str) -> None:

@@ -13,24 +13,25 @@ from pathlib import Path
 
 import numpy as np
 from checks import Finding, run_checks
+from numpy.typing import NDArray
 from program import Program, read_arrays
 
-FEWER_COMPONENTS = (4, 8, 16, 32, 48)
+FEWER_COMPONENTS = (4, 8, 16, 32)
 LEAST_COMPRESSION = 100
 MOST_FLUX_ERROR = 0.05
 
 
-def flux_profile(moments: Path) -> np.ndarray:
+def flux_profile(moments: Path) -> NDArray[np.float64]:
     """The mean over theta and z of the radial E x B flow times the energy density."""
     arrays = read_arrays(moments)
     waves = np.fft.rfft(arrays["phi"], axis=1)
     slopes = np.fft.irfft(
         1j * np.arange(waves.shape[1])[:, None] * waves, len(arrays["theta"]), axis=1
     )
-    return -(slopes / arrays["r"] * arrays["ions/energy_density"]).mean(axis=(0, 1))
+    return np.array(-(slopes / arrays["r"] * arrays["ions/energy_density"]).mean(axis=(0, 1)))
 
 
-def relative_error(actual: np.ndarray, expected: np.ndarray) -> float:
+def relative_error(actual: NDArray[np.float64], expected: NDArray[np.float64]) -> float:
     return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected))
 
 
@@ -41,9 +42,9 @@ def report(vlasta: Program, folder: Path) -> bool:
     samples = pca["ions/coefficients"].size // stored
     steps = sorted({int(path.stem[5:]) for path in folder.glob("moments/*.h5")} & {*pca["step"]})
     true = np.array([flux_profile(folder / f"moments/step_{step:06}.h5") for step in steps])
-    radii = pca["ions/r"]
+    radii, width = pca["ions/r"], pca["ions/coefficients"].itemsize
 
-    def rebuilt_flux(step: int, count: int) -> np.ndarray:
+    def rebuilt_flux(step: int, count: int) -> NDArray[np.float64]:
         vlasta("rebuild", folder, "--moments", "--step", step, "--components", count)
         return flux_profile(folder / f"rebuilt-moments/step_{step:06}.h5")
 
@@ -56,7 +57,7 @@ def report(vlasta: Program, folder: Path) -> bool:
             flux = np.array(list(pool.map(rebuilt_flux, steps, [count] * len(steps))))
         errors = relative_error(flux, true), relative_error(flux @ radii, true @ radii)
         print(
-            f"{count:10} {whole / 8 / (count * (samples + features) + features):12.0f} "
+            f"{count:10} {whole / (width * count * (samples + features) + 8 * features):12.0f} "
             f"{pca['ions/explained_variance_ratio'][:count].sum():9.3%} "
             f"{pca['ions/error'][:, count - 1].max():12.2%} {errors[0]:13.2%} {errors[1]:10.2%}",
             flush=True,

@@ -8,7 +8,7 @@ import numpy as np
 from checks import Finding, run_checks
 from program import Job, Program
 
-SMALL_CASES = {
+SMALL_CASES: dict[str, dict[str, object]] = {
     "landau_k05.toml": {"grid.x.points": 16, "grid.vx.points": 32},
     "diocotron.toml": {"grid.r.points": 12, "grid.theta.points": 8, "time.dt": 0.001},
     "slab_itg.toml": {"grid.v.points": 4, "grid.mu.points": 1, "time.dt": 0.0001},

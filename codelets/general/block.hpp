@@ -36,7 +36,7 @@ class GeneralBlock {
   /// Returns the block that holds the results, unless they went to `target`.
   const double* process(int axis, const Lines& lines, double* const* target);
   template <int Taps, bool Uneven>
-  void interpolate(int axis, const Lines& lines, double* const* target);
+  void interpolate(int index, const Lines& lines, double* const* target);
 
   const Sweep& sweep_;
   const SweepSums& sums_;

@@ -35,7 +35,8 @@ __global__ void __launch_bounds__(threads)
       const Cell cell = cells[min(group + at, rows - 1)];
       const int point = cell.row + own.row;
       const int item = cell.column + own.column;
-      is_inside[at] = Range{0, strip.points()}.contains(point) && Range{0, strip.batch}.contains(item);
+      is_inside[at] =
+          Range{0, strip.points()}.contains(point) && Range{0, strip.batch}.contains(item);
       values[at] = is_inside[at] ? strip.at(point)[item] : 0;
     }
     VLASTA_UNROLL

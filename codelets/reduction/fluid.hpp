@@ -28,10 +28,10 @@ struct FluidWeights {
 /// Writes each sum as an array over the items of a strip whose items lie side by side.
 template <class Real = double>
 void sum_fluid(Cpu& device, const StripOf<Real>& strip, const Displacement& velocities,
-               double* sums, const StripWeights& weights = {});
+               double* sums, const StripWeights& shares = {});
 template <class Real = double>
 void sum_fluid(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
-               double* sums, const StripWeights& weights = {});
+               double* sums, const StripWeights& shares = {});
 
 struct SumFluid {
   static constexpr const char* name = "reduction_fluid";

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,5 +30,9 @@ struct Axis {
   /// The index of the node nearest to `position`. On a periodic axis, `max` is node 0 again.
   int nearest_node(double position) const;
 };
+
+std::int64_t points_of(std::span<const Axis> axes);
+/// Each point's share of an integral.
+std::vector<double> volumes_of(std::span<const Axis> axes);
 
 }  // namespace vlasta

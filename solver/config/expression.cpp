@@ -177,8 +177,7 @@ void Expression::sample(std::span<const Axis> axes, std::int64_t first_point,
 }
 
 void Expression::check_everywhere(std::span<const Axis> axes) const {
-  std::int64_t points = 1;
-  for (const Axis& axis : axes) points *= axis.points;
+  const std::int64_t points = points_of(axes);
   constexpr std::int64_t batch = 1 << 16;
   std::vector<double> values;
   for (std::int64_t first = 0; first < points; first += batch) {

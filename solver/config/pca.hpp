@@ -20,9 +20,6 @@ struct PcaConfig {
   Precision precision = Precision::float64;  ///< Of the basis and the coefficients in pca.h5.
 
   bool is_on() const { return every > 0; }
-  bool samples_at(std::int64_t step) const {
-    return is_on() && step >= first_step && step % every == 0;
-  }
   /// The step of the stored time with this index.
   std::int64_t step_of(std::int64_t time) const {
     return ((first_step + every - 1) / every + time) * every;

@@ -14,14 +14,7 @@ constexpr double most_emphasis = 1e6;
 }  // namespace
 
 std::vector<double> moment_weights(const PcaConfig& pca, std::span<const Axis> velocity_axes) {
-  std::vector<double> shares{1};
-  for (const Axis& axis : velocity_axes) {
-    std::vector<double> with_axis;
-    for (int node = 0; node < axis.points; ++node) {
-      for (const double share : shares) with_axis.push_back(share * axis.weight(node));
-    }
-    shares = std::move(with_axis);
-  }
+  const std::vector<double> shares = volumes_of(velocity_axes);
   const double mean_share = std::reduce(shares.begin(), shares.end()) / std::ssize(shares);
   std::vector<double> weights(shares.size() * pca.moments.size());
   std::vector<double> values(shares.size());

@@ -13,12 +13,6 @@ std::vector<int> extents_of(std::span<const Axis> axes) {
   return extents;
 }
 
-std::int64_t points_of(std::span<const Axis> axes) {
-  std::int64_t points = 1;
-  for (const Axis& axis : axes) points *= axis.points;
-  return points;
-}
-
 std::int64_t points_of(const Config& config) {
   std::int64_t velocities = 0;
   for (const SpeciesConfig& species : config.species)
@@ -30,17 +24,6 @@ double cell_volume(std::span<const Axis> axes) {
   double volume = 1;
   for (const Axis& axis : axes) volume *= axis.spacing();
   return volume;
-}
-
-std::vector<double> volumes_of(std::span<const Axis> axes) {
-  std::vector<double> volumes{1};
-  for (const Axis& axis : axes) {
-    const std::vector<double> inner = std::exchange(volumes, {});
-    for (int node = 0; node < axis.points; ++node) {
-      for (const double volume : inner) volumes.push_back(volume * axis.weight(node));
-    }
-  }
-  return volumes;
 }
 
 std::vector<SweptAxis> swept_axes(std::span<const Axis> axes) {

@@ -14,12 +14,9 @@ namespace vlasta {
 // The same axes, in the forms that the other layers take.
 
 std::vector<int> extents_of(std::span<const Axis> axes);
-std::int64_t points_of(std::span<const Axis> axes);
 /// Of all species.
 std::int64_t points_of(const Config& config);
 double cell_volume(std::span<const Axis> axes);
-/// Each point's share of an integral.
-std::vector<double> volumes_of(std::span<const Axis> axes);
 std::vector<SweptAxis> swept_axes(std::span<const Axis> axes);
 PeriodicBox box_of(std::span<const Axis> axes);
 /// How many cells a foot lies away along each axis, for a unit velocity or field.

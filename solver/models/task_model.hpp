@@ -49,14 +49,12 @@ class TaskModel : public Model {
   void declare_state(ArrayWriter& file) const;
   void write_state(ArrayWriter& file);
 
-  // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
   Runtime& runtime_;
   const RunPlan& plan_;
   const Config& config_;
   int host_threads_;
   std::int64_t step_ = 0;
   std::vector<Row> rows_;
-  // NOLINTEND(misc-non-private-member-variables-in-classes)
 
  private:
   std::int64_t traced_steps_;

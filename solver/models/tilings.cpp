@@ -8,8 +8,6 @@
 namespace vlasta {
 namespace {
 
-/// A task on fewer points costs the scheduler more than a core gains.
-constexpr double least_points_a_task = 1 << 16;
 /// Narrower space blocks waste lanes and padding, and narrower velocity blocks add much to the
 /// sums.
 constexpr int least_space_bytes = 512;
@@ -58,12 +56,11 @@ Tiling choose_tiling(const Config& config, const RunPlan& plan, const SpeciesCon
             : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks),
         config.scheme.precision};
   };
-  // StarPU counts a tile's values in 32 bits, and MPI a message's bytes in 31. A halo may be as
-  // large as a whole row.
+  // A halo may be as large as a whole row.
   const auto is_too_large = [&](const Tiling& tiling) {
     const double lines =
         plan.uses_halos() ? 2.0 * tiling.slow.points() / plan.ranks : tiling.slow.widest();
-    return lines * static_cast<double>(tiling.stride()) >= (plan.ranks > 1 ? 0x1p28 : 0x1p31);
+    return lines * static_cast<double>(tiling.stride()) > most_values_a_buffer(plan);
   };
   Tiling tiling = cut();
   while (is_too_large(tiling) && std::min(space_blocks, velocity_blocks) < max_blocks) {

@@ -97,7 +97,7 @@ bool Trial::settle(Buffer& settled, History& history) {
     const auto is_finite = [](double value) { return std::isfinite(value); };
     if (!std::ranges::all_of(summary, is_finite) || !is_finite(product.back() + of_moments))
       return false;
-    history.add(product, of_moments, {summary, size_.trial()}, turn_.overwrite());
+    history.add(product, of_moments, {summary, size_.trial()}, turn_.overwrite().subspan(0));
   }
   subject_.submit(SettleTrial{size_}, frame_, turn_, settled);
   return true;

@@ -71,7 +71,7 @@ def fitted(result, start):
 QUIET = {"output.snapshot_every": 0, "output.moments_every": 0}
 
 # A config, its settings, when the fit starts, and the growth rate.
-DIOCOTRON = {
+DIOCOTRON: dict[str, tuple] = {
     "grounded": ("diocotron.toml", {"time.end": 50}, 35, 0.183658),
     "floating": ("diocotron.toml", {"time.end": 75, "field.inner_wall": "floating"}, 50, 0.113362),
     "disc": ("diocotron_disc.toml", {"time.end": 40}, 25, 0.179631),
@@ -85,7 +85,7 @@ def itg(mode, mu=None):
 
 
 # The same, with omega + i gamma.
-ITG = {
+ITG: dict[str, tuple] = {
     "mode 5": ("itg.toml", itg(5), 2000, -2.162e-3 + 3.547e-3j),
     "mode 15": ("itg.toml", itg(15), 2000, -2.053e-3 + 3.836e-3j),
     "mode 5, one mu": ("itg.toml", itg(5, "{value = 0.1}"), 2000, -2.200e-3 + 3.345e-3j),

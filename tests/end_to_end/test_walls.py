@@ -113,6 +113,19 @@ def test_nothing_grows_at_an_absorbing_wall(vlasta, scheme):
     assert np.abs(result.snapshot(2000)["gas/f"][is_moving]).max() < 1e-2
 
 
+@pytest.mark.parametrize(("seed", "grows"), [(0, True), (1, False)])
+def test_cells_so_rough_that_something_would_grow_are_refused(vlasta, seed, grows):
+    nodes = np.cumsum(np.random.default_rng(seed).uniform(0.4, 1.6, 32))
+    x = {"nodes": ((nodes - nodes[0]) / 31 * 4).tolist(), "boundary": "wall"}
+    case = streaming(x, axis(16, -0.5, 0.51), "sin(1000*x^2)", 0.3, "spline5", steps=3000)
+    result = run_case(vlasta, case, status=2 if grows else 0)
+    if grows:
+        assert "vary so abruptly" in result.error()
+    else:
+        is_moving = np.abs(result.snapshot(3000)["gas/vx"]) > 0.02
+        assert np.abs(result.snapshot(3000)["gas/f"][is_moving]).max() < 1e-10
+
+
 def at_rest(grid, density, walls):
     case = streaming(grid["x"], axis(2, -1e-9, 1e-9), "0", 1e-9, "spline5")
     case["grid"] = grid | {f"v{name}": axis(2, -1, 1) for name in grid}

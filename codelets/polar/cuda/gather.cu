@@ -29,6 +29,7 @@ struct GatherShape {
   int pitch;
   std::int64_t group_step;
   std::int64_t layer_step;
+  int rows_ahead;  ///< Those that the GPU has under way at once.
 };
 
 /// A thread keeps the weights of one node, and takes two lanes of each group of a layer. The four
@@ -46,6 +47,17 @@ __global__ void __launch_bounds__(warp* patch_rows, Taps <= 4 ? 4 : 2)
   if (ring >= shape.grid.radii || row >= shape.rows) return;
   const int layer = static_cast<int>(blockIdx.z);
   const int item = (layer * shape.rows + row) * shape.grid.radii + ring;
+  if (const int coming = row + shape.rows_ahead; coming < shape.rows) {
+    // What a later block will first wait for. Most feet lie near their nodes.
+    const double* near = columns.of[0] + layer * shape.layer_step +
+                         std::int64_t{coming} * shape.pitch + ring * Lanes;
+    if (threadIdx.x % warp == 0)
+      prefetch_to_l2(feet.rings + item + shape.rows_ahead * shape.grid.radii);
+    if (threadIdx.x % warp == 1)
+      prefetch_to_l2(feet.angles + item + shape.rows_ahead * shape.grid.radii);
+    prefetch_to_l2(near + lane % 4 * 2 +
+                   (lane >= 4 && shape.planes > Lanes ? shape.group_step : 0));
+  }
   const auto stencil = PlaneStencil<Taps>::at(shape.scheme, shape.grid, shape.ghosts,
                                               feet.rings[item], feet.angles[item]);
   const auto target = [&](int plane) {
@@ -84,20 +96,24 @@ __global__ void __launch_bounds__(warp* patch_rows, Taps <= 4 ? 4 : 2)
 void interpolate_planes(Cuda& device, const PlaneSweep& sweep, int block, const LineBlocks& columns,
                         const PlaneFeet& feet, const Strip& f) {
   const PlaneSweep::Layout layout = sweep.column_layout();
-  const GatherShape shape{sweep.scheme,
-                          sweep.grid,
-                          sweep.ghosts,
-                          sweep.rows(block).size(),
-                          sweep.planes,
-                          sweep.column_step(),
-                          layout.pitch,
-                          layout.group_step,
-                          layout.at(sweep.groups_a_layer(), 0)};
+  GatherShape shape{sweep.scheme,
+                    sweep.grid,
+                    sweep.ghosts,
+                    sweep.rows(block).size(),
+                    sweep.planes,
+                    sweep.column_step(),
+                    layout.pitch,
+                    layout.group_step,
+                    layout.at(sweep.groups_a_layer(), 0),
+                    sweep.grid.angles};
   const dim3 blocks(divide_up(sweep.grid.radii * divide_up(sweep.lanes, 2), warp),
                     divide_up(shape.rows, patch_rows), sweep.layers);
   with_taps(sweep.scheme, [&]<int Taps>() {
     const auto kernel =
         sweep.lanes == 1 ? gather_planes<Taps, 1> : gather_planes<Taps, plane_lanes>;
+    if (sweep.blocks == 1)
+      shape.rows_ahead =
+          patch_rows * divide_up<int>(resident_blocks(kernel, warp * patch_rows, 0), blocks.x);
     kernel<<<blocks, dim3(warp, patch_rows), 0, device.stream>>>(shape, columns, feet, f);
   });
 }

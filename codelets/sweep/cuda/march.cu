@@ -1,5 +1,4 @@
-#include "codelets/spline/solve.hpp"
-#include "codelets/sweep/cuda/passes.cuh"
+#include "codelets/sweep/cuda/window.cuh"
 
 namespace vlasta {
 namespace {
@@ -34,44 +33,6 @@ __device__ __forceinline__ void store_if(bool wanted, float* address, float valu
                : "l"(address), "f"(value), "r"(+wanted));
 }
 
-/// The nodes that a thread has in registers as it marches.
-template <int Taps, int Bands, class Real>
-struct Window {
-  /// A coefficient is known once the values are, this far beyond it.
-  static constexpr int lag = spline_reach(Bands) / values_a_double<Real>;
-  static constexpr int held = lag + Taps - 1;
-  static constexpr int fresh = Bands == 1 || std::is_same_v<Real, float> ? 32 : 16;
-
-  Real values[held + fresh] = {};
-  SplineRecurrence<std::max(Bands, 1), Real> elimination;
-
-  /// Moves on by `fresh` nodes, whose values `next(index)` gives.
-  template <class Next>
-  __device__ void advance(const SplineRowOf<Real>& row, const Next& next) {
-    VLASTA_UNROLL
-    for (int node = 0; node < held; ++node) values[node] = values[node + fresh];
-    VLASTA_UNROLL
-    for (int node = held; node < held + fresh; ++node) values[node] = next(node - held);
-    VLASTA_UNROLL
-    for (int node = held; Bands > 0 && node < held + fresh; ++node)
-      values[node] = elimination.forwards(values[node], row);
-  }
-
-  /// Calls `take(node, value)` for the stencils that start at the first `fresh` nodes.
-  template <class Take>
-  __device__ void interpolate(const SplineRowOf<Real>& row, const Stencil<Taps, Real>& stencil,
-                              const Take& take) const {
-    SplineRecurrence<std::max(Bands, 1), Real> substitution;
-    Real coefficients[held + fresh];
-    VLASTA_UNROLL
-    for (int node = held + fresh - 1; node >= 0; --node) {
-      coefficients[node] = Bands > 0 ? substitution.backwards(values[node], row) : values[node];
-      if (node < fresh)
-        take(node, stencil.apply([&](int tap) { return coefficients[node + tap]; }));
-    }
-  }
-};
-
 struct MarchGrid {
   int axis = 0;
   int items = 0;  ///< With those that only pad a row of a tile.
@@ -83,7 +44,7 @@ struct MarchGrid {
 /// The nodes of one line of a strip.
 template <bool Tabled, class Real>
 struct StridedLine {
-  Real* const* rows = nullptr;
+  Real* const* __restrict__ rows = nullptr;
   char* first = nullptr;
   std::int64_t offset;
   int step;
@@ -96,10 +57,7 @@ struct StridedLine {
 
   /// Gives some address for a node that does not `exist`.
   __device__ Real* at(int node, bool exists) const {
-    if constexpr (Tabled)
-      return reinterpret_cast<Real*>(__ldg(reinterpret_cast<const unsigned long long*>(rows) +
-                                           (exists ? node * step : 0))) +
-             offset;
+    if constexpr (Tabled) return rows[exists ? node * step : 0] + offset;
     return reinterpret_cast<Real*>(first + std::int64_t{node} * step);
   }
 };
@@ -134,8 +92,7 @@ __global__ void __launch_bounds__(threads, 3)
   const int first_point = sweep.first_point_of_line(grid.axis, line);
   const StridedLine<Tabled, Real> source(from, grid, first_point, item);
   const StridedLine<Tabled, Real> target(to, grid, first_point, item);
-  const SplineRowOf<Real> row =
-      Bands > 0 ? *axis.spline.far_from_ends<Real>(1).template rows<Real>() : SplineRowOf<Real>{};
+  const SplineRowOf<Real> row = steady_row_of<Bands, Real>(axis);
   const unsigned period = axis.periodic ? axis.points : 0;
   const int end = own.end + (spills_high ? max(0, Nodes::lag - stencil.offset) : 0);
 

@@ -21,6 +21,12 @@ template <class Real>
 void march_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& from,
                  const Rows<Real>& to, double* lost);
 
+/// A spline likewise, along whole periodic rows of at least so many contiguous points.
+inline constexpr int shortest_marched_row = 24'000;
+template <class Real>
+void march_long_rows(Cuda& device, const Sweep& sweep, const Rows<Real>& from,
+                     const Rows<Real>& to);
+
 /// A local scheme on a lone periodic axis in one tile, with at least so many points.
 inline constexpr int shortest_drifted_row = 2 * max_taps;
 template <class Real>

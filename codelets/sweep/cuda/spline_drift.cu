@@ -161,8 +161,7 @@ void launch(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* momen
 
 template <class Real>
 bool spline_planes_fit(const Sweep& sweep) {
-  return sweep.stride(2) >= (getenv("PLANE") ? atoi(getenv("PLANE")) : 200) &&
-         sweep.axes[1].points <= rows_that_fit<Real>(sweep, 1) &&
+  return sweep.stride(2) >= 6 * warp && sweep.axes[1].points <= rows_that_fit<Real>(sweep, 1) &&
          threads_for(sweep) <= most_threads;
 }
 

@@ -102,13 +102,21 @@ class Passes {
     return true;
   }
 
-  bool marches(int axis) const {
-    if (spare_ == nullptr || !can_march(sweep_, axis)) return false;
-    // A march reads neighbouring lines together, so it takes rows only if no slab holds them.
-    const bool is_along_rows = strip_.points_are_contiguous() && sweep_.stride(axis) == 1;
-    const int points = sweep_.axes[axis].points;
-    if (is_along_rows) return points > (getenv("ROWS") ? atoi(getenv("ROWS")) : 27000);
-    return points >= (getenv("MARCH") ? atoi(getenv("MARCH")) : 64);
+  void shift_axis(Cuda& device, int index, double* lost) {
+    const SweptAxis& axis = sweep_.axes[index];
+    const bool may_march = spare_ != nullptr && can_march(sweep_, index);
+    const bool is_along_rows = strip_.points_are_contiguous() && sweep_.stride(index) == 1;
+    // Slabs are quicker on lines that a march would spend much of its time entering and leaving.
+    const int shortest = axis.spline.bands == 2 || strip_.points_are_contiguous() ? 256 : 96;
+    if (may_march && !is_along_rows && axis.points >= shortest) {
+      march_lines(device, sweep_, index, f_, other_, lost);
+    } else if (may_march && index == 0 && is_along_rows && axis.periodic && axis.spline.bands > 0 &&
+               has_whole_rows() && axis.points >= shortest_marched_row) {
+      march_long_rows(device, sweep_, f_, other_);
+    } else {
+      return shift_lines(device, sweep_, index, f_, lost);
+    }
+    trade();
   }
 
   /// One pass for each. The outflow of any axes before is added to.
@@ -118,12 +126,7 @@ class Passes {
     bool counted = axes.begin > 0;
     for (int axis = axes.begin; axis < axes.end; ++axis) {
       const bool counts = sums_.outflow != nullptr && sweep_.axes[axis].spills();
-      if (marches(axis)) {
-        march_lines(rest, sweep_, axis, f_, other_, counts ? lost : nullptr);
-        trade();
-      } else {
-        shift_lines(rest, sweep_, axis, f_, counts ? lost : nullptr);
-      }
+      shift_axis(rest, axis, counts ? lost : nullptr);
       if (!counts) continue;
       sum_columns(rest, lost, sweep_.lines(axis), f_.batch, sums_.outflow,
                   std::exchange(counted, true), {sweep_.general.line_weights[axis]});

@@ -3,12 +3,11 @@
 
 #include "solver/models/polar/geometry.hpp"
 #include "solver/models/polar/tiling.hpp"
+#include "solver/models/tilings.hpp"
 
 namespace vlasta {
 namespace {
 
-/// A task on fewer points costs the scheduler more than a core gains.
-constexpr double least_points_a_task = 1 << 16;
 /// Blocks of rows take three passes where whole planes take one, so they must be worth it.
 constexpr int least_nodes_a_block = 1 << 14;
 
@@ -22,7 +21,7 @@ int evenly(int units, double wanted) {
   return divide_up(units, divide_up(units, static_cast<int>(std::clamp(wanted, 1.0, 1.0 * units))));
 }
 
-BlockCounts blocks_for_cpus(const PolarGeometry& geometry, const RunPlan& plan) {
+BlockCounts cpu_block_counts(const PolarGeometry& geometry, const RunPlan& plan) {
   const int workers = std::max(plan.cpu_workers, 1);
   const int planes = divide_up(geometry.v.points, plan.ranks);
   const double worth =
@@ -50,7 +49,7 @@ Tiling choose_polar_tiling(const Config& config, const RunPlan& plan, int blocks
   const int space_ranks = transposes ? plan.ranks : 1;
   const int velocity_ranks = geometry.is_kinetic ? plan.ranks : 1;
   const BlockCounts usual = blocks > 0 ? BlockCounts{std::min(blocks, geometry.layers), blocks}
-                                       : blocks_for_cpus(geometry, plan);
+                                       : cpu_block_counts(geometry, plan);
   int space = std::min(config.granularity.space_blocks.value_or(usual.space), max_blocks);
   if (!geometry.is_kinetic) space = std::max(space, plan.ranks > 1 ? round_up(plan.ranks, 2) : 1);
   int velocity = config.granularity.velocity_blocks.value_or(usual.velocity * velocity_ranks);
@@ -69,7 +68,7 @@ Tiling choose_polar_tiling(const Config& config, const RunPlan& plan, int blocks
                                  geometry.layers * line_blocks, 1)
           : Partition::cut_slabs(std::vector{static_cast<int>(grid.plane()), geometry.layers},
                                  space, space_ranks);
-  const int most_planes = std::max((plan.ranks > 1 ? 1 << 27 : 1 << 30) / fast.widest(), 1);
+  const int most_planes = std::max(most_values_a_buffer(plan) / 2 / fast.widest(), 1);
   velocity = std::max(velocity, divide_up(geometry.v.points, most_planes));
   return {fast, Partition::cut_slabs(
                     std::vector{geometry.v.points},

@@ -91,11 +91,10 @@ Tiling slab_tiling(const Config& config, const RunPlan& plan, int blocks) {
         Partition::cut_units(grid.groups(), grid.v_points, std::min(batches, most_batches),
                              plan.ranks, plan.uses_halos() ? grid.z_points : 1)};
   };
-  // StarPU counts a tile's values in 32 bits, and MPI a message's bytes in 31.
   const auto is_too_large = [&](const Tiling& tiling) {
     return static_cast<double>(tiling.tile_capacity()) *
-               (plan.fuse ? 1 : 8 * tiling.fast.blocks()) >=
-           (plan.ranks > 1 ? 0x1p28 : 0x1p31);
+               (plan.fuse ? 1 : 8 * tiling.fast.blocks()) >
+           most_values_a_buffer(plan);
   };
   Tiling tiling = cut();
   while (is_too_large(tiling) && (batches < most_batches || wave_blocks < max_blocks)) {

@@ -12,4 +12,5 @@ target_sources(vlasta_models PRIVATE
   splitting.cpp
   supply.cpp
   wall_rows.cpp
+  wall_stability.cpp
 )

@@ -12,6 +12,7 @@
 #include "solver/models/tilings.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
+#include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
 namespace {
@@ -41,6 +42,7 @@ class VlasovPoissonKind final : public ModelKind {
     check_initial_state(config);
     check_stored_states(config);
     check_timed_expressions(config);
+    check_wall_stability(config);
     if (config.walls) sampled(config.walls->background, config.space_axes);
     std::vector<CaseNote> notes{order_note(config)};
     for (const SpeciesConfig& species : config.species)

@@ -8,6 +8,7 @@
 #include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
+#include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
 
@@ -21,6 +22,7 @@ VlasovPoisson::VlasovPoisson(const ModelContext& context)
       no_outflow_(std::vector{0.0}),
       measured_(config_) {
   check_timed_expressions(config_);
+  check_wall_stability(config_);
   for (int index = 0; index < std::ssize(config_.species); ++index) {
     const SpeciesConfig& species = config_.species[index];
     SweepMethod& method = drift_methods_.emplace_back(

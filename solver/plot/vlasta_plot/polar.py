@@ -128,4 +128,6 @@ def draw(folder: Path) -> Iterator[Picture | str]:
     if is_kinetic:
         yield heat_flux(folder, diagnostics)
     pictures = list(planes(folder, is_kinetic))
-    yield from pictures or ["To draw the planes, run with output.moments_every."]
+    yield from pictures
+    if not pictures:
+        yield "To draw the planes, run with output.moments_every."

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <numbers>
+#include <numeric>
 
 #include "solver/config/config.hpp"
 #include "tests/solver/config/refusal.hpp"
@@ -81,19 +82,9 @@ TEST_F(Files, WhatCannotBeAConfigIsRefused) {
 }
 
 double integral(const Expression& expression, const std::vector<Axis>& axes) {
-  std::size_t points = 1;
-  for (const Axis& axis : axes) points *= axis.points;
-  std::vector<double> values(points);
+  std::vector<double> values(points_of(axes));
   expression.sample(axes, 0, values);
-  double sum = 0;
-  for (std::size_t point = 0; point < points; ++point) {
-    std::size_t rest = point;
-    for (const Axis& axis : axes)
-      values[point] *=
-          axis.weight(static_cast<int>(std::exchange(rest, rest / axis.points) % axis.points));
-    sum += values[point];
-  }
-  return sum;
+  return std::inner_product(values.begin(), values.end(), volumes_of(axes).begin(), 0.0);
 }
 
 TEST(ReadyConfigs, HaveUnitVelocityProfiles) {
