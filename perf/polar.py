@@ -33,7 +33,7 @@ def polar_grid(points: tuple[int, ...]) -> dict[str, object]:
 
 def polar_kernels(bench: Bench, device: str) -> None:
     for kernel, points, flops, targets in KERNELS:
-        settings = polar_grid(points) | DEVICES[device]
+        settings = polar_grid(points) | DEVICES[device] | {"output.modes": "[[0, 0]]"}
         settings |= DIFFERENCES if kernel == "differences" else {}
         times = bench.measure("polar_kernels", ITG, kernel, settings=settings)
         seconds, count = times["tasks"], math.prod(points)

@@ -64,7 +64,7 @@ void resize_scratch(Cuda& /*device*/, std::size_t /*size*/) {}
 
 struct Runtime::State {
   State(const World& world, const WorkerOptions& options)
-      : workers(world, options), neighbours(world, options.gpus.empty() && !getenv("NONEIGH")) {}
+      : workers(world, options), neighbours(world, options.gpus.empty()) {}
 
   template <class Action>
   void guard(const Action& action) {

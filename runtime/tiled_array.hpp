@@ -53,9 +53,10 @@ struct Tiling {
   Partition fast;
   Partition slow;
   Precision precision = Precision::float64;
+  int gap = 0;  ///< Values left free after each row, besides its padding.
 
   /// In values.
-  std::int64_t stride() const { return padded_stride(fast.widest(), precision); }
+  std::int64_t stride() const { return padded_stride(fast.widest() + gap, precision); }
   /// The size of a buffer that holds so many rows.
   std::size_t size_of(std::size_t rows) const { return doubles_for(rows * stride(), precision); }
   std::size_t tile_capacity() const { return size_of(slow.widest()); }

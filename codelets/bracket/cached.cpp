@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/common/scratch.hpp"
 #include "codelets/common/simd.hpp"
 #include "runtime/range.hpp"
@@ -88,7 +89,7 @@ class CachedBracket::Pass {
       for (int at = 0; at < count; ++at) {
         const Range lines = even_part(plane_.padded_y, count, at);
         for (int line = lines.begin; line < lines.end; ++line)
-          __builtin_prefetch(psi + panel * line, 0, 2);
+          prefetch<Cache::second>(psi + panel * line);
         finish_gradient(halves_[at] + x, points_[at]);
       }
       multiply(psi, points_[0], points_[1]);
@@ -149,7 +150,7 @@ class CachedBracket::Pass {
 
   void prefetch_row(const Amplitude* row) const {
     for (int x = -plane_.highest_x; x <= plane_.highest_x; x += panel)
-      __builtin_prefetch(row + x, 0, 2);
+      prefetch<Cache::second>(row + x);
   }
 
   /// Transforms a panel along y.
@@ -157,7 +158,7 @@ class CachedBracket::Pass {
     Amplitude* __restrict columns = columns_;
     const int height = plane_.padded_y;
     for_each_row(half, [=](const Amplitude* __restrict row, int y) {
-      __builtin_prefetch(row + panel, 0, 2);
+      prefetch<Cache::second>(row + panel);
       for (int at = 0; at < panel; ++at) columns[at * height + y] = row[at];
     });
     transform(kernel_.backward_y_, columns_, points);

@@ -2,6 +2,7 @@
 
 #include "codelets/collision/lanes.hpp"
 #include "codelets/collision/whole_lines.hpp"
+#include "codelets/common/prefetch.hpp"
 #include "codelets/common/scratch.hpp"
 
 namespace vlasta {
@@ -24,8 +25,8 @@ struct Panel {
 
     Value read(int node) const {
       const Real* later = rows[(node + rows_ahead) * stride] + item;
-      __builtin_prefetch(later, 0, 2);
-      if (width * sizeof(Real) > 64) __builtin_prefetch(later + width / 2, 0, 2);
+      prefetch<Cache::second>(later);
+      if (width * sizeof(Real) > 64) prefetch<Cache::second>(later + width / 2);
       return Value::load_from(rows[node * stride] + item);
     }
     void write(int node, const Value& value) const { value.store_to(rows[node * stride] + item); }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/common/simd.hpp"
 #include "codelets/difference/morinishi.hpp"
 #include "runtime/range.hpp"
@@ -43,16 +44,16 @@ void march_rows(const DifferenceStage& shared, Range rows) {
             row - rows.begin < 2 ? tile.grid.plane() - 2L * radii : 3L * radii;
         const auto ahead = [&](int plane, const double* own, const double* last_layer) {
           const std::ptrdiff_t coming = own - tile.source + next;
-          __builtin_prefetch(last_layer + next, 0, 2);
-          __builtin_prefetch(own + side, 0, 2);
-          __builtin_prefetch(tile.target + coming, 0, 2);
+          prefetch<Cache::second>(last_layer + next);
+          prefetch<Cache::second>(own + side);
+          prefetch<Cache::second>(tile.target + coming);
           for (int array = 0; array < Index; ++array)
-            __builtin_prefetch(tile.earlier[array] + coming, 0, 2);
+            prefetch<Cache::second>(tile.earlier[array] + coming);
           const std::ptrdiff_t node = coming - plane * tile.plane_step;
           if (plane < neighbours && tile.planes_beside[plane] != nullptr)
-            __builtin_prefetch(tile.planes_beside[plane] + node, 0, 2);
+            prefetch<Cache::second>(tile.planes_beside[plane] + node);
           if (plane < flow_parts)
-            __builtin_prefetch(tile.flow + plane * tile.grid.plane() * tile.layers + node, 0, 2);
+            prefetch<Cache::second>(tile.flow + plane * tile.grid.plane() * tile.layers + node);
         };
         // Past the ends of a plane there may be no memory.
         const int end = row == tile.grid.angles - 1 ? radii - 2 : radii;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/common/simd.hpp"
 
 namespace vlasta::pca {
@@ -44,9 +45,9 @@ struct Source {
     from = strip.at(point) + (item + inside.begin);
   }
 
-  void prefetch() const {
+  void fetch_early() const {
     constexpr int line = 64 / sizeof(Real);
-    for (int at = 0; at < inside.size(); at += line) __builtin_prefetch(from + at);
+    for (int at = 0; at < inside.size(); at += line) prefetch(from + at);
   }
 };
 
@@ -64,7 +65,7 @@ void fill_panel(Cpu& /*device*/, const StripOf<Real>& strip, const Panel& panel)
       const double row_mean = panel.features_go_down ? *panel.mean_of_row(row) : 0;
       for (const Run& run : runs) {
         if (row + rows_ahead < panel.matrix.rows)
-          Source(strip, cells[row + rows_ahead], run).prefetch();
+          Source(strip, cells[row + rows_ahead], run).fetch_early();
         const auto [inside, from] = Source(strip, cells[row], run);
         double* to = &panel.matrix(row, run.columns.begin);
         if (inside.size() < run.columns.size()) std::fill_n(to, run.columns.size(), 0.0);

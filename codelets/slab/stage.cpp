@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/common/scratch.hpp"
 #include "codelets/common/simd.hpp"
 
@@ -112,10 +113,10 @@ class PanelPass {
     const GroupRows next = rows_[is_last_z ? 0 : z + 1];
     const std::int64_t next_row = is_last_z ? row + stride_ : row;
     for (int at = panel.begin; at < panel.end; at += lanes) {
-      __builtin_prefetch(own + row + stride_ + at, 0, 2);
-      __builtin_prefetch(next.target + next_row + at, 0, 2);
+      prefetch<Cache::second>(own + row + stride_ + at);
+      prefetch<Cache::second>(next.target + next_row + at);
       for (int index = 0; index < (stage.stage.is_last() ? 3 : 1); ++index)
-        __builtin_prefetch(next.sources[index] + next_row + at, 0, 2);
+        prefetch<Cache::second>(next.sources[index] + next_row + at);
 
       StagePoint<Vector> point{};
       point.j0 = fetch<Vector>(j0 + at);

@@ -1,5 +1,6 @@
 #include <type_traits>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/polar/cpu/gather.hpp"
 
 namespace vlasta {
@@ -53,9 +54,9 @@ void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item, NextR
     const int nodes = nodes_;
     for (int node = 0; node < nodes; ++node, results += Lanes) {
       if constexpr (Lanes > 1) {
-        __builtin_prefetch(next.coefficients + std::ptrdiff_t{node} * Lanes, 0, 2);
-        __builtin_prefetch(planes[node % Lanes] + next.item + std::ptrdiff_t{node} / Lanes * Lanes,
-                           0, 2);
+        prefetch<Cache::second>(next.coefficients + std::ptrdiff_t{node} * Lanes);
+        prefetch<Cache::second>(planes[node % Lanes] + next.item +
+                                std::ptrdiff_t{node} / Lanes * Lanes);
       }
       const int column = first_columns_[node];
       if (column < 0) {

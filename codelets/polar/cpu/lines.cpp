@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/polar/cpu/lines.hpp"
 #include "codelets/spline/solve.hpp"
 
@@ -16,7 +17,7 @@ struct AdjacentLines {
   Values get(int node) const {
     VLASTA_UNROLL
     for (std::size_t line = 0; Ahead != 0 && line < sizeof(Values) / sizeof(double); line += 8)
-      __builtin_prefetch(first + (node + Ahead) * pitch + line, 0, 2);
+      prefetch<Cache::second>(first + (node + Ahead) * pitch + line);
     return Values::load_from(first + node * pitch);
   }
   void set(int node, const Values& values) const { values.store_to(first + node * pitch); }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "codelets/common/prefetch.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
 
 namespace vlasta {
@@ -32,8 +33,8 @@ class EndlessLines {
     for (int node = first; node < first + count; ++node, block += lanes) {
       if (const int coming = node + most_offset + prefetched;
           coming >= 0 && coming < axis_.points) {
-        __builtin_prefetch(lines[coming]);
-        __builtin_prefetch(lines[coming] + lanes / 2);
+        prefetch(lines[coming]);
+        prefetch(lines[coming] + lanes / 2);
       }
       if (is_inside && least_offset == most_offset) {
         std::memcpy(block, lines[node + least_offset], lanes * sizeof(Real));

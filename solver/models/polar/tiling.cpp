@@ -40,6 +40,13 @@ BlockCounts cpu_block_counts(const PolarGeometry& geometry, const RunPlan& plan)
   return {line_blocks > 2 ? geometry.layers * line_blocks : slabs, evenly(planes, wanted(2))};
 }
 
+/// Differences on a CPU keep the same band of many planes in the second cache. Planes that lie an
+/// odd number of 8 KiB apart keep those bands in different sets.
+int gap_between_planes(int row) {
+  constexpr int piece = 1024;
+  return row < 16 * piece ? 0 : (divide_up(row, piece) | 1) * piece - row;
+}
+
 }  // namespace
 
 Tiling choose_polar_tiling(const Config& config, const RunPlan& plan, int blocks) {
@@ -70,10 +77,14 @@ Tiling choose_polar_tiling(const Config& config, const RunPlan& plan, int blocks
                                  space, space_ranks);
   const int most_planes = std::max(most_values_a_buffer(plan) / 2 / fast.widest(), 1);
   velocity = std::max(velocity, divide_up(geometry.v.points, most_planes));
-  return {fast, Partition::cut_slabs(
-                    std::vector{geometry.v.points},
-                    std::min(velocity, max_blocks * (plan.uses_halos() ? velocity_ranks : 1)),
-                    velocity_ranks)};
+  return {
+      fast,
+      Partition::cut_slabs(
+          std::vector{geometry.v.points},
+          std::min(velocity, max_blocks * (plan.uses_halos() ? velocity_ranks : 1)),
+          velocity_ranks),
+      Precision::float64,
+      geometry.takes_differences && plan.gpu_workers == 0 ? gap_between_planes(fast.widest()) : 0};
 }
 
 }  // namespace vlasta

@@ -70,12 +70,12 @@ class WallDrift {
   SweepPlan plan_;
 };
 
-/// Of a sample of the velocities that is densest among the slowest.
+/// Of the slowest velocities, and of a sample of the rest whose shifts differ by under 1%.
 double worst_growth(const WallDrift& drift, const Config& config, const Axis& vx, int side) {
   const int halves = config.scheme.splitting == Splitting::strang_xvx ? 2 : 1;
   const int still = vx.nearest_node(0);
   double worst = 0;
-  for (int apart = 0; apart < vx.points; apart += 1 + apart / 3) {
+  for (int apart = 0; apart < vx.points; apart += 1 + apart / 128) {
     for (const int node : {still - apart, still + apart}) {
       if (node < 0 || node >= vx.points) continue;
       const double distance = (side == 0 ? 1 : -1) * vx.node(node) * config.time.dt / halves;
