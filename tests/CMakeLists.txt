@@ -19,3 +19,14 @@ add_subdirectory(solver/trace)
 add_subdirectory(solver/tune)
 add_subdirectory(end_to_end)
 add_subdirectory(package)
+
+# The CUDA kernels' tests once more, for the test preset of this name.
+find_program(COMPUTE_SANITIZER compute-sanitizer)
+if(VLASTA_CUDA AND COMPUTE_SANITIZER)
+  foreach(name codelets polar)
+    add_test(NAME compute_sanitizer_${name}
+             COMMAND ${COMPUTE_SANITIZER} --error-exitcode 1 $<TARGET_FILE:test_${name}>
+                     --gtest_filter=*Cuda*:*/1.*
+             CONFIGURATIONS compute-sanitizer)
+  endforeach()
+endif()

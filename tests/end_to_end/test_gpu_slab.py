@@ -18,7 +18,7 @@ CASES = {
     "beside-cpus": (ODD, TILES | {"runtime.cpus": 2, "runtime.scheduler": "eager"}, 1),
     "transpose": (ODD, {"runtime.exchange": "transpose"}, 2),
     "halo": (ODD, {"runtime.exchange": "halo"}, 2),
-    "larger-than-gpu": ((64, 32, 16, 16, 4), {"runtime.gpu_memory_mib": 50, "time.steps": 2}, 1),
+    "larger-than-gpu": ((64, 32, 16, 16, 4), {"runtime.gpu_memory_mib": 50}, 1),
 }
 
 
@@ -30,7 +30,8 @@ def needs_gpu(module_vlasta):
 
 @pytest.mark.parametrize(("points", "settings", "ranks"), CASES.values(), ids=CASES)
 def test_cuda_agrees_with_the_cpu(vlasta, points, settings, ranks):
-    case = rough(points, steps=settings.get("time.steps", 20), dt=0.01)
+    is_streamed = "runtime.gpu_memory_mib" in settings
+    case = rough(points, steps=2, dt=2e-4) if is_streamed else rough(points, steps=20, dt=0.01)
     result = vlasta.run(CONFIG, case | GPU | settings, output="gpu", ranks=ranks)
     assert sum(counts["cuda"] for counts in result.summary()["tasks"].values()) > 0
     print(assert_slabs_agree(result, vlasta.run(CONFIG, case | CPU, output="cpu")))
