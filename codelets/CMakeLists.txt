@@ -1,5 +1,4 @@
 add_library(vlasta_codelets
-  common/for_each.cpp
   common/simd.cpp
   fft/batch.cpp
   fft/general_poisson.cpp
@@ -7,6 +6,7 @@ add_library(vlasta_codelets
   halo/exchange.cpp
   halo/mix.cpp
   halo/routes.cpp
+  instances/for_each.cpp
   reduction/all_sum.cpp
   reduction/diagnostics.cpp
   reduction/fluid.cpp
@@ -24,6 +24,8 @@ add_library(vlasta_codelets
   sweep/cpu/long_lines.cpp
   sweep/cpu/panels.cpp
   sweep/cpu/sweep.cpp
+  sweep/general/block.cpp
+  sweep/general/edges.cpp
   sweep/plan.cpp
   transpose/transpose.cpp)
 add_subdirectory(difference)
@@ -41,11 +43,11 @@ target_compile_options(vlasta_codelets PRIVATE
 
 if(VLASTA_CUDA)
   target_sources(vlasta_codelets PRIVATE
-    common/for_each.cu
     common/replay.cpp
-    common/teams.cu
     fft/batch_cuda.cpp
     halo/mix.cu
+    instances/for_each.cu
+    instances/teams.cu
     reduction/diagnostics.cu
     reduction/fluid.cu
     reduction/moments.cu
@@ -59,6 +61,8 @@ if(VLASTA_CUDA)
     sweep/cuda/spline_drift.cu
     sweep/cuda/sweep.cu
     sweep/cuda/swept_strip.cpp
+    sweep/general/edges.cu
+    sweep/general/slabs.cu
     transpose/transpose.cu)
   target_link_libraries(vlasta_codelets PRIVATE CUDA::cufft)
 endif()

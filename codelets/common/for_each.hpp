@@ -8,7 +8,7 @@
 namespace vlasta {
 
 /// Calls `body(row, column)` for each cell of a rectangle, in any order: one formula for both kinds
-/// of device. Each Body is listed in for_each_bodies.hpp. One that loops within a cell, which
+/// of device. Each Body is listed in instances/bodies.hpp. One that loops within a cell, which
 /// compilers do not vectorise, may be a template over `Value = double`: a CPU then also calls it
 /// with vectors, for that many columns (see lanes.hpp).
 template <class Body>

@@ -27,7 +27,8 @@ struct LoneThread {
   static double chain(const Link& link, double& carry) { return carry = link(carry); }
 };
 
-/// Calls `body(team, index)` for `count` lines of `points` each. Each Body is listed in teams.cu.
+/// Calls `body(team, index)` for `count` lines of `points` each. Each Body is listed in
+/// instances/teams.cu.
 template <class Body>
 void for_each_team(Cuda& device, int count, int points, const Body& body);
 template <class Body>

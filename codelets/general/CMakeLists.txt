@@ -1,10 +1,1 @@
-target_sources(vlasta_codelets PRIVATE
-  block.cpp
-  closures.cpp
-  edges.cpp
-  knots.cpp
-  plan.cpp
-  tables.cpp)
-if(VLASTA_CUDA)
-  target_sources(vlasta_codelets PRIVATE edges.cu slabs.cu)
-endif()
+target_sources(vlasta_codelets PRIVATE closures.cpp knots.cpp plan.cpp tables.cpp)

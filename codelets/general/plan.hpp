@@ -7,7 +7,7 @@
 
 #include "codelets/general/general_sweep.hpp"
 #include "codelets/general/mirrors.hpp"
-#include "codelets/interpolation/axis.hpp"
+#include "codelets/spline/swept_axis.hpp"
 
 namespace vlasta {
 

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "codelets/halo/mix.hpp"
-#include "codelets/interpolation/axis.hpp"
 #include "codelets/interpolation/scheme.hpp"
+#include "codelets/spline/swept_axis.hpp"
 
 namespace vlasta {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "codelets/general/wall_drift.hpp"
+#include "codelets/sweep/general/wall_drift.hpp"
 #include "codelets/transpose/transpose.hpp"
 #include "runtime/tiled_array.hpp"
 

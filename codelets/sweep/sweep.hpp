@@ -6,8 +6,8 @@
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/foot.hpp"
 #include "codelets/general/general_sweep.hpp"
-#include "codelets/interpolation/axis.hpp"
 #include "codelets/interpolation/scheme.hpp"
+#include "codelets/spline/swept_axis.hpp"
 #include "runtime/devices.hpp"
 
 namespace vlasta {

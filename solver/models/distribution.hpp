@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
-#include "codelets/general/edges.hpp"
 #include "codelets/reduction/all_sum.hpp"
 #include "codelets/sweep/advection.hpp"
+#include "codelets/sweep/general/edges.hpp"
 #include "solver/models/exchange.hpp"
 #include "solver/models/run_plan.hpp"
 #include "solver/models/state.hpp"

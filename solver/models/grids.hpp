@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "codelets/fft/green.hpp"
-#include "codelets/interpolation/axis.hpp"
+#include "codelets/spline/swept_axis.hpp"
 #include "solver/config/config.hpp"
 #include "solver/output/arrays.hpp"
 

@@ -3,11 +3,11 @@
 #include <numeric>
 #include <utility>
 
-#include "codelets/general/block.hpp"
 #include "codelets/reduction/moments_cpu.hpp"
 #include "codelets/sweep/cpu/item_drift.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
+#include "codelets/sweep/general/block.hpp"
 
 namespace vlasta {
 namespace {

@@ -2,9 +2,9 @@
 #include <array>
 #include <numeric>
 
-#include "codelets/general/block.hpp"
 #include "codelets/sweep/cpu/local_kick.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
+#include "codelets/sweep/general/block.hpp"
 
 namespace vlasta {
 namespace {

@@ -1,7 +1,7 @@
 #include <bit>
 
-#include "codelets/general/pass.hpp"
 #include "codelets/sweep/cuda/slab.cuh"
+#include "codelets/sweep/general/pass.hpp"
 
 namespace vlasta {
 namespace {

@@ -1,5 +1,5 @@
-#include "codelets/general/edges.hpp"
 #include "codelets/sweep/cuda/rows.cuh"
+#include "codelets/sweep/general/edges.hpp"
 
 namespace vlasta {
 namespace {

@@ -1,4 +1,4 @@
-#include "codelets/general/edges.hpp"
+#include "codelets/sweep/general/edges.hpp"
 
 #include <algorithm>
 #include <set>

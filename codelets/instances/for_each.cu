@@ -1,6 +1,6 @@
 #include "codelets/common/for_each.hpp"
-#include "codelets/common/for_each_bodies.hpp"
 #include "codelets/common/launch.cuh"
+#include "codelets/instances/bodies.hpp"
 
 namespace vlasta {
 namespace {

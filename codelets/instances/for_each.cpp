@@ -1,7 +1,7 @@
 #include "codelets/common/for_each.hpp"
 
-#include "codelets/common/for_each_bodies.hpp"
 #include "codelets/common/simd.hpp"
+#include "codelets/instances/bodies.hpp"
 
 namespace vlasta {
 

@@ -1,7 +1,7 @@
 #include "codelets/general/ends.hpp"
 #include "codelets/general/losses.hpp"
-#include "codelets/general/pass.hpp"
 #include "codelets/sweep/cuda/slab.cuh"
+#include "codelets/sweep/general/pass.hpp"
 
 namespace vlasta {
 namespace {

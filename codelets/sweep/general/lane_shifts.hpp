@@ -4,8 +4,8 @@
 
 #include "codelets/common/simd.hpp"
 #include "codelets/general/losses.hpp"
-#include "codelets/general/pass.hpp"
 #include "codelets/sweep/cpu/lookahead.hpp"
+#include "codelets/sweep/general/pass.hpp"
 
 namespace vlasta {
 

@@ -1,12 +1,12 @@
-#include "codelets/general/block.hpp"
+#include "codelets/sweep/general/block.hpp"
 
 #include <bit>
 #include <type_traits>
 #include <variant>
 
 #include "codelets/general/ends.hpp"
-#include "codelets/general/lane_shifts.hpp"
 #include "codelets/spline/solve.hpp"
+#include "codelets/sweep/general/lane_shifts.hpp"
 
 namespace vlasta {
 namespace {
