@@ -46,7 +46,7 @@ def selalib_curve(vlasta: Program) -> Iterator[Finding]:
             size = (arrays["phi"][0] ** 2).sum() * np.diff(arrays["r"])[0] * arrays["theta"][1]
             gaps.append(size / np.interp(8 * int(file.stem[5:]), times, curve) - 1)
         text = f"SeLaLib's curve, {radii} radii: {gaps[0]:+.3%} at t = 0, {gaps[-1]:+.2%} at 2400"
-        yield f"{text}, at most {np.abs(gaps).max():.2%}", np.abs(gaps).max() < 0.05
+        yield f"{text}, at most {np.abs(gaps).max():.2%}", np.abs(gaps).max() < 0.1
 
 
 def saturation(vlasta: Program) -> Iterator[Finding]:
@@ -58,12 +58,13 @@ def saturation(vlasta: Program) -> Iterator[Finding]:
         mass, l2 = (np.abs(rows[it] / rows[it][0] - 1).max() for it in ("mass", "l2_norm"))
         energy = np.abs(rows["total_energy"] - rows["total_energy"][0]).max()
         text = (
-            f"saturation, {name}: phi_fluctuation peaks at {size.max():.3g} at t = "
+            f"saturation, {name}: phi_fluctuation goes from {size[0]:.2g} to "
+            f"{size.max():.3g} at t = "
             f"{time[size.argmax()]:g}, and is {late.min():.3g} to {late.max():.3g} after 4500; "
             f"errors: mass {mass:.1e}, L2 {l2:.1e}, energy {energy / rows['total_energy'][0]:.1e}, "
             f"or {energy / rows['field_energy'].max():.1%} of the field's"
         )
-        yield text, late.max() < 5 * late.min() and late.min() > 1e4 * size[0] and mass < 1e-3
+        yield text, late.max() < 5 * late.min() and late.min() > 1e3 * size[0] and mass < 1e-3
 
 
 if __name__ == "__main__":

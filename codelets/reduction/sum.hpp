@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "codelets/common/for_each.hpp"
+#include "codelets/common/lanes.hpp"
 #include "codelets/reduction/moments.hpp"
 #include "runtime/access.hpp"
 
@@ -19,13 +20,22 @@ struct AddTerms {
   std::int64_t minimum_at;  ///< The one index that takes the least term instead, if any.
   double* sum;
 
+  template <class Value = double>
   VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t index) const {
-    double result = accumulates ? sum[index] : weights[0] * terms[0][index];
-    for (int term = accumulates ? 0 : 1; term < count; ++term) {
-      const double value = weights[term] * terms[term][index];
-      result = index == minimum_at ? smaller(result, value) : result + value;
+    constexpr int lanes = sizeof(Value) / sizeof(double);
+    if constexpr (lanes > 1) {
+      if (minimum_at >= index && minimum_at < index + lanes) {
+        for (int lane = 0; lane < lanes; ++lane) (*this)(0, index + lane);
+        return;
+      }
     }
-    sum[index] = result;
+    const auto weighed = [&](int term) {
+      return weights[term] * fetch<Value>(terms[term] + index);
+    };
+    Value result = accumulates ? fetch<Value>(sum + index) : weighed(0);
+    for (int term = accumulates ? 0 : 1; term < count; ++term)
+      result = index == minimum_at ? smaller(result, weighed(term)) : result + weighed(term);
+    put(sum + index, result);
   }
 };
 

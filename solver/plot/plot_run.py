@@ -1,8 +1,12 @@
 """What `vlasta plot DIR` runs."""
 
+import os
 import signal
 import sys
 from pathlib import Path
+
+# Pictures are drawn in forked processes, where a BLAS would wait for ever for its lost threads.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 try:
     from vlasta_plot.command import main
