@@ -43,8 +43,9 @@ struct AdvanceDifferences {
       stage.source = arrays[next_array++].data();
       for (int index = 0; index < 2 * neighbours; ++index) {
         if (tiles[tile].offsets[index] < 0) continue;
-        (index < neighbours ? stage.layers_beside : stage.planes_beside)[index % neighbours] =
-            beside[next_beside++].data() + tiles[tile].offsets[index];
+        // Under UBSan, GCC 12 gets the index of a conditional array wrong.
+        const double** places = index < neighbours ? stage.layers_beside : stage.planes_beside;
+        places[index % neighbours] = beside[next_beside++].data() + tiles[tile].offsets[index];
       }
       stage.flow = flows[tile].data();
       stage.radial_table = radial_table.data();

@@ -15,6 +15,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 CONFIGS = ROOT / "configs"
+IS_SANITIZED = "ASAN_OPTIONS" in os.environ
 EXECUTABLE = Path(os.environ.get("VLASTA", ROOT / "build/bin/vlasta")).resolve()
 # Looking for networks would take half of a short run's time.
 MPIRUN = [
@@ -90,7 +91,9 @@ class Job:
             **popen,
         )
 
-    def wait(self, status: int | None = 0, timeout: float = 300) -> Result:
+    def wait(
+        self, status: int | None = 0, timeout: float = 3000 if IS_SANITIZED else 300
+    ) -> Result:
         """Fails unless the command ends with `status`; None accepts any."""
         stdout, stderr = self.process.communicate(timeout=timeout)
         assert status in (None, self.process.returncode), (self.process.returncode, stdout, stderr)

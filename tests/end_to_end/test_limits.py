@@ -1,12 +1,10 @@
 """Input past a stated limit is refused, under a memory cap and with little work."""
 
-import os
-
 import pytest
-from program import CONFIGS, set_options
+from program import CONFIGS, IS_SANITIZED, set_options
 
 # AddressSanitizer reserves terabytes, and is slow.
-CAPS = [] if "ASAN_OPTIONS" in os.environ else ["prlimit", f"--as={6 << 30}", "--cpu=10"]
+CAPS = [] if IS_SANITIZED else ["prlimit", f"--as={6 << 30}", "--cpu=10"]
 SPECIES = "{charge = 1, mass = 1, distribution = 0}"
 
 
