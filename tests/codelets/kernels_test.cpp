@@ -14,7 +14,7 @@ namespace {
 
 template <class Device>
 class Kernels : public OnDevice<Device> {
- protected:
+ public:
   Rig<Device> rig;
   Random random{7};
 

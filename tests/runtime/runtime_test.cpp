@@ -27,7 +27,7 @@ struct AppendDigit {
 };
 
 class Tasks : public testing::Test {
- protected:
+ public:
   World world;
   Runtime runtime{world,
                   {.policy = "lws", .cpu_workers = 3, .cpus = {}, .gpus = {}, .traced = true}};

@@ -76,7 +76,7 @@ std::int64_t write_in_patches(const std::filesystem::path& path, const ArrayLayo
 }
 
 class AnyShape : public testing::TestWithParam<ArrayLayout> {
- protected:
+ public:
   const ScratchFolder folder;
   const ArrayShape array_shape{GetParam()};
   const std::vector<double> counted = counting_values(array_shape);

@@ -23,7 +23,7 @@ std::vector<double> sums_up_to(std::int64_t last_step) {
 }
 
 class TimeLoop : public testing::Test {
- protected:
+ public:
   TimeLoop() {
     config.time = {.dt = 1, .steps = 10, .wall_limit_seconds = {}};
     catch_signals();

@@ -20,7 +20,7 @@ using testing::Not;
 using testing::ThrowsMessage;
 
 class TraceFiles : public testing::Test {
- protected:
+ public:
   TraceFiles() {
     std::string pattern = testing::TempDir() + "vlasta-trace-XXXXXX";
     folder = mkdtemp(pattern.data());
