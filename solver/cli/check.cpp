@@ -49,6 +49,7 @@ void check_command(const CheckOptions& options) {
   // First, as it refuses at once a grid that would take hours to sample.
   const Choices choices = predict(config, options.ranks);
   const std::vector<CaseNote> notes = kind_of(config).check(config);
+  kind_of(config).check_soundness(config);
   std::cout << config.resolved_toml << "\n# The case is valid.\n";
   print_choices(choices, options.ranks);
   for (const CaseNote& note : notes) print_line(note.label, note.text);

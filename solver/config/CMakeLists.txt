@@ -1,5 +1,6 @@
 add_library(vlasta_config
   axis.cpp
+  checks.cpp
   config.cpp
   constants.cpp
   deck.cpp

@@ -53,8 +53,8 @@ Config read_config(Value tree, const std::vector<std::string>& overrides) {
   const ModelReader reader = reader_for(root);
   Names tables{"model", "constants", "grid"};
   tables.insert(tables.end(), reader.tables.begin(), reader.tables.end());
-  tables.insert(tables.end(),
-                {"time", "scheme", "runtime", "granularity", "kernels", "output", "pca", "trace"});
+  tables.insert(tables.end(), {"time", "scheme", "runtime", "granularity", "kernels", "output",
+                               "pca", "trace", "checks"});
   root.allow(tables);
   root.required("model");
   read_constants(root.optional("constants"), reader.variables, constants);
@@ -71,6 +71,7 @@ Config read_config(Value tree, const std::vector<std::string>& overrides) {
   config.output = read_output(root.optional("output"), config, offer);
   if (root.has("pca")) config.pca = read_pca(root.required("pca"), config);
   config.trace = read_trace(root.optional("trace"));
+  config.checks = read_checks(root.optional("checks"), reader.checks);
   config.resolved_toml = format_toml(tree);
   return config;
 }

@@ -10,6 +10,7 @@
 #include "codelets/interpolation/scheme.hpp"
 #include "runtime/precision.hpp"
 #include "solver/config/axis.hpp"
+#include "solver/config/checks.hpp"
 #include "solver/config/expression.hpp"
 #include "solver/config/pca.hpp"
 #include "solver/config/walls.hpp"
@@ -141,6 +142,7 @@ struct Config {
   OutputConfig output;
   PcaConfig pca;
   TraceConfig trace;
+  Checks checks;
   /// Every value used, as TOML that gives this case again. "auto" stays "auto".
   std::string resolved_toml;
 };
@@ -151,6 +153,9 @@ Config load_config(const std::string& file, const std::vector<std::string>& over
 /// The same, for TOML text that messages call `name`.
 Config parse_config(const std::string& text, const std::string& name,
                     const std::vector<std::string>& overrides = {});
+
+/// Throws InputError with the verdict of a check that `config` has failed, unless it waives it.
+void refuse_unsound(const Config& config, std::string_view name, std::string_view finding);
 
 /// The space axes, and then the velocity axes of `species`.
 std::vector<Axis> phase_axes(const Config& config, const SpeciesConfig& species);

@@ -53,6 +53,7 @@ struct OutputOffer {
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer);
 PcaConfig read_pca(const Setting& table, const Config& config);
 TraceConfig read_trace(const Setting& table);
+Checks read_checks(const Setting& table, const Names& names);
 
 /// Reads what is particular to one model: [grid], [scheme] and its own `tables`.
 struct ModelReader {
@@ -62,6 +63,7 @@ struct ModelReader {
   Names variables;  ///< Of its expressions, so that no constant may take these names.
   /// `config` has its file, model and time.
   OutputOffer (*read)(const Setting& root, Config& config);
+  Names checks = {};  ///< Those that `checks.allow` may name.
 };
 
 ModelReader vlasov_poisson_reader();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "solver/output/arrays.hpp"
@@ -22,6 +24,11 @@ class Model {
 
   /// Submits the tasks of one step. It waits only when it is too far ahead of the workers.
   virtual void step() = 0;
+  /// Instead of `step`: submits some of a step's substeps, or all of them.
+  virtual void advance() { step(); }
+  /// Whether `advance` or `restore` has left the state between two substeps. The current step is
+  /// then still the last whole one, and of the files only a checkpoint may be written.
+  virtual bool is_within_step() const { return false; }
   /// Waits for all steps submitted. All rows before the current step's can then be taken, and
   /// std::runtime_error is thrown if the current state is not finite.
   virtual void drain() = 0;
@@ -30,6 +37,9 @@ class Model {
   virtual void finish() = 0;
   /// The rows completed since the last call, in order. Never waits.
   virtual std::vector<Row> take_rows() = 0;
+  /// The verdict of the first check that the run has failed. Never waits; after `drain` it covers
+  /// the current step.
+  virtual std::optional<std::string> failed_check() const { return std::nullopt; }
 
   /// These write the current step, and leave the trajectory as it is.
   virtual void save(ArrayWriter& checkpoint) = 0;

@@ -29,6 +29,9 @@ class ModelKind {
   virtual std::string title(const Config& config) const = 0;
   /// Throws InputError where filling the initial state would, in bounded memory.
   virtual std::vector<CaseNote> check(const Config& config) const = 0;
+  /// Calls `refuse_unsound` for a case that would give a wrong result. It is quick, and a resumed
+  /// run skips it.
+  virtual void check_soundness(const Config& /*config*/) const {}
 
   /// Empty where either exchange serves.
   virtual std::optional<Exchange> only_exchange(const Config& /*config*/) const { return {}; }

@@ -1,5 +1,7 @@
 #include "solver/models/task_model.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
@@ -47,6 +49,11 @@ void TaskModel::fill_together(const std::function<void()>& fill) const {
   for (const std::string& of_rank : runtime_.world().gather(fault)) {
     if (!of_rank.empty()) throw InputError(of_rank);
   }
+}
+
+void TaskModel::fail_check(std::string_view name, std::int64_t step, std::string_view finding) {
+  if (failed_check_) return;
+  failed_check_ = config_.checks.verdict(name, fmt::format("at step {}: {}", step, finding));
 }
 
 int TaskModel::steps_a_page() const {

@@ -32,6 +32,7 @@ class TaskModel : public Model {
   virtual void start_from(ArrayReader& source);
 
   std::vector<Row> take_rows() override;
+  std::optional<std::string> failed_check() const override { return failed_check_; }
   /// Takes the array of each index for that of the species of the same index.
   void write_slices(ArrayWriter& file) override;
 
@@ -43,6 +44,9 @@ class TaskModel : public Model {
   void resume_at(std::int64_t step);
   /// Runs `fill`, and throws on every rank the InputError that it threw on any.
   void fill_together(const std::function<void()>& fill) const;
+  /// Has the run stop with a checkpoint, unless this check is waived. `finding` gives the cause and
+  /// the mend.
+  void fail_check(std::string_view name, std::int64_t step, std::string_view finding);
   /// For a StepLog. Quick steps are read back many at a time.
   int steps_a_page() const;
 
@@ -59,6 +63,7 @@ class TaskModel : public Model {
  private:
   std::int64_t traced_steps_;
   std::int64_t first_traced_step_ = 0;
+  std::optional<std::string> failed_check_;
 };
 
 }  // namespace vlasta

@@ -17,8 +17,9 @@ using Settings = std::map<std::string, std::string>;
 
 /// Whatever is not named here is fixed, so that a new key is safe by default.
 bool may_change(const std::string& key) {
-  constexpr std::array<std::string_view, 7> prefixes{
-      "time.steps", "time.wall_limit", "output.", "runtime.", "granularity.", "kernels.", "trace."};
+  constexpr std::array<std::string_view, 8> prefixes{"time.steps", "time.wall_limit", "output.",
+                                                     "runtime.",   "granularity.",    "kernels.",
+                                                     "trace.",     "checks."};
   // The earlier rows of the diagnostics hold the earlier modes.
   if (key == "output.modes") return false;
   return std::ranges::any_of(prefixes, [&](std::string_view it) { return key.starts_with(it); });

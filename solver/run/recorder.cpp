@@ -95,7 +95,7 @@ bool Recorder::anything_due(std::int64_t step) const {
 
 void Recorder::write_due(std::int64_t step, bool stopping) {
   for (Periodic& kind : periodic_) {
-    if (!is_due(kind.every, step)) continue;
+    if (!is_due(kind.every, step) || model_.is_within_step()) continue;
     kind.files.write(step, [&](ArrayWriter& file) { (model_.*kind.write)(file); });
   }
   if (!stopping && !checkpoint_is_due(step)) return;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <ostream>
 
+#include "solver/models/model_kind.hpp"
 #include "solver/models/simulation.hpp"
 #include "solver/models/task_model.hpp"
 #include "solver/output/file_names.hpp"
@@ -45,6 +46,7 @@ Ending run_case(const World& world, const Config& config, const RunRequest& requ
     resumption.checkpoint.reset();
   } else {
     model.start();
+    on_root(world, [&] { kind_of(config).check_soundness(config); });
   }
   wait_for_model(model, &Model::drain, recorder ? recorder->first_step() : 0).share(world);
   const double startup_seconds = process_seconds();

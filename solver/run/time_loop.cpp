@@ -57,13 +57,13 @@ class TimeLoop {
 
   void submit_step() {
     try {
-      model_.step();
+      model_.advance();
     } catch (const std::exception&) {
       // The other ranks may be waiting for this step, so there is no agreeing with them.
       publish_if_possible();
       throw;
     }
-    ++step_;
+    if (!model_.is_within_step()) ++step_;
   }
 
   /// The chores between two steps. Returns the ranks' agreed reason to stop.
@@ -79,7 +79,7 @@ class TimeLoop {
   }
 
   Ending own_reason_to_stop(double now) const {
-    if (failure_.happened()) return Ending::failed;
+    if (failure_.happened() || model_.failed_check()) return Ending::failed;
     if (stop_was_signalled()) return Ending::signal;
     if (time_.wall_limit_seconds && now >= *time_.wall_limit_seconds) return Ending::wall_limit;
     return Ending::finished;
@@ -87,12 +87,21 @@ class TimeLoop {
 
   /// A stop for a failure goes no further than the wait, which throws it on every rank.
   void write_due(bool stopping) {
-    recorder_.sample(step_);
-    if (!stopping && !recorder_.anything_due(step_)) return;
+    const bool is_whole = !model_.is_within_step();
+    if (is_whole) recorder_.sample(step_);
+    if (!stopping && !(is_whole && (step_ == time_.steps || recorder_.anything_due(step_)))) return;
     wait_for(&Model::drain);
+    const std::string verdict = failed_check_of_any_rank();
     const double began = process_seconds();
-    recorder_.write_due(step_, stopping);
+    recorder_.write_due(step_, stopping || !verdict.empty());
     writing_seconds_ += process_seconds() - began;
+    if (!verdict.empty())
+      throw SharedFailure(fmt::format("{}\nThe run left a checkpoint at step {}.", verdict, step_));
+  }
+
+  /// Empty if there is none.
+  std::string failed_check_of_any_rank() const {
+    return std::ranges::max(world_.gather(model_.failed_check().value_or("")));
   }
 
   void wait_for(void (Model::*complete)()) {
