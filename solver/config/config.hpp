@@ -106,7 +106,7 @@ struct SliceConfig {
 
 struct OutputConfig {
   std::int64_t snapshot_every = 0;
-  std::int64_t checkpoint_every = 0;
+  OrAuto<std::int64_t> checkpoint_every;
   std::int64_t moments_every = 0;
   std::int64_t slices_every = 0;
   std::vector<SliceConfig> slices;      ///< Resolved from "auto".

@@ -33,6 +33,8 @@ struct ArrayLayout {
   std::vector<Coordinate> fast_axes;
   Precision precision = Precision::float64;  ///< In the file; patches hold doubles all the same.
   bool is_contiguous = false;  ///< In the file, which suits an array written in whole rows.
+  /// A history in a checkpoint: rank 0 writes it in whole rows, in order, and they never change.
+  bool only_grows = false;
 };
 
 /// A rectangle of that matrix in memory, its rows `stride` values apart.
@@ -51,11 +53,15 @@ class ArrayWriter {
   virtual void declare(const ArrayLayout& layout) = 0;
   /// Each rank writes any number of patches; over all ranks they cover the array once.
   virtual void write(const std::string& path, const Patch<const double>& patch) = 0;
+  /// How many first rows of a declared array that only grows are kept already, and must be skipped.
+  virtual int rows_kept(const std::string& /*path*/) const { return 0; }
 };
 
 class ArrayReader {
  public:
   virtual ~ArrayReader() = default;
+  /// An earlier version may not have stored an array. Every rank gets the same answer.
+  virtual bool has(const std::string& path) = 0;
   /// Each rank reads any patches it likes, however the array was cut when it was written.
   virtual void read(const ArrayLayout& layout, const Patch<double>& patch) = 0;
 };

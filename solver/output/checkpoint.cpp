@@ -64,16 +64,19 @@ Checkpoint::Checkpoint(const World& world, std::filesystem::path path, const Con
 
 void Checkpoint::restore(Diagnostics& diagnostics,
                          const std::function<void(ArrayReader&)>& restore_state) {
-  if (diagnostics.row_contents() != row_contents_) {
+  if (!diagnostics.can_continue(row_contents_)) {
     throw InputError(fmt::format(
         "{} records other diagnostics than this run would; list the species in their earlier "
         "order, and use the version of Vlasta that wrote it",
         path_.string()));
   }
-  on_every_rank(world_, [&] { diagnostics.restore(*this, static_cast<int>(step_)); });
+  on_every_rank(world_,
+                [&] { diagnostics.restore(*this, static_cast<int>(step_), row_contents_); });
   restore_state(*this);
   failure_.share(world_);
 }
+
+bool Checkpoint::has(const std::string& path) { return file_->has(path); }
 
 void Checkpoint::read(const ArrayLayout& layout, const Patch<double>& patch) {
   attempt([&] { file_->read(layout, patch); });

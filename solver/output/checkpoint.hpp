@@ -30,6 +30,7 @@ class Checkpoint final : private ArrayReader {
   void restore(Diagnostics& diagnostics, const std::function<void(ArrayReader&)>& restore_state);
 
  private:
+  bool has(const std::string& path) override;
   void read(const ArrayLayout& layout, const Patch<double>& patch) override;
   void attempt(const std::function<void()>& action);
   [[noreturn]] void refuse_as_damaged(const std::string& reason) const;

@@ -4,12 +4,51 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 #include "solver/output/file_names.hpp"
 
 namespace vlasta {
+namespace {
+
+std::vector<std::string> paths_in(const std::string& row_contents) {
+  std::vector<std::string> paths;
+  std::istringstream lines(row_contents);
+  for (std::string path; std::getline(lines, path);) paths.push_back(path);
+  return paths;
+}
+
+/// In the order in which they first appear.
+std::vector<std::string> species_in(const std::string& row_contents) {
+  std::vector<std::string> species;
+  for (const std::string& path : paths_in(row_contents)) {
+    const std::string group = path.substr(0, path.find('/'));
+    if (group != path && std::ranges::count(species, group) == 0) species.push_back(group);
+  }
+  return species;
+}
+
+ArrayLayout saved_layout(int rows, std::size_t width) {
+  return {.path = "diagnostics/rows",
+          .description = "the diagnostics rows of the earlier steps",
+          .slow_axes = {counting("step", rows)},
+          .fast_axes = {counting("quantity", width)},
+          .only_grows = true};
+}
+
+/// Selecting by label must give the mode of that number, or fail. So a mode of several numbers
+/// gets a label that is not whole.
+Coordinate mode_axis(const std::vector<std::vector<int>>& modes) {
+  Coordinate axis = counting("mode", modes.size());
+  for (std::size_t at = 0; at < modes.size(); ++at)
+    axis.nodes[at] = modes[at].size() == 1 ? modes[at].front() : axis.nodes[at] + 0.5;
+  return axis;
+}
+
+}  // namespace
 
 Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
                          std::vector<Quantity> quantities, OutputConfig output)
@@ -18,7 +57,10 @@ Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
       quantities_(std::move(quantities)),
       output_(std::move(output)),
       offsets_{0} {
-  for (const Quantity& quantity : quantities_) {
+  for (Quantity& quantity : quantities_) {
+    for (Coordinate& axis : quantity.axes) {
+      if (axis.name == "mode") axis = mode_axis(output_.modes);
+    }
     offsets_.push_back(width() + ArrayShape({"", "", {}, quantity.axes}).columns().size());
   }
   if (world.is_root()) journal_.emplace(folder_ / file_names::diagnostics, width());
@@ -35,17 +77,17 @@ const std::string& Diagnostics::name_of(int column) const {
   return quantities_[std::ranges::upper_bound(offsets_, column) - offsets_.begin() - 1].path;
 }
 
-std::optional<int> Diagnostics::offset_of(const std::string& path) const {
+std::optional<Range> Diagnostics::columns_of(const std::string& path) const {
   const auto found = std::ranges::find(quantities_, path, &Quantity::path);
   if (found == quantities_.end()) return std::nullopt;
-  return offsets_[found - quantities_.begin()];
+  const auto index = found - quantities_.begin();
+  return Range{offsets_[index], offsets_[index + 1]};
 }
 
 std::optional<double> Diagnostics::value(const Row& row, const std::string& path) const {
-  const std::optional<int> offset = offset_of(path);
-  if (!offset || row.empty()) return std::nullopt;
-  const int end = *std::ranges::upper_bound(offsets_, *offset);
-  return std::accumulate(row.begin() + *offset, row.begin() + end, 0.0);
+  const std::optional<Range> columns = columns_of(path);
+  if (!columns || row.empty()) return std::nullopt;
+  return std::accumulate(row.begin() + columns->begin, row.begin() + columns->end, 0.0);
 }
 
 void Diagnostics::publish() {
@@ -92,7 +134,7 @@ void Diagnostics::write_mode_numbers(ArrayFile& file) const {
   const ArrayLayout layout{
       "mode_numbers",
       "wavelengths of each mode that fit the box, in the order of the grid's axes",
-      {counting("mode", modes.size())},
+      {mode_axis(modes)},
       {counting("direction", modes.front().size())}};
   std::vector<double> numbers;
   for (const std::vector<int>& mode : modes)
@@ -103,8 +145,8 @@ void Diagnostics::write_mode_numbers(ArrayFile& file) const {
 }
 
 void Diagnostics::write_vlp4d_energy(std::ostream& out) {
-  const int field_energy = offset_of("field_energy").value();
-  const int mass = offset_of("mass").value();
+  const int field_energy = columns_of("field_energy").value().begin;
+  const int mass = columns_of("mass").value().begin;
   journal_->for_each_block(rows_, [&](const Patch<const double>& block) {
     for (int index = 0; index < block.rows.size(); ++index) {
       const double* row = block.values + index * block.stride;
@@ -120,16 +162,9 @@ std::string Diagnostics::row_contents() const {
   return paths;
 }
 
-ArrayLayout Diagnostics::saved_layout(int rows) const {
-  return {"diagnostics/rows",
-          "the diagnostics rows of the earlier steps",
-          {counting("step", rows)},
-          {counting("quantity", width())}};
-}
-
 void Diagnostics::save(ArrayFile& checkpoint, int rows) {
   if (rows == 0) return;
-  const ArrayLayout layout = saved_layout(rows);
+  const ArrayLayout layout = saved_layout(rows, width());
   checkpoint.declare(layout);
   on_root(world_, [&] {
     journal_->for_each_block(
@@ -137,19 +172,33 @@ void Diagnostics::save(ArrayFile& checkpoint, int rows) {
   });
 }
 
-void Diagnostics::restore(ArrayReader& checkpoint, int rows) {
+bool Diagnostics::can_continue(const std::string& stored_contents) const {
+  return species_in(stored_contents) == species_in(row_contents()) &&
+         std::ranges::all_of(paths_in(stored_contents),
+                             [&](const std::string& path) { return columns_of(path).has_value(); });
+}
+
+void Diagnostics::restore(ArrayReader& checkpoint, int rows, const std::string& stored_contents) {
   if (!journal_) {
     rows_ = rows;
     return;
   }
-  const ArrayLayout layout = saved_layout(rows);
+  std::vector<int> places;  // Of each stored column in a row of this run.
+  for (const std::string& path : paths_in(stored_contents)) {
+    const Range columns = columns_of(path).value();
+    for (int column = columns.begin; column < columns.end; ++column) places.push_back(column);
+  }
+  const ArrayLayout layout = saved_layout(rows, places.size());
+  const Range stored{0, static_cast<int>(places.size())};
   std::vector<double> values;
+  Row row(width(), std::numeric_limits<double>::quiet_NaN());
   while (rows_ < rows) {
     const Range block{rows_, rows_ + std::min(rows - rows_, RowJournal::block_rows(width()))};
-    values.resize(static_cast<std::size_t>(block.size()) * width());
-    checkpoint.read(layout, {block, {0, width()}, values.data(), width()});
-    for (auto row = values.begin(); row != values.end(); row += width()) {
-      append({row, row + width()});
+    values.resize(block.size() * places.size());
+    checkpoint.read(layout, {block, stored, values.data(), stored.size()});
+    for (auto value = values.begin(); value != values.end();) {
+      for (const int place : places) row[place] = *value++;
+      append(row);
     }
   }
 }

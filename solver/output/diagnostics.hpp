@@ -33,14 +33,15 @@ class Diagnostics {
   std::string row_contents() const;
   /// Collective: puts the first `rows` rows into a checkpoint.
   void save(ArrayFile& checkpoint, int rows);
-  /// Takes those rows back, before any is appended.
-  void restore(ArrayReader& checkpoint, int rows);
+  /// Whether rows with these contents hold only quantities of this run, and its species in order.
+  bool can_continue(const std::string& stored_contents) const;
+  /// Takes those rows back, before any is appended. A quantity that they lack is NaN in them.
+  void restore(ArrayReader& checkpoint, int rows, const std::string& stored_contents);
 
  private:
   int width() const { return offsets_.back(); }
-  std::optional<int> offset_of(const std::string& path) const;
+  std::optional<Range> columns_of(const std::string& path) const;
   std::optional<double> value(const Row& row, const std::string& path) const;
-  ArrayLayout saved_layout(int rows) const;
   void write_quantities(ArrayFile& file);
   void write_mode_numbers(ArrayFile& file) const;
   void write_vlp4d_energy(std::ostream& out);

@@ -31,6 +31,10 @@ std::string StoredArrays::text(const char* attribute) const {
   return hdf5::read_text_attribute(file_, attribute);
 }
 
+bool StoredArrays::has(const std::string& path) {
+  return hdf5::check(H5LTpath_valid(file_, path.c_str(), true)) > 0;
+}
+
 const double* StoredArrays::read(hid_t dataset, const Piece& piece) {
   packed_.resize(std::max(packed_.size(), piece.size()));
   hdf5::read_box(dataset, piece.start, piece.count, packed_.data());

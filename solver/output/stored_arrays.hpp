@@ -25,6 +25,7 @@ class StoredArrays final : public ArrayReader {
  public:
   explicit StoredArrays(const std::filesystem::path& path);
 
+  bool has(const std::string& path) override;
   void read(const ArrayLayout& layout, const Patch<double>& patch) override;
   std::int64_t integer(const char* attribute) const;
   std::string text(const char* attribute) const;

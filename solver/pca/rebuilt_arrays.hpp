@@ -42,6 +42,9 @@ class RebuiltArrays final : public ArrayReader {
   RebuiltArrays(StoredArrays& file, const Config& config, int time, int components);
 
   const RebuiltSpecies& of(const std::string& species) const { return species_.at(species); }
+  bool has(const std::string& path) override {
+    return path.ends_with("/f") && species_.contains(path.substr(0, path.rfind('/')));
+  }
   void read(const ArrayLayout& layout, const Patch<double>& patch) override;
 
  private:

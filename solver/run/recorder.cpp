@@ -81,7 +81,7 @@ bool Recorder::is_due(std::int64_t every, std::int64_t step) const {
 }
 
 bool Recorder::checkpoint_is_due(std::int64_t step) const {
-  const std::int64_t every = config_.output.checkpoint_every;
+  const std::int64_t every = config_.output.checkpoint_every.value_or(0);
   if (step == restored_step_) return false;
   // A finished run must not leave an older checkpoint: resuming from it would undo results.
   if (step == config_.time.steps) return every > 0 || restored_step_;

@@ -29,7 +29,9 @@ def test_a_checkpoint_resumes(vlasta: Program, splitting: str, config: str) -> N
 def test_a_new_run_gives_the_same_results(vlasta: Program, splitting: str) -> None:
     result = vlasta.run(RELEASED / splitting / "config.toml")
     for file in ("diagnostics.h5", f"snapshots/step_{STEP:06}.h5"):
-        assert_close(read_arrays(result.folder / file), read_arrays(RELEASED / splitting / file))
+        released = read_arrays(RELEASED / splitting / file)
+        released.pop("mode", None)  # Version 0.1 labelled the modes by their position.
+        assert_close(read_arrays(result.folder / file), released)
 
 
 def test_results_are_plotted(vlasta: Program) -> None:

@@ -83,6 +83,15 @@ def test_diagnostics_have_a_row_a_step_and_name_their_modes(full: Result) -> Non
     np.testing.assert_allclose(np.loadtxt(full.folder / "nrj.out").T, expected, rtol=1e-12)
 
 
+def test_a_mode_is_selected_by_its_number_or_not_at_all(vlasta: Program, full: Result) -> None:
+    folder = vlasta.run("landau_k05.toml", {"time.steps": 0, "output.modes": [3, 1, 2]}).folder
+    data = xarray.load_dataset(folder / "diagnostics.h5")
+    assert data.mode_numbers.sel(mode=1).item() == 1
+    assert abs(data.mode_real.sel(mode=1)) > 1e6 * abs(data.mode_real.sel(mode=2))
+    with pytest.raises(KeyError):
+        xarray.load_dataset(full.folder / "diagnostics.h5").sel(mode=1)
+
+
 def test_summary_describes_the_run(full: Result) -> None:
     summary = full.summary()
     assert (summary["ending"], summary["steps"], summary["ranks"]) == ("finished", 20, 1)
