@@ -11,10 +11,12 @@ add_library(vlasta_config
   machine.cpp
   mu_axis.cpp
   output.cpp
+  overridden_constants.cpp
   overrides.cpp
   pca.cpp
   pca_moments.cpp
   polar.cpp
+  same_values.cpp
   setting.cpp
   slab.cpp
   species.cpp

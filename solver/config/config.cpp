@@ -7,10 +7,13 @@
 #include <filesystem>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "solver/config/deck.hpp"
 #include "solver/config/limits.hpp"
+#include "solver/config/overridden_constants.hpp"
 #include "solver/config/overrides.hpp"
+#include "solver/config/resolved_case.hpp"
 #include "solver/config/sections.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/input_error.hpp"
@@ -46,8 +49,17 @@ ModelReader reader_for(const Setting& root) {
   return readers[root.has("model") ? root.required("model").choice(names) : 0];
 }
 
-Config read_config(Value tree, const std::vector<std::string>& overrides) {
+Config read_config(const Value& file, const std::vector<std::string>& overrides) {
+  Value tree = file;
   apply_overrides(tree, overrides);
+  ResolvedCase resolved = resolve_case(std::move(tree));
+  check_overridden_constants(file, resolved);
+  return std::move(resolved.config);
+}
+
+}  // namespace
+
+ResolvedCase resolve_case(Value tree) {
   Constants constants;
   const Setting root(tree, constants);
   const ModelReader reader = reader_for(root);
@@ -73,10 +85,8 @@ Config read_config(Value tree, const std::vector<std::string>& overrides) {
   config.trace = read_trace(root.optional("trace"));
   config.checks = read_checks(root.optional("checks"), reader.checks);
   config.resolved_toml = format_toml(tree);
-  return config;
+  return {std::move(config), std::move(tree), std::move(constants)};
 }
-
-}  // namespace
 
 std::vector<Axis> phase_axes(const Config& config, const SpeciesConfig& species) {
   std::vector<Axis> axes = config.space_axes;

@@ -32,8 +32,8 @@ void resolve(const Setting& table, const Setting& constant, Names& waiting, Cons
   }
   waiting.push_back(constant.name());
   if (const auto text = constant.text()) {
-    for (const Operation& step : compile_formula(*text, constant.origin())) {
-      if (table.has(step.input)) resolve(table, table.required(step.input), waiting, constants);
+    for (const std::string& name : names_in(*text, constant.origin())) {
+      if (table.has(name)) resolve(table, table.required(name), waiting, constants);
     }
   }
   waiting.pop_back();

@@ -140,7 +140,7 @@ Formula translate(const mu::Parser& parser) {
     stack.resize(stack.size() - arity);
     stack.push_back(formula.size());
     codes.push_back(code);
-    formula.push_back({std::move(input), std::move(kernel), std::move(operands)});
+    formula.push_back({std::move(input), std::move(kernel), std::move(operands), {}});
   };
   for (const mu::SToken* token = parser.GetByteCode().GetBase(); token->Cmd != mu::cmEND; ++token) {
     const mu::ECmdCode code = token->Cmd;
@@ -150,10 +150,13 @@ Formula translate(const mu::Parser& parser) {
       push(code, "", number_kernel(token->Val.data2), 0);
     } else if (code == mu::cmFUNC) {
       push(code, "", function_kernel(token->Fun.cb, token->Fun.argc), token->Fun.argc);
+      formula.back().symbol = fmt::format("{}", reinterpret_cast<void*>(token->Fun.cb._pRawFun));
     } else if (code == mu::cmENDIF) {
       push(code, "", choose, 3);
+      formula.back().symbol = "?";
     } else if (code != mu::cmIF && code != mu::cmELSE) {
       push(code, "", operator_kernel(code), 2);
+      formula.back().symbol = parser.GetOprtDef()[code];
     }
   }
   if (stack.size() != 1) throw Refusal("write decimals with a point, as 1.5, and no other commas");
@@ -197,6 +200,14 @@ Formula compile_formula(const std::string& text, const std::string& origin) {
     throw InputError(fmt::format("{}: cannot parse the expression {}: {}", origin,
                                  format_text(text), mend.what()));
   }
+}
+
+Names names_in(const std::string& text, const std::string& origin) {
+  Names names;
+  for (const Operation& step : compile_formula(text, origin)) {
+    if (!step.kernel) names.push_back(step.input);
+  }
+  return names;
 }
 
 Names function_names() {

@@ -18,6 +18,7 @@ struct Operation {
   std::string input;                  ///< Empty for an operation.
   Kernel kernel;                      ///< Empty for an input.
   std::vector<std::size_t> operands;  ///< Indices of earlier steps.
+  std::string symbol;                 ///< Tells one operator or function from the others.
 };
 
 /// The steps that compute an expression, exactly as it is written. The last gives its value.
@@ -25,6 +26,9 @@ using Formula = std::vector<Operation>;
 
 /// Throws InputError, which begins with `origin`.
 Formula compile_formula(const std::string& text, const std::string& origin);
+
+/// The constants and axes that an expression uses, and pi. Throws as `compile_formula` does.
+Names names_in(const std::string& text, const std::string& origin);
 
 Names function_names();
 

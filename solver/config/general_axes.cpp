@@ -48,27 +48,39 @@ void map_nodes(const Setting& mapping, Axis& axis) {
   }
 }
 
+/// An expression if one of the two is, so that it follows the constants as they do.
+Value::Data next_node(const Setting& previous, const Setting& last) {
+  if (!previous.text() && !last.text()) return 2 * last.real() - previous.real();
+  const auto spelled = [](const Setting& node) {
+    return node.text().value_or(fmt::format("{}", node.real()));
+  };
+  return fmt::format("2*({}) - ({})", spelled(last), spelled(previous));
+}
+
 /// The list implies the other keys, but for the period.
 Axis read_listed_axis(const Setting& table, const Names& boundaries) {
   const Setting list = table.required("nodes");
+  const std::vector<Setting> items = list.items(limits::listed_nodes);
   std::vector<double> nodes;
-  for (const Setting& node : list.items(limits::listed_nodes)) nodes.push_back(node.real());
+  nodes.reserve(items.size());
+  for (const Setting& node : items) nodes.push_back(node.real());
   if (nodes.size() < 2 || nodes.back() <= nodes.front())
     list.expected("a list of rising positions");
   const std::string boundary =
       boundaries[table.optional("boundary", boundaries[0]).choice(boundaries)];
-  const auto imply = [&](const char* key, double value) {
+  const auto imply = [&](const char* key, const Setting& node) {
+    const double value = node.real();
     const Setting setting = table.optional(key, value);
     if (std::abs(setting.real() - value) > 1e-12 * (nodes.back() - nodes.front()))
       setting.expected(fmt::format("{}, as in the list of nodes", value));
-    setting.resolve_to(value);
+    setting.resolve_to(node.text() ? Value::Data{*node.text()} : value);
   };
   const Setting points = table.optional("points", std::ssize(nodes));
   if (points.integer(1, limits::axis_points) != std::ssize(nodes))
     points.expected(fmt::format("{}, the length of the list of nodes", nodes.size()));
-  imply("min", nodes.front());
-  if (boundary == "wall") imply("max", nodes.back());
-  if (boundary == "open") table.optional("max", 2 * nodes.back() - nodes[nodes.size() - 2]);
+  imply("min", items.front());
+  if (boundary == "wall") imply("max", items.back());
+  if (boundary == "open") table.optional("max", next_node(items[items.size() - 2], items.back()));
   Axis axis = read_extent(table, 2, boundaries);
   axis.nodes = std::move(nodes);
   check_cells(list, axis);

@@ -23,8 +23,10 @@ void Setting::refuse(std::string_view problem) const {
 }
 
 void Setting::expected(std::string_view what) const {
-  refuse(fmt::format("expected {}{}, but found {:.200}", may_be_auto_ ? R"("auto" or )" : "", what,
-                     format_value(*value_)));
+  const bool is_computed = text() && value_->variables && value_->variables->empty();
+  refuse(fmt::format("expected {}{}, but found {:.200}{}", may_be_auto_ ? R"("auto" or )" : "",
+                     what, format_value(*value_),
+                     is_computed ? fmt::format(", which is {}", real()) : ""));
 }
 
 Value& Setting::table() const {
@@ -115,11 +117,10 @@ std::int64_t Setting::integer(std::int64_t least, std::int64_t most) const {
 }
 
 double Setting::real() const {
-  if (const auto* whole = std::get_if<std::int64_t>(&value_->data)) {
+  value_->variables.emplace();
+  if (const auto formula = text()) return Expression{*formula, *constants_, origin()}.value();
+  if (const auto* whole = std::get_if<std::int64_t>(&value_->data))
     resolve_to(static_cast<double>(*whole));
-  } else if (const auto formula = text()) {
-    resolve_to(Expression{*formula, *constants_, origin()}.value());
-  }
   const auto* number = std::get_if<double>(&value_->data);
   if (number == nullptr || !std::isfinite(*number)) {
     expected("a finite number, or an expression in quotes");
@@ -147,6 +148,7 @@ Expression Setting::expression(std::span<const Axis> axes) const {
   const std::optional<std::string> formula = text();
   Expression expression{formula ? *formula : fmt::format("{}", real()), *constants_, origin()};
   expression.check(axes);
+  value_->variables.emplace(axes.begin(), axes.end());
   return expression;
 }
 

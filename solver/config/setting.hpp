@@ -16,8 +16,8 @@ namespace vlasta {
 /// A typed view of one value or table of a config. What does not fit throws an InputError that
 /// names the file, the line and the key.
 ///
-/// Reading writes back what was used: defaults are added, and expressions of constants become
-/// numbers. Once all is read, the tree is the resolved config.
+/// Reading writes back what was used: defaults are added, and expressions stay as they are
+/// written. Once all is read, the tree is the resolved config.
 class Setting {
  public:
   Setting(Value& value, const Constants& constants, std::string key = "");

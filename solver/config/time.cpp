@@ -19,6 +19,8 @@ std::int64_t read_steps(const Setting& table, double dt) {
     if (end.real() < 0 || steps > limits::steps) {
       end.expected(fmt::format("a time from 0 to {} steps of dt = {}", limits::steps, dt));
     }
+    // The steps must follow a change of the constants.
+    if (end.text() || table.required("dt").text()) return static_cast<std::int64_t>(steps);
     table.erase("end");
     table.optional("steps", static_cast<std::int64_t>(steps));
   }

@@ -5,9 +5,13 @@
 
 namespace vlasta {
 
-Value* Value::find(std::string_view key) {
+const Value* Value::find(std::string_view key) const {
   const auto child = std::ranges::find(children, key, &Value::name);
   return child == children.end() ? nullptr : &*child;
+}
+
+Value* Value::find(std::string_view key) {
+  return const_cast<Value*>(std::as_const(*this).find(key));
 }
 
 Value& Value::find_or_add(std::string_view key, Data initial) {

@@ -2,9 +2,13 @@
 
 #include <cstdint>
 #include <list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
+
+#include "solver/config/axis.hpp"
 
 namespace vlasta {
 
@@ -21,6 +25,8 @@ struct Value {
   std::string place;          ///< Where the user wrote it, such as "case.toml:12".
   int precedence = 0;         ///< 0 in the file; n in the n-th override.
   std::list<Value> children;  ///< A list, so that references outlive insertions.
+  /// Once it has been read as a real number or an expression: the axes that it may use.
+  std::optional<std::vector<Axis>> variables = {};
 
   template <class Kind>
   bool holds() const {
@@ -29,6 +35,7 @@ struct Value {
 
   /// Null if this table has no such key.
   Value* find(std::string_view key);
+  const Value* find(std::string_view key) const;
   /// The child of that key, which starts as `initial` if there was none.
   Value& find_or_add(std::string_view key, Data initial);
 };

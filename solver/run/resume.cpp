@@ -16,8 +16,8 @@ bool has_finished(const fs::path& folder) {
 }
 
 bool has_same_config(const fs::path& folder, const Config& config) {
-  return fs::exists(folder / file_names::config) &&
-         read_text_file(folder / file_names::config) == config.resolved_toml;
+  const fs::path earlier = folder / file_names::config;
+  return fs::exists(earlier) && asks_for_same_results(read_text_file(earlier), earlier, config);
 }
 
 /// A job that was killed before its first checkpoint starts again, and writes the same results.

@@ -18,7 +18,8 @@ class Slab:
         config = tomllib.loads(config_file.read_text())
         grid, plasma = config["grid"], config["plasma"]
         self.points = {axis: grid[axis]["points"] for axis in "xyz"}
-        lengths = {axis: grid[axis]["max"] - grid[axis]["min"] for axis in "xyzv"}
+        names = {"pi": np.pi, **config.get("constants", {})}
+        lengths = {it: eval(f"{grid[it]['max']} - ({grid[it]['min']})", names) for it in "xyzv"}
         self.volume = lengths["x"] * lengths["y"] * lengths["z"]
         self.modes = {
             axis: np.arange(-((count - 1) // 2), (count - 1) // 2 + 1)

@@ -151,7 +151,8 @@ def test_refusals(vlasta, settings, words):
 
 
 def test_a_constant_may_still_be_named_t(vlasta):
-    vlasta.run("landau_k05.toml", {"constants.t": 1, "drive.ex": "0.1*sin(x)", "time.steps": 1})
+    named = {"constants.t": 1, "species.electrons.mass": "t"}
+    vlasta.run("landau_k05.toml", named | {"drive.ex": "0.1*sin(x)", "time.steps": 1})
 
 
 def test_a_drive_that_fails_between_whole_steps_ends_the_run(vlasta):
