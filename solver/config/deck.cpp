@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <regex>
 #include <vector>
 
 #include "solver/config/limits.hpp"
@@ -39,20 +40,43 @@ bool parse_number(std::string_view word, Value::Data& data) {
   return true;
 }
 
+constexpr std::string_view blanks = " \t\r\n";
+
+std::string_view after_blanks(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(blanks), text.size()));
+}
+
+/// Whether the text after a number and a blank reads as more of that number, and not as a remark.
+bool goes_on(std::string_view rest) {
+  static const std::regex continuation(
+      R"(([.,']?[0-9][0-9.,]*([ed][-+]?[0-9]+)?|[ed]\s*[-+]?\s*[0-9]+|pi|π)(?![a-z0-9]))"
+      R"(|(\*\*|[-+*/^x.,]|×|·|−)\s*[-+(]?\s*([.]?[0-9]|pi\b|π|sqrt))",
+      std::regex::icase);
+  constexpr std::size_t most_bytes = 40;
+  rest = rest.substr(0, most_bytes);
+  return std::regex_search(rest.begin(), rest.end(), continuation,
+                           std::regex_constants::match_continuous);
+}
+
 std::vector<Value> read_fields(std::string_view text, const std::string& file) {
-  constexpr std::string_view blanks = " \t\r\n";
   std::vector<Value> fields;
   for (auto colon = text.find(':'); colon != text.npos; colon = text.find(':', colon + 1)) {
     Value& field = fields.emplace_back();
     field.place = fmt::format("{}:{}", file, 1 + std::ranges::count(text.substr(0, colon), '\n'));
-    std::string_view word =
-        text.substr(std::min(text.find_first_not_of(blanks, colon + 1), text.size()));
-    word = word.substr(0, word.find_first_of(blanks));
+    std::string_view line = after_blanks(text.substr(colon + 1));
+    line = line.substr(0, line.find_first_of("\r\n"));
+    const std::string_view word = line.substr(0, line.find_first_of(blanks));
     if (!parse_number<std::int64_t>(word, field.data) && !parse_number<double>(word, field.data)) {
       throw InputError(fmt::format(
           "{}: expected a number such as 0.125 after the colon, but found {:.40}. In a vlp4d deck, "
           "every colon is followed by a number",
           field.place, format_text(word)));
+    }
+    if (goes_on(after_blanks(line.substr(word.size())))) {
+      throw InputError(fmt::format(
+          "{}: only {} would be read of {:.40}. Write one number with no blank or arithmetic in "
+          "it, such as 1.25e-1, and begin a remark after it with #",
+          field.place, word, format_text(line)));
     }
     if (fields.size() > field_count) break;
   }

@@ -74,6 +74,22 @@ TEST_F(Files, ABadDeckIsRefusedByLine) {
   EXPECT_THAT(refusal_of_edit("title", "version : 2"), HasSubstr("too many values"));
 }
 
+TEST_F(Files, ANumberInPiecesIsRefused) {
+  for (const char* number :
+       {"1.25 e-1", "1.25 E -1", "1.25\td-1", "1.25e -1", "1.25 x 10^-1", "1 / 8", "1 .25",
+        "0. 125", "0 ,125", "1 000", "2 * pi", "2 pi", "1.25 -1"}) {
+    EXPECT_THAT(refusal_of_edit(".25", number), HasSubstr(".dat:15: ")) << number;
+  }
+}
+
+TEST_F(Files, ARemarkMayFollowANumber) {
+  for (const char* remark : {" # 1/4", " (1/4)", " - the step", " // 4 a unit", " each", " e.g.",
+                             " 2D runs", " pick less", " ! was 0.5"}) {
+    const std::string text = std::string(deck).insert(deck.find(".25") + 3, remark);
+    EXPECT_EQ(load(text).time.dt, 0.25) << remark;
+  }
+}
+
 TEST_F(Files, WhatCannotBeAConfigIsRefused) {
   EXPECT_THAT(refusal_of([] { load_config(CONFIGS_FOLDER "/none.toml"); }),
               HasSubstr("No such file"));
