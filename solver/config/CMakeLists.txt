@@ -17,6 +17,7 @@ add_library(vlasta_config
   pca_moments.cpp
   polar.cpp
   same_values.cpp
+  seeded_waves.cpp
   setting.cpp
   slab.cpp
   species.cpp

@@ -94,6 +94,20 @@ void read_polar_scheme(const Setting& root, Config& config, PolarConfig& polar) 
     interpolation.refuse(fmt::format("this needs at least {} points along r and theta", taps));
 }
 
+/// The lowest modes, and then those of the initial state that are not among them.
+std::vector<std::vector<int>> usual_modes(const PolarConfig& polar, bool is_kinetic) {
+  constexpr int lowest = 16;
+  constexpr std::size_t most = 24;
+  std::vector<std::vector<int>> modes;
+  const auto add = [&](int in_theta, int in_z) {
+    const std::vector mode = is_kinetic ? std::vector{in_theta, in_z} : std::vector{in_theta};
+    if (modes.size() < most && std::ranges::count(modes, mode) == 0) modes.push_back(mode);
+  };
+  for (int wave = 1; wave <= lowest; ++wave) add(wave, 1);
+  for (const SeededWave& wave : polar.seeded) add(wave.in_theta, wave.in_z);
+  return modes;
+}
+
 OutputOffer read_polar_case(const Setting& root, Config& config) {
   const bool is_kinetic = config.model != ModelName::guiding_centre;
   const bool has_mu = config.model == ModelName::gyrokinetic;
@@ -121,6 +135,9 @@ OutputOffer read_polar_case(const Setting& root, Config& config) {
   root.required("initial").allow({initial});
   polar->initial =
       root.required("initial").required(initial).expression(phase_axes(config, species));
+  polar->seeded = seeded_waves(config, polar->initial);
+  polar->modes_are_listed = root.has("output") && root.required("output").has("modes") &&
+                            root.required("output").required("modes").is_list();
 
   const Setting field = root.optional("field");
   field.allow(is_kinetic ? Names{"inner_wall", "zonal_response"} : Names{"inner_wall"});
@@ -130,9 +147,9 @@ OutputOffer read_polar_case(const Setting& root, Config& config) {
   read_polar_scheme(root, config, *polar);
   config.polar = polar;
 
-  OutputOffer offer{{config.space_axes.begin() + 1, config.space_axes.end()}, {}, {{"r", "theta"}}};
-  for (int wave = 1; wave <= 6; ++wave)
-    offer.modes.push_back(is_kinetic ? std::vector{wave, 1} : std::vector{wave});
+  OutputOffer offer{{config.space_axes.begin() + 1, config.space_axes.end()},
+                    usual_modes(*polar, is_kinetic),
+                    {{"r", "theta"}}};
   if (is_kinetic) offer.slices.push_back({"r", "v"});
   return offer;
 }

@@ -32,6 +32,8 @@ class ModelKind {
   /// Calls `refuse_unsound` for a case that would give a wrong result. It is quick, and a resumed
   /// run skips it.
   virtual void check_soundness(const Config& /*config*/) const {}
+  /// Before a resume: where a default has changed since a run began, gives it the earlier value.
+  virtual void keep_defaults_of(ArrayReader& /*checkpoint*/, Config& /*config*/) const {}
 
   /// Empty where either exchange serves.
   virtual std::optional<Exchange> only_exchange(const Config& /*config*/) const { return {}; }

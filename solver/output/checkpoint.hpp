@@ -27,6 +27,8 @@ class Checkpoint final : private ArrayReader {
   Checkpoint(const World& world, std::filesystem::path path, const Config& config);
 
   std::int64_t step() const { return step_; }
+  /// A read that fails is reported by `restore`.
+  ArrayReader& arrays() { return *this; }
   void restore(Diagnostics& diagnostics, const std::function<void(ArrayReader&)>& restore_state);
 
  private:

@@ -16,8 +16,9 @@
 
 namespace vlasta {
 
-Ending run_case(const World& world, const Config& config, const RunRequest& request,
+Ending run_case(const World& world, const Config& asked, const RunRequest& request,
                 Console console) {
+  Config config = asked;
   RunFolder folder(world, request.folder, request.earlier);
   Resumption resumption;
   if (request.earlier == EarlierResults::resume) {
@@ -28,6 +29,8 @@ Ending run_case(const World& world, const Config& config, const RunRequest& requ
     }
     if (!resumption.checkpoint) console.out << "There is no checkpoint yet: starting at step 0.\n";
   }
+  if (resumption.checkpoint)
+    kind_of(config).keep_defaults_of(resumption.checkpoint->arrays(), config);
 
   Simulation simulation(world, config, request.traced);
   Model& model = simulation.model();

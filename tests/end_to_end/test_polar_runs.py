@@ -139,3 +139,26 @@ def test_a_flow_that_grows_too_fast_for_differences(vlasta, ranks):
     rows = result.diagnostics()
     assert rows["time"][-1] == time > 0
     np.testing.assert_allclose(rows["l2_norm"], rows["l2_norm"][0], 1e-4)
+
+
+@pytest.mark.parametrize(
+    ("config", "settings", "expected"),
+    [
+        (
+            "diocotron.toml",
+            points(r=37, theta=64) | {"initial.density": "(r > 4)*(1 + 1e-9*cos(21*theta))"},
+            [[m] for m in [*range(1, 17), 21]],
+        ),
+        (
+            "itg.toml",
+            points(r=8, theta=8, z=8)
+            | {"initial.perturbation": "1e-6*(v*sin(3*theta - 2*z/R) + cos(z/R))"},
+            [[1, 1], [2, 1], [3, 1], [4, 1], [0, 1], [3, -2]],
+        ),
+    ],
+)
+def test_the_seeded_modes_are_recorded(vlasta, config, settings, expected):
+    settings = settings | {"output.modes": "auto", "output.checkpoint_every": 1}
+    vlasta.run(config, settings | {"time.steps": 1})
+    rows = vlasta.run(config, settings | {"time.steps": 2}, "--resume").diagnostics()
+    assert rows["mode_numbers"].tolist() == expected

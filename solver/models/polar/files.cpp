@@ -1,8 +1,30 @@
+#include <algorithm>
+
 #include "codelets/polar/moments.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/polar/polar_model.hpp"
 
 namespace vlasta {
+namespace {
+
+ArrayLayout mode_count_layout() {
+  return {"mode_count", "how many of the modes the run records", {}, {counting("count", 1)}};
+}
+
+}  // namespace
+
+void keep_modes_of(ArrayReader& checkpoint, Config& config) {
+  if (config.polar->modes_are_listed) return;
+  std::vector<std::vector<int>>& modes = config.output.modes;
+  // Version 0.1 stored no count, and took the first six.
+  auto count = static_cast<double>(std::ranges::count_if(modes, [](const std::vector<int>& mode) {
+    return 1 <= mode[0] && mode[0] <= 6 && (mode.size() == 1 || mode[1] == 1);
+  }));
+  const ArrayLayout layout = mode_count_layout();
+  if (checkpoint.has(layout.path))
+    checkpoint.read(layout, whole_patch(layout, std::span(&count, 1)));
+  modes.resize(std::min(modes.size(), static_cast<std::size_t>(count)));
+}
 
 std::vector<ArrayLayout> PolarModel::state_layouts() const {
   if (geometry_.is_kinetic) return {phase_layout(config_, config_.species[0])};
@@ -25,8 +47,11 @@ void PolarModel::visit_state(int /*index*/, const StateVisitor& visitor) {
 }
 
 void PolarModel::save(ArrayWriter& checkpoint) {
+  const WholeArray modes{mode_count_layout(), {static_cast<double>(config_.output.modes.size())}};
+  checkpoint.declare(modes.layout);
   declare_state(checkpoint);
   write_state(checkpoint);
+  write_from_root(runtime_.world(), checkpoint, {modes});
 }
 
 WholeArray PolarModel::potential() {
@@ -37,7 +62,8 @@ WholeArray PolarModel::potential() {
 void PolarModel::write_snapshot(ArrayWriter& file) {
   const WholeArray phi = potential();
   file.declare(phi.layout);
-  save(file);
+  declare_state(file);
+  write_state(file);
   write_from_root(runtime_.world(), file, {phi});
 }
 

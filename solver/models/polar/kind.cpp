@@ -30,6 +30,10 @@ class PolarKind final : public ModelKind {
     return notes;
   }
 
+  void keep_defaults_of(ArrayReader& checkpoint, Config& config) const override {
+    keep_modes_of(checkpoint, config);
+  }
+
   std::optional<Exchange> only_exchange(const Config& config) const override {
     const PolarGeometry geometry(config);
     if (geometry.is_kinetic && !geometry.takes_differences) return {};

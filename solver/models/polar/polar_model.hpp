@@ -74,6 +74,9 @@ class PolarModel : public TaskModel {
   std::string instability_;  ///< Why no later row can be trusted.
 };
 
+/// Has `config` record the modes that the run of this checkpoint began with.
+void keep_modes_of(ArrayReader& checkpoint, Config& config);
+
 std::unique_ptr<PolarModel> make_guiding_centre(const ModelContext& context);
 std::unique_ptr<PolarModel> make_semi_lagrangian(const ModelContext& context);
 std::unique_ptr<PolarModel> make_finite_difference(const ModelContext& context);
