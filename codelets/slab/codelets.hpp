@@ -80,8 +80,10 @@ struct SolveSlabField {
 
   template <class Device>
   void run(Device& device, In tables, In moments, Out field) const {
+    // Into the rows' padding, so that no wave is left over for scalar code. That may round
+    // otherwise, and which waves are left over depends on the tiling.
     for_each(
-        device, grid.z_points, columns.size(),
+        device, grid.z_points, round_up(columns.size(), lane_block),
         SolveNeutrality{grid, columns.begin, stride, tables.data(), moments.data(), field.data()});
   }
 };
@@ -99,7 +101,7 @@ struct RecordWaves {
   static std::size_t size(const SlabGrid& grid, std::size_t modes) {
     return sums_at(grid, modes) + sizeof(WaveSums) / sizeof(double) * grid.plane.waves();
   }
-  double bytes() const { return 32.0 * grid.z_points * grid.plane.size(); }
+  double bytes() const { return 40.0 * grid.z_points * grid.plane.size(); }
 
   template <class Device>
   void run(Device& device, Many<In> moments, Many<In> field, In mode_table, Out record) const {

@@ -1,10 +1,21 @@
 """Fixtures for tests of the `vlasta` program, which the variable VLASTA names."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from program import Program
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "bit_exact: CTest repeats it at each lower SIMD level")
+
+
+def pytest_itemcollected(item: pytest.Function) -> None:
+    """A test of the CPU that wants the same bits from two runs says so in its name."""
+    if re.search(r"_bits?(_|$)", item.originalname) and not item.path.name.startswith("test_gpu"):
+        item.add_marker("bit_exact")
 
 
 @pytest.fixture
