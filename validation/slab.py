@@ -1,4 +1,4 @@
-"""The gyrokinetic slab: linear modes, the bracket, saturated turbulence, and ranks against one.
+"""The gyrokinetic slab: linear modes, zonal flows, the bracket, turbulence, and ranks against one.
 
 The exit status is 1 if a figure misses its bound.
 """
@@ -28,6 +28,29 @@ def linear_modes(vlasta: Program) -> Iterator[Finding]:
         name = f"ky = {ky}, eta = {eta}: {measured:.6f}"
         yield within(f"{name}, error of the frequency", abs(measured.real / root.real - 1), 0.01)
         yield within(f"{name}, error of the rate", abs(measured.imag / root.imag - 1), 0.01)
+
+
+def long_step(vlasta: Program) -> Iterator[Finding]:
+    root, dt = MODES[0.5, 5], 100
+    settings = {"time.dt": dt, "time.steps": 2}
+    rows = vlasta.run("slab_itg.toml", settings, "--overwrite").diagnostics()
+    mode = rows["mode_real"][:, 0] + 1j * rows["mode_imag"][:, 0]
+    error = np.log(mode[2] / mode[1] / np.exp(-1j * root * dt)) / dt
+    name = f"dt = {dt}, in {rows['substeps'][2]:.0f} substeps"
+    yield within(f"{name}: error of the root", abs(error / root), 0.01)
+
+
+def zonal_potential(vlasta: Program) -> Iterator[Finding]:
+    kx = 0.2
+    case: dict[str, object] = {
+        "grid.x.points": 4,
+        "grid.x.max": 2 * np.pi / kx,
+        "initial.perturbation": f"cos({kx}*x)",
+    }
+    case |= {"time.steps": 1, "output.snapshot_every": 1}
+    amplitude = vlasta.run("slab_itg.toml", case, "--overwrite").snapshot(1)["phi"].max()
+    expected = np.exp(-(kx**2) / 2) / (1 - np.i0(kx**2) * np.exp(-(kx**2)))
+    yield within(f"zonal phi: {amplitude:.4f}, error", abs(amplitude / expected - 1), 1e-6)
 
 
 def bracket(vlasta: Program) -> Iterator[Finding]:
@@ -81,4 +104,4 @@ def ranks(vlasta: Program) -> Iterator[Finding]:
 
 
 if __name__ == "__main__":
-    run_checks(linear_modes, bracket, ranks, turbulence)
+    run_checks(linear_modes, long_step, zonal_potential, bracket, ranks, turbulence)

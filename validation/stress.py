@@ -11,7 +11,7 @@ from program import Job, Program
 SMALL_CASES: dict[str, dict[str, object]] = {
     "landau_k05.toml": {"grid.x.points": 16, "grid.vx.points": 32},
     "diocotron.toml": {"grid.r.points": 12, "grid.theta.points": 12, "time.dt": 0.001},
-    "slab_itg.toml": {"grid.v.points": 4, "grid.mu.points": 1, "time.dt": 0.0001},
+    "slab_itg.toml": {"grid.v.points": 12, "grid.mu.points": 3, "time.dt": 0.0001},
 }
 
 

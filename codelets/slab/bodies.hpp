@@ -20,11 +20,17 @@ struct SolveNeutrality {
     const double* response = tables + grid.response_at() + first_column + column;
     const std::int64_t at = z * stride + column;
     const std::int64_t part = grid.z_points * stride;
+    const auto line = [&](int node) { return fetch<Value>(density + node * stride + column); };
     Value slope[1];
-    grid.differentiate(
-        tables, static_cast<int>(z),
-        [&](int node) { return fetch<Value>(density + node * stride + column); }, slope);
-    put(field + slab_phi * part + at, fetch<Value>(response) * fetch<Value>(density + at));
+    grid.differentiate(tables, static_cast<int>(z), line, slope);
+    Value phi = fetch<Value>(response) * fetch<Value>(density + at);
+    if (first_column + column < 2 * grid.plane.row_waves()) {
+      Value sum{};
+      for (int node = 0; node < grid.z_points; ++node) sum += line(node);
+      phi += fetch<Value>(tables + grid.zonal_at() + first_column + column) * sum /
+             static_cast<double>(grid.z_points);
+    }
+    put(field + slab_phi * part + at, phi);
     put(field + slab_dz_phi * part + at, fetch<Value>(response) * slope[0]);
     for (int lane = 0; lane < static_cast<int>(sizeof(Value) / sizeof(double)); ++lane) {
       const int own = first_column + static_cast<int>(column) + lane;
@@ -35,10 +41,12 @@ struct SolveNeutrality {
   }
 };
 
-/// For each wave, sums over z of ∫ |g|² / F, of |φ|², and of the heat times the flow along x.
+/// For each wave, sums over z of ∫ |g|² / F, of |φ|², of φ times the density, and of the heat times
+/// the flow along x.
 struct WaveSums {
   double entropy;
   double phi_squared;
+  double phi_density;
   double heat_flux;
 };
 
@@ -56,11 +64,13 @@ struct SumAlongZ {
     WaveSums own{};
     for (int z = 0; z < z_points; ++z) {
       const Amplitude square = of_moments[(slab_square * z_points + z) * step];
+      const Amplitude density = of_moments[(slab_density * z_points + z) * step];
       const Amplitude heat = of_moments[(slab_heat * z_points + z) * step];
       const Amplitude phi = of_field[(slab_phi * z_points + z) * step];
       const Amplitude dy_phi = of_field[(slab_dy_phi * z_points + z) * step];
       own.entropy += square.real + square.imag;
       own.phi_squared += phi.real * phi.real + phi.imag * phi.imag;
+      own.phi_density += phi.real * density.real + phi.imag * density.imag;
       own.heat_flux -= heat.real * dy_phi.real + heat.imag * dy_phi.imag;
     }
     sums[wave] = own;

@@ -38,8 +38,10 @@ struct SlabGrid {
   VLASTA_FORMULA std::int64_t damping_at() const { return j0_at(mu_points + 1); }
   /// A plane of 1 / (τ + 1 − Γ0).
   VLASTA_FORMULA std::int64_t response_at() const { return j0_at(mu_points + 2); }
+  /// A plane of what the response to the mean along z has beyond that. It is 0 unless ky is.
+  VLASTA_FORMULA std::int64_t zonal_at() const { return j0_at(mu_points + 3); }
   /// Entry z_points + z − s is the weight of node s in the derivative at node z.
-  VLASTA_FORMULA std::int64_t derivative_at() const { return j0_at(mu_points + 3); }
+  VLASTA_FORMULA std::int64_t derivative_at() const { return j0_at(mu_points + 4); }
   VLASTA_FORMULA std::int64_t nodes_at() const {
     return derivative_at() + 2 * z_points + 2 * z_at_once;
   }

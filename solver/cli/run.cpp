@@ -26,7 +26,8 @@ EarlierResults earlier_results(const RunOptions& options) {
 }  // namespace
 
 int run_command(const World& world, const RunOptions& options) {
-  const Config config = load_on_every_rank(world, with_scheduler(options));
+  const Config config =
+      load_on_every_rank(world, with_scheduler(options), options.resume ? options.output : "");
   std::ostream nowhere(nullptr);
   // mpirun gives its ranks a terminal even when its own output goes to a log.
   const bool is_terminal = world.communicator() == MPI_COMM_NULL && isatty(STDOUT_FILENO) == 1;

@@ -5,6 +5,7 @@ add_library(vlasta_config
   constants.cpp
   deck.cpp
   expression.cpp
+  former_defaults.cpp
   formula.cpp
   general_axes.cpp
   grid.cpp

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "solver/config/deck.hpp"
+#include "solver/config/former_defaults.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/config/overridden_constants.hpp"
 #include "solver/config/overrides.hpp"
@@ -49,9 +50,11 @@ ModelReader reader_for(const Setting& root) {
   return readers[root.has("model") ? root.required("model").choice(names) : 0];
 }
 
-Config read_config(const Value& file, const std::vector<std::string>& overrides) {
+Config read_config(const Value& file, const std::vector<std::string>& overrides,
+                   const Value& stored = {}) {
   Value tree = file;
   apply_overrides(tree, overrides);
+  inherit_defaults(tree, stored);
   ResolvedCase resolved = resolve_case(std::move(tree));
   check_overridden_constants(file, resolved);
   return std::move(resolved.config);
@@ -95,9 +98,14 @@ std::vector<Axis> phase_axes(const Config& config, const SpeciesConfig& species)
 }
 
 Config load_config(const std::string& file, const std::vector<std::string>& overrides) {
+  return load_resumed_config(file, overrides, {});
+}
+
+Config load_resumed_config(const std::string& file, const std::vector<std::string>& overrides,
+                           const Value& stored) {
   const std::string text = read_file(file);
   const bool is_deck = strcasecmp(std::filesystem::path(file).extension().c_str(), ".dat") == 0;
-  return read_config(is_deck ? parse_deck(text, file) : parse_toml(text, file), overrides);
+  return read_config(is_deck ? parse_deck(text, file) : parse_toml(text, file), overrides, stored);
 }
 
 Config parse_config(const std::string& text, const std::string& name,

@@ -1,4 +1,4 @@
-// The magnetic moment, whose nodes are those of a Gauss quadrature.
+#include "solver/config/mu_axis.hpp"
 
 #include <lapacke.h>
 
@@ -50,19 +50,18 @@ void place_legendre_nodes(Axis& axis) {
 
 }  // namespace
 
+Axis mu_axis(int points, std::optional<double> max) {
+  Axis axis{.name = "mu", .points = points, .max = max.value_or(0), .boundary = Boundary::open};
+  max ? place_legendre_nodes(axis) : place_laguerre_nodes(axis);
+  return axis;
+}
+
 Axis read_mu_axis(const Setting& table) {
   table.allow({"points", "max"});
   table.write_on_one_line();
-  Axis axis{.name = table.name(),
-            .points = table.required("points").small_integer(1, limits::mu_points),
-            .boundary = Boundary::open};
-  if (table.has("max")) {
-    axis.max = table.required("max").positive_real();
-    place_legendre_nodes(axis);
-  } else {
-    place_laguerre_nodes(axis);
-  }
-  return axis;
+  const int points = table.required("points").small_integer(1, limits::mu_points);
+  return table.has("max") ? mu_axis(points, table.required("max").positive_real())
+                          : mu_axis(points);
 }
 
 }  // namespace vlasta

@@ -27,12 +27,13 @@ void read_grid(const Setting& grid, Config& config) {
 }
 
 SlabConfig read_plasma(const Setting& table) {
-  table.allow({"eta", "tau", "hyperviscosity", "nonlinear"});
+  table.allow({"eta", "tau", "hyperviscosity", "nonlinear", "zonal_response"});
   const Setting hyperviscosity = table.optional("hyperviscosity", 0.0);
   const SlabConfig slab{.eta = table.required("eta").real(),
                         .tau = table.optional("tau", 1.0).positive_real(),
                         .hyperviscosity = hyperviscosity.real(),
-                        .nonlinear = table.optional("nonlinear", true).boolean()};
+                        .nonlinear = table.optional("nonlinear", true).boolean(),
+                        .zonal_response = table.optional("zonal_response", true).boolean()};
   if (slab.hyperviscosity < 0) hyperviscosity.expected("zero or a positive number");
   return slab;
 }
@@ -66,8 +67,12 @@ OutputOffer read_slab_case(const Setting& root, Config& config) {
 }  // namespace
 
 ModelReader slab_reader() {
-  return {
-      ModelName::slab, "gyrokinetic-slab", {"plasma", "initial"}, slab_axis_names, read_slab_case};
+  return {ModelName::slab,
+          "gyrokinetic-slab",
+          {"plasma", "initial"},
+          slab_axis_names,
+          read_slab_case,
+          {"velocity_resolution", "velocity_edge", "mu_resolution", "energy_balance", "time_step"}};
 }
 
 }  // namespace vlasta

@@ -9,6 +9,7 @@ struct SlabConfig {
   double tau = 1;
   double hyperviscosity = 0;
   bool nonlinear = true;
+  bool zonal_response = true;  ///< Electrons do not shield the mean of φ over y and z.
 };
 
 }  // namespace vlasta

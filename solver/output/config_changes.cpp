@@ -7,6 +7,7 @@
 #include <map>
 #include <string_view>
 
+#include "solver/config/former_defaults.hpp"
 #include "solver/config/resolved_case.hpp"
 #include "solver/config/same_values.hpp"
 #include "solver/config/toml.hpp"
@@ -35,7 +36,7 @@ bool may_change(const std::string& key) {
 class ComparedCase {
  public:
   ComparedCase(const std::string& toml, const std::string& file) {
-    Value tree = parse_toml(toml, file);
+    Value tree = parse_stored_config(toml, file);
     tree.children.remove_if(
         [](const Value& table) { return std::ranges::count(machine_tables, table.name) > 0; });
     resolved_ = resolve_case(std::move(tree));

@@ -8,6 +8,8 @@
 #include <ostream>
 #include <system_error>
 
+#include "solver/config/former_defaults.hpp"
+#include "solver/config/toml.hpp"
 #include "solver/input_error.hpp"
 #include "solver/models/simulation.hpp"
 #include "solver/models/task_model.hpp"
@@ -58,7 +60,8 @@ struct Source {
   void load(const RebuildRequest& request, const fs::path& path) {
     StoredArrays file(path);
     const int times = pca::times_in(file, "step");
-    config = parse_config(file.text("config"), path, on_this_machine);
+    config = parse_config(format_toml(parse_stored_config(file.text("config"), path)), path,
+                          on_this_machine);
     if (file.integer("format_version") != format_version || !config.pca.is_on() || times < 1 ||
         times > config.pca.times_until(config.time.steps)) {
       throw hdf5::Error("it is not as this Vlasta writes it");

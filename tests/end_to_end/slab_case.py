@@ -10,10 +10,14 @@ AXES = ("x", "y", "z", "v", "mu")
 NOISE = "sin(1000*sin(1.1*x + 2.3*y + 0.37*z + 0.7*v + 0.9*mu))"
 VIEWS = {"output.moments_every": 100, "output.slices_every": 100, "output.snapshot_every": 100}
 
+ANY_GRID = {"checks.allow": ["velocity_resolution", "velocity_edge", "mu_resolution"]}
+
 
 def rough(points, steps=4, dt=0.05, amplitude=1):
     """Settings for CONFIG, with so many points along x, y, z, v and mu."""
-    return VIEWS | {
+    return {
+        **VIEWS,
+        **ANY_GRID,
         **{f"grid.{axis}.points": count for axis, count in zip(AXES, points, strict=True)},
         "grid.x.max": 11,
         "grid.y.max": 14,

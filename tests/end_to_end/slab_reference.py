@@ -44,6 +44,7 @@ class Slab:
         self.j0 = ring_average(lambda a, c: np.cos(a * c), np.sqrt(2 * mu * squared))
         gamma0 = ring_average(lambda b, c: np.exp(b * (c - 1)), squared)
         self.shielding = plasma["tau"] + 1 - gamma0
+        self.unshielded = plasma["tau"] * plasma["zonal_response"] * (self.ky == 0)
         self.damping = plasma["hyperviscosity"] * squared**2
         self.nonlinear = plasma["nonlinear"]
 
@@ -60,7 +61,12 @@ class Slab:
         return (self.weights * factor * self.j0 * g).sum(axis=(0, 1))
 
     def phi(self, g):
-        return self.moment(g) / self.shielding
+        density = self.moment(g)
+        mean = density.mean(axis=0)
+        of_mean = self.shielding - self.unshielded
+        # A zonal response leaves the mean over the box free, and it is taken as 0.
+        zonal = np.divide(mean, of_mean, out=np.zeros_like(mean), where=of_mean > 1e-14)
+        return (density - mean) / self.shielding + zonal
 
     def bracket(self, psi, g):
         """Each wave of psi shifts all those of g, and what leaves the grid is dropped."""
@@ -92,7 +98,8 @@ class Slab:
         phi = self.phi(g)
         phi_squared = integral(np.abs(phi) ** 2)
         entropy = integral((self.weights * np.abs(g) ** 2 / self.maxwellian).sum(axis=(0, 1))) / 2
-        energy = entropy + self.shielding * phi_squared / 2
+        zonal_squared = self.volume * np.abs(phi.mean(axis=0)) ** 2
+        energy = entropy + (self.shielding * phi_squared - self.unshielded * zonal_squared) / 2
         flow = np.conj(-1j * self.ky * phi)
         flux = integral(self.moment(g, self.energy) * flow) / self.volume
 

@@ -13,6 +13,7 @@ CASES = {
     "even": ((32, 16, 8, 8, 4), {}, 1),
     "odd-tiled": (ODD, TILES, 1),
     "unfused": (ODD, TILES | {"granularity.fuse": False}, 1),
+    "shielded": (ODD, {"plasma.zonal_response": False}, 1),
     "long-z": ((4, 6, 37, 3, 2), {}, 1),
     "no-bracket": ((1, 7, 1, 4, 2), {}, 1),
     "beside-cpus": (ODD, TILES | {"runtime.cpus": 2, "runtime.scheduler": "eager"}, 1),
@@ -42,4 +43,12 @@ def test_a_resume_on_the_gpu_repeats_every_bit(vlasta):
     case |= {f"output.{kind}_every": 3 for kind in ("snapshot", "moments", "slices")}
     whole = vlasta.run(CONFIG, case, output="whole")
     vlasta.run(CONFIG, case | {"time.steps": 3})
+    assert_slabs_agree(vlasta.run(CONFIG, case, "--resume"), whole, tolerance=0)
+
+
+def test_a_stop_between_substeps_on_the_gpu_repeats_every_bit(vlasta):
+    case = rough(ODD, steps=2, dt=1) | GPU
+    whole = vlasta.run(CONFIG, case, output="whole")
+    stopped = vlasta.run(CONFIG, case | {"time.wall_limit": 1e-9}, status=3)
+    assert len(stopped.diagnostics()["time"]) == 1
     assert_slabs_agree(vlasta.run(CONFIG, case, "--resume"), whole, tolerance=0)

@@ -52,7 +52,12 @@ def assert_continues(folder: Path, name: str) -> None:
         # The row of the stop itself is computed again, from the checkpoint.
         kept = stored[: stop_of(name)] if len(stored) == stop_of(name) + 1 else stored
         np.testing.assert_array_equal(rows[quantity][: len(kept)], kept, quantity)
-    assert_close(rows, stored_rows(STOPPED / name / "continued.h5"), name, TOLERANCES[name])
+    continued = stored_rows(STOPPED / name / "continued.h5")
+    if name == "slab":
+        # Version 0.1 took these by the trapezium rule.
+        sums = {it: continued.pop(it) for it in ("integrated_drive", "integrated_dissipation")}
+        assert_close(rows, sums, name, 1e-3)
+    assert_close(rows, continued, name, TOLERANCES[name])
 
 
 @pytest.mark.parametrize("name", TOLERANCES)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from program import read_arrays
-from slab_case import AXES, CONFIG, rough
+from slab_case import ANY_GRID, AXES, CONFIG, rough
 from slab_reference import Slab
 
 
@@ -37,12 +37,13 @@ def test_linear_modes_match_the_dispersion_relation(vlasta, settings, expected):
         ((13, 4, 11, 5, 2), {"granularity.fuse": False, "granularity.batch": 3}),
         ((4, 11, 2, 2, 2), {"granularity.fuse": False, "granularity.space_blocks": 2}),
         ((6, 5, 3, 4, 2), {"plasma.nonlinear": False}),
+        ((7, 6, 3, 4, 2), {"plasma.zonal_response": False}),
         ((1, 5, 6, 4, 2), {}),
         ((5, 1, 6, 4, 2), {}),
     ],
 )
 def test_steps_and_outputs_match_a_direct_convolution(vlasta, points, settings):
-    steps, dt = 3, 0.02
+    steps, dt = 3, 0.01
     result = vlasta.run(CONFIG, rough(points, steps, dt) | settings)
     rows, first, last = result.diagnostics(), result.snapshot(0), result.snapshot(steps)
     assert rows["substeps"].max() == 1
@@ -67,6 +68,25 @@ def test_steps_and_outputs_match_a_direct_convolution(vlasta, points, settings):
         assert_near(moments[f"ions/{name}"], slab.values(slab.moment(g, factor)), name)
     slices = read_arrays(result.folder / f"slices/step_{steps:06}.h5")
     assert np.array_equal(slices["ions/f_z_v"], last["ions/f"][0, :, :, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("kx", "settings", "expected"),
+    [
+        (0.2, {}, 25.246),
+        (0.2, {"plasma.zonal_response": False}, 0.94356),
+        (0.2, {"plasma.tau": 5}, 25.246),
+        (1e-7, {}, 1e14),
+    ],
+)
+def test_electrons_do_not_shield_a_zonal_potential(vlasta, kx, settings, expected):
+    """The amplitude is exp(-k^2 / 2) / (1 - Gamma0). A uniform density makes no potential."""
+    case = {"grid.x": f"{{points = 4, min = 0, max = {2 * np.pi / kx}}}", "time.steps": 4}
+    case |= {"initial.perturbation": f"cos({kx}*x)", "output.snapshot_every": 4} | settings
+    if case.get("plasma.zonal_response", True):
+        case["initial.perturbation"] += " + 1"
+    phi = vlasta.run("slab_itg.toml", case).snapshot(4)["phi"]
+    assert_near(phi, expected * np.array([1, 0, -1, 0]), "phi", 2e-5)
 
 
 @pytest.mark.parametrize("points", [(16, 12, 1, 4, 2), (9, 15, 1, 3, 3)])
@@ -118,7 +138,7 @@ def test_a_subdivided_step_is_so_many_short_ones(vlasta):
 
 def test_turbulence_saturates_and_its_free_energy_balances(vlasta):
     small = {f"grid.{axis}.points": n for axis, n in zip(AXES, (12, 12, 4, 12, 2), strict=True)}
-    rows = vlasta.run(CONFIG, small | {"plasma.hyperviscosity": 0.2}).diagnostics()
+    rows = vlasta.run(CONFIG, small | ANY_GRID | {"plasma.hyperviscosity": 0.2}).diagnostics()
     energy, drive, lost = (
         rows[name] for name in ("free_energy", "integrated_drive", "integrated_dissipation")
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from program import CONFIGS, read_arrays, set_options
 from slab_case import CONFIG, assert_slabs_agree, rough
+from small_case import assert_same_bits
 
 # Its steps are subdivided, which the ranks must do alike.
 CASE = rough((9, 10, 5, 5, 3), steps=20, dt=0.3, amplitude=10)
@@ -45,11 +46,18 @@ def test_no_policy_or_tiling_changes_a_bit(vlasta, alone):
         assert_slabs_agree(result, alone, tolerance=0)
 
 
+@pytest.mark.parametrize("blocks", [2, 5])
+def test_no_width_of_a_block_changes_a_bit(vlasta, alone, blocks):
+    """Blocks of one and of three rows fill no whole number of vectors."""
+    result = vlasta.run(CONFIG, CASE | {"granularity.space_blocks": blocks})
+    assert_slabs_agree(result, alone, tolerance=0)
+
+
 @pytest.mark.parametrize(
     ("before", "after", "tolerance"),
     [((1, {}), (1, TILES), 0), ((3, TRANSPOSE), (2, TRANSPOSE), 0), ((1, {}), (2, HALO), 1e-11)],
 )
-def test_a_resumed_run_goes_on_as_if_never_stopped(vlasta, alone, before, after, tolerance):
+def test_a_resumed_run_has_the_bits_of_one_never_stopped(vlasta, alone, before, after, tolerance):
     ranks, settings = before
     stopped = {"time.steps": 7, "output.checkpoint_every": 5}
     folder = vlasta.run(CONFIG, CASE | settings | stopped, ranks=ranks).folder
@@ -58,6 +66,26 @@ def test_a_resumed_run_goes_on_as_if_never_stopped(vlasta, alone, before, after,
     ranks, settings = after
     resumed = vlasta.run(CONFIG, CASE | settings, "--resume", ranks=ranks)
     assert_slabs_agree(resumed, alone, tolerance)
+
+
+@pytest.mark.parametrize(("ranks", "settings"), [(1, {}), (2, TRANSPOSE)])
+def test_stops_between_substeps_keep_the_bits(vlasta, ranks, settings):
+    case = CASE | settings | {"time.dt": 3, "time.steps": 2, "pca.components": 2, "pca.every": 1}
+    whole = vlasta.run(CONFIG, case, output="whole", ranks=ranks)
+    assert whole.diagnostics()["substeps"][1:].min() > 5
+    for step in (0, 0, 1):
+        if step == 1:
+            vlasta.run(CONFIG, case | {"time.steps": 1}, "--resume", ranks=ranks)
+        # A limit that has passed already stops the run after one substep.
+        stop = case | {"time.wall_limit": 1e-9}
+        stopped = vlasta.run(CONFIG, stop, "--resume", ranks=ranks, status=3)
+        assert len(stopped.diagnostics()["time"]) == step + 1
+        assert "begun_step" in read_arrays(stopped.folder / "checkpoint.h5")
+    resumed = vlasta.run(CONFIG, case, "--resume", ranks=ranks)
+    for file in resumed.folder.glob("*/step_000001.h5"):
+        file.unlink()
+    assert_slabs_agree(resumed, whole, tolerance=0)
+    assert_same_bits(*(read_arrays(run.folder / "pca.h5") for run in (resumed, whole)))
 
 
 def test_output_leaves_the_trajectory_alone(vlasta, alone):
@@ -92,7 +120,7 @@ def test_check_gives_the_stable_step_and_the_recurrence(vlasta):
 @pytest.mark.parametrize("pipeline", [True, False])
 def test_batches_overlap_unless_barriers_part_them(vlasta, pipeline):
     settings = {"granularity.batch": 1, "granularity.pipeline": pipeline, "runtime.cpus": 1}
-    case = rough((48, 48, 32, 4, 2), steps=1, dt=1e-4) | TRANSPOSE | settings
+    case = rough((48, 48, 32, 4, 2), steps=1, dt=1e-5) | TRANSPOSE | settings
     result = vlasta.run(CONFIG, case, "--trace", ranks=2)
     paje = result.folder / "paje.trace"  # Its converter must cope with tasks of 300 buffers.
     assert not paje.exists() or '"sweep_stage"' in paje.read_text()
@@ -166,4 +194,6 @@ def test_bad_input_is_status_2_and_writes_nothing(vlasta, settings, named):
 def test_a_flow_too_fast_to_follow_ends_the_run(vlasta):
     result = vlasta.run(CONFIG, rough((6, 6, 2, 4, 2), amplitude=1e12), status=1)
     assert "substeps" in result.error()
+    assert '"time_step"' in result.error()
     assert len(result.diagnostics()["time"]) == 1
+    assert (result.folder / "checkpoint.h5").exists()

@@ -3,11 +3,15 @@ target_sources(vlasta_models PRIVATE
   costs.cpp
   field.cpp
   files.cpp
+  gyroaverage.cpp
+  history.cpp
   initial_state.cpp
   kind.cpp
   measurement.cpp
   model.cpp
+  rate_integral.cpp
   real_view.cpp
+  soundness.cpp
   tables.cpp
   wave_arrays.cpp
 )

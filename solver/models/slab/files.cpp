@@ -27,7 +27,35 @@ ArrayLayout moments_layout(const SlabGrid& grid) {
 }
 
 ArrayLayout history_layout() {
-  return {"history", "sums over the steps so far", {}, {counting("sum", SlabHistory::entries)}};
+  return {"running_sums",
+          "sums over the substeps so far",
+          {},
+          {counting("sum", SlabHistory::Stored().size())}};
+}
+
+/// What version 0.1 stored instead: the sums of a row.
+ArrayLayout row_sums_layout() {
+  return {"history", "", {}, {counting("sum", SlabHistory::RowSums().size())}};
+}
+
+/// Only a checkpoint within a step has it.
+ArrayLayout begun_step_layout(std::size_t row_size) {
+  return {"begun_step",
+          "the diagnostics of the last whole step, and then the time left of the next",
+          {},
+          {counting("begun_step_entry", row_size + 1)}};
+}
+
+std::size_t row_size(const std::vector<Quantity>& quantities) {
+  std::size_t size = 0;
+  for (const Quantity& quantity : quantities)
+    size += quantity.axes.empty() ? 1 : quantity.axes.front().nodes.size();
+  return size;
+}
+
+template <class Values>
+void read_whole(ArrayReader& file, const ArrayLayout& layout, Values& values) {
+  file.read(layout, whole_patch(layout, std::span<double>(values)));
 }
 
 StateStrip moments_strip(const SlabGrid& grid, const Tiling& tiling, const Buffers& all,
@@ -60,11 +88,17 @@ void GyrokineticSlab::visit_state(int /*index*/, const StateVisitor& visitor) {
 void GyrokineticSlab::save(ArrayWriter& checkpoint) {
   const ArrayLayout waves = waves_layout(config_, grid_.plane);
   const ArrayLayout moments = moments_layout(grid_);
-  for (const ArrayLayout& layout : {waves, moments, history_layout()}) checkpoint.declare(layout);
-  for (const StateStrip& strip : arrays_.kept_strips()) write_strip(checkpoint, waves.path, strip);
   measured();
-  write_from_root(runtime_.world(), checkpoint,
-                  {{history_layout(), {history_.values.begin(), history_.values.end()}}});
+  const SlabHistory::Stored sums = history_.stored();
+  std::vector<WholeArray> small{{history_layout(), {sums.begin(), sums.end()}}};
+  if (is_within_step()) {
+    small.push_back({begun_step_layout(last_row_.size()), last_row_});
+    small.back().values.push_back(time_left_);
+  }
+  for (const ArrayLayout& layout : {waves, moments}) checkpoint.declare(layout);
+  for (const WholeArray& array : small) checkpoint.declare(array.layout);
+  for (const StateStrip& strip : arrays_.kept_strips()) write_strip(checkpoint, waves.path, strip);
+  write_from_root(runtime_.world(), checkpoint, small);
   for (int block = 0; runtime_.world().is_root() && block < share_.all_blocks().end; ++block) {
     write_strip(checkpoint, moments.path,
                 moments_strip(grid_, share_.tiling, moments_.all(), block));
@@ -79,10 +113,25 @@ void GyrokineticSlab::restore(ArrayReader& checkpoint, std::int64_t step) {
     read_strip(checkpoint, moments_layout(grid_),
                moments_strip(grid_, share_.tiling, moments_.all(), block));
   }
-  checkpoint.read(history_layout(),
-                  whole_patch(history_layout(), std::span<double>(history_.values)));
   field_.solve(moments_);
   record();
+  if (checkpoint.has(history_layout().path)) {
+    SlabHistory::Stored stored{};
+    read_whole(checkpoint, history_layout(), stored);
+    history_ = SlabHistory::from_stored(stored);
+  } else {
+    SlabHistory::RowSums sums{};
+    read_whole(checkpoint, row_sums_layout(), sums);
+    history_ = SlabHistory::from_row_sums(sums);
+  }
+  const ArrayLayout begun_step = begun_step_layout(row_size(quantities()));
+  if (!checkpoint.has(begun_step.path)) return;
+  last_row_.resize(begun_step.fast_axes.front().nodes.size());
+  read_whole(checkpoint, begun_step, last_row_);
+  time_left_ = last_row_.back();
+  last_row_.pop_back();
+  rows_.push_back(last_row_);
+  begin_step(step + 1);
 }
 
 std::vector<double> GyrokineticSlab::in_real_space(const Buffers& blocks, int part) const {

@@ -44,18 +44,44 @@ void fill(const WaveArrays& arrays, const RowSampler& sample, int threads) {
   if (!strips.front().tiles.empty()) fill_on_host(strips, sample, threads);
 }
 
+RowSampler perturbation_waves(const Config& config) {
+  const SpeciesConfig& ions = config.species.front();
+  const Expression& perturbation = ions.density ? *ions.density : *ions.distribution;
+  return waves_of(config,
+                  [&perturbation, grid = slab_grid(config), axes = phase_axes(config, ions)](
+                      int z, int v, int mu, std::span<double> values) {
+                    const std::int64_t plane = (mu * grid.v_points + v) * grid.z_points + z;
+                    perturbation.sample(axes, plane * std::ssize(values), values);
+                  });
+}
+
 }  // namespace
 
+std::vector<double> initial_spectrum(const Config& config, const SlabTables& tables) {
+  constexpr std::int64_t prime_stride = 1'000'003;
+  const SlabGrid& grid = tables.grid();
+  const bool is_repeated = config.species.front().density.has_value();
+  const int planes = is_repeated ? grid.z_points : grid.groups() * grid.v_points;
+  const int samples = std::min(planes, std::clamp((1 << 19) / grid.plane.size(), 8, 4096));
+  const RowSampler sample = perturbation_waves(config);
+  std::vector<double> waves(grid.plane.size());
+  std::vector<double> spectrum(grid.plane.waves());
+  for (int index = 0; index < samples; ++index) {
+    const int chosen = static_cast<int>(index * prime_stride % planes);
+    const int plane = is_repeated ? grid.first_plane(chosen, 0) : chosen;
+    sample(plane, waves);
+    const VelocityNode& node =
+        grid.node(tables.values().data(), plane % grid.v_points, plane / grid.first_plane(0, 1));
+    for (int at = 0; at < grid.plane.size(); ++at)
+      spectrum[at / 2] += (is_repeated ? 1 : node.share) * waves[at] * waves[at];
+  }
+  return spectrum;
+}
+
 void fill_from_perturbation(const Config& config, const WaveArrays& arrays, int threads) {
-  const SlabGrid grid = slab_grid(config);
-  const SpeciesConfig& ions = config.species.front();
-  const std::vector<Axis> axes = phase_axes(config, ions);
-  const Expression& perturbation = ions.density ? *ions.density : *ions.distribution;
-  const RowSampler sample = waves_of(config, [&](int z, int v, int mu, std::span<double> values) {
-    const std::int64_t plane = (mu * grid.v_points + v) * grid.z_points + z;
-    perturbation.sample(axes, plane * std::ssize(values), values);
-  });
-  fill(arrays, ions.density ? repeated(grid, sample) : sample, threads);
+  const RowSampler sample = perturbation_waves(config);
+  fill(arrays, config.species.front().density ? repeated(slab_grid(config), sample) : sample,
+       threads);
 }
 
 void fill_from_points(const Config& config, const SlabTables& tables, const WaveArrays& arrays,

@@ -5,6 +5,10 @@
 
 namespace vlasta {
 
+/// For each wave of the plane, a multiple of the perturbation's ∫ |g|² / F. Of a large grid it
+/// samples some planes.
+std::vector<double> initial_spectrum(const Config& config, const SlabTables& tables);
+
 // Both write this rank's `strips_to_write`.
 
 void fill_from_perturbation(const Config& config, const WaveArrays& arrays, int threads);

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "solver/models/model_kind.hpp"
 #include "solver/models/slab/costs.hpp"
 #include "solver/models/slab/model.hpp"
+#include "solver/models/slab/soundness.hpp"
 
 namespace vlasta {
 namespace {
@@ -16,11 +18,12 @@ CaseNote waves_note(const Config& config) {
                                has_bracket(config) ? "a dealiased" : "no")};
 }
 
-CaseNote stability_note(const Config& config) {
-  const double stable = SlabTables(config).stable_step(0);
-  const double parts = std::ceil(config.time.dt / stable);
-  return {"stable dt",
-          fmt::format("{:.3g} with no flow, so a step is {}", stable,
+CaseNote substep_note(const Config& config) {
+  const SlabTables tables(config);
+  const double longest = std::min(tables.stable_step(0), tables.accurate_step(0));
+  const double parts = std::ceil(config.time.dt / longest);
+  return {"substep",
+          fmt::format("up to {:.3g} with no flow, so a step is {}", longest,
                       parts > 1 ? fmt::format("cut into at least {}", parts) : "whole at first")};
 }
 
@@ -29,16 +32,18 @@ class SlabKind final : public ModelKind {
   std::string title(const Config& /*config*/) const override { return "gyrokinetic slab"; }
 
   std::vector<CaseNote> check(const Config& config) const override {
-    const CaseNote stability = stability_note(config);
+    const CaseNote substep = substep_note(config);
     check_initial_state(config);
     const SpeciesConfig& ions = config.species.front();
-    std::vector notes{waves_note(config), stability};
+    std::vector notes{waves_note(config), substep};
     if (config.space_axes[2].points > 2) {
       notes.push_back(
           recurrence_note(config, ions.name, {&config.space_axes[2], 1}, ions.velocity_axes));
     }
     return notes;
   }
+
+  void check_soundness(const Config& config) const override { check_slab_grid(config); }
 
   std::vector<Tiling> tilings(const Config& config, const RunPlan& plan,
                               int blocks) const override {

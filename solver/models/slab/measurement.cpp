@@ -29,6 +29,58 @@ void add_modes(const Config& config, std::span<const double> lines, std::vector<
   }
 }
 
+/// The mean square over the box of k·u, where u is the E × B flow.
+class DopplerShift {
+ public:
+  void add(double kx, double ky, double phi_squared) {
+    xx_ += ky * ky * phi_squared;
+    xy_ -= kx * ky * phi_squared;
+    yy_ += kx * kx * phi_squared;
+  }
+  double squared(double kx, double ky) const {
+    return kx * kx * xx_ + 2 * kx * ky * xy_ + ky * ky * yy_;
+  }
+
+ private:
+  double xx_ = 0;
+  double xy_ = 0;
+  double yy_ = 0;
+};
+
+/// Calls `visit(wave, kx, ky)`.
+template <class Visit>
+void visit_waves(const WavePlane& plane, const Visit& visit) {
+  for (int y = 0, wave = 0; y < plane.rows(); ++y) {
+    for (int x = -plane.highest_x; x <= plane.highest_x; ++x, ++wave)
+      visit(wave, x * plane.lowest_kx, y * plane.lowest_ky);
+  }
+}
+
+/// The error of a Runge-Kutta step goes as the fourth power of the frequency, and so that is
+/// averaged over the free energy.
+double frequency_of_energy(const SlabTables& tables, const WaveSums* sums, bool has_flow) {
+  const SlabGrid& grid = tables.grid();
+  DopplerShift shift;
+  if (has_flow) {
+    visit_waves(grid.plane, [&](int wave, double kx, double ky) {
+      shift.add(kx, ky, (ky == 0 ? 1.0 : 2.0) / grid.z_points * sums[wave].phi_squared);
+    });
+  }
+  WaveMean fourth_power;
+  double all = 0;
+  const double linear = tables.wave_frequency();
+  visit_waves(grid.plane, [&](int wave, double kx, double ky) {
+    const double energy = (ky == 0 ? 1 : 2) * (sums[wave].entropy + sums[wave].phi_density);
+    // That of the energy, since the dissipation must be integrated over these steps too.
+    const double damping = 2 * tables.damping(wave);
+    const double squared = linear * linear + shift.squared(kx, ky) + damping * damping;
+    fourth_power.add(ky == 0, energy, squared * squared);
+    all += energy;
+  });
+  fourth_power.ignore_rounding_of(all);
+  return std::sqrt(std::sqrt(fourth_power.larger()));
+}
+
 }  // namespace
 
 SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
@@ -46,13 +98,14 @@ SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
   std::vector<double> phi_by_ky(plane.rows());
   std::vector<double> energy_by_ky(phi_by_ky);
   std::vector<double> flux_by_ky(phi_by_ky);
+  double worst_error = 0;
   for (int y = 0, wave = 0; y < plane.rows(); ++y) {
     // Every row but the first stands for its conjugates too.
     const double to_mean = (y == 0 ? 1.0 : 2.0) / grid.z_points;
     for (int x = -plane.highest_x; x <= plane.highest_x; ++x, ++wave) {
       const double phi_squared = volume * to_mean * sums[wave].phi_squared;
       const double of_g = volume * to_mean * sums[wave].entropy / 2;
-      const double of_field = phi_squared / tables.response(wave) / 2;
+      const double of_field = std::max(volume * to_mean * sums[wave].phi_density / 2, 0.0);
       entropy += of_g;
       field_energy += of_field;
       dissipation += 2 * tables.damping(wave) * (of_g + of_field);
@@ -61,12 +114,19 @@ SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
       energy_by_kx[std::abs(x)] += of_g + of_field;
       energy_by_ky[y] += of_g + of_field;
       flux_by_ky[y] += to_mean * sums[wave].heat_flux;
+      const double error = tables.traits(wave).mu_error;
+      mu_error.add(y == 0, of_field, error);
+      if (of_field * error > worst_error) {
+        worst_error = of_field * error;
+        worst_wave = wave;
+      }
     }
     heat_flux += flux_by_ky[y];
     if (y > 0) phi_fluctuation += phi_by_ky[y];
   }
   phi_fluctuation = std::sqrt(phi_fluctuation);
   drive = grid.eta * volume * heat_flux;
+  mu_error.ignore_rounding_of(free_energy());
 
   // Waves that all run along one axis do not act on each other, however strong they are.
   const auto has_waves = [](const std::vector<double>& spectrum) {
@@ -75,23 +135,19 @@ SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
   const std::span<const double> flow = record.subspan(RecordWaves::size(grid, modes));
   if (!flow.empty() && has_waves(energy_by_kx) && has_waves(energy_by_ky))
     flow_frequency = *std::ranges::max_element(flow);
+  energy_frequency = frequency_of_energy(tables, sums, !flow.empty());
 
   for (const auto* spectrum : {&phi_by_kx, &phi_by_ky, &energy_by_kx, &energy_by_ky, &flux_by_ky})
     arrays.insert(arrays.end(), spectrum->begin(), spectrum->end());
   add_modes(config, record, arrays);
 }
 
-bool SlabMeasurement::is_finite() const { return std::isfinite(entropy + field_energy); }
+bool SlabMeasurement::is_finite() const { return std::isfinite(free_energy()); }
 
-void SlabMeasurement::add_to(SlabHistory& history, double time) const {
-  history.values[SlabHistory::integrated_drive] += time * drive;
-  history.values[SlabHistory::integrated_dissipation] += time * dissipation;
-}
-
-Row SlabMeasurement::row(double time, const SlabHistory& history) const {
-  Row row{time,  phi_fluctuation, entropy + field_energy, entropy, field_energy, heat_flux,
-          drive, dissipation};
-  row.insert(row.end(), history.values.begin(), history.values.end());
+Row SlabMeasurement::row(double time, std::span<const double> sums) const {
+  Row row{time,         phi_fluctuation, free_energy(), entropy,
+          field_energy, heat_flux,       drive,         dissipation};
+  row.insert(row.end(), sums.begin(), sums.end());
   row.insert(row.end(), arrays.begin(), arrays.end());
   return row;
 }

@@ -1,29 +1,23 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "solver/models/slab/tables.hpp"
+#include "solver/models/slab/wave_mean.hpp"
 #include "solver/output/arrays.hpp"
 
 namespace vlasta {
-
-/// What depends on the steps before. Checkpoints store this array, so new entries go at its end.
-struct SlabHistory {
-  enum Entry { integrated_drive, integrated_dissipation, substeps, entries };
-  std::array<double, entries> values{};
-};
 
 /// The integrals and spectra of the slab at one time.
 struct SlabMeasurement {
   /// `record` is as RecordWaves wrote it, with any frequencies of the flow after that.
   SlabMeasurement(const Config& config, const SlabTables& tables, std::span<const double> record);
 
+  double free_energy() const { return entropy + field_energy; }
   bool is_finite() const;
-  /// Adds the drive and the dissipation, as they are now, over `time`.
-  void add_to(SlabHistory& history, double time) const;
-  Row row(double time, const SlabHistory& history) const;
+  /// `sums` are those of a SlabHistory.
+  Row row(double time, std::span<const double> sums) const;
 
   double phi_fluctuation = 0;
   double entropy = 0;
@@ -31,8 +25,11 @@ struct SlabMeasurement {
   double heat_flux = 0;
   double drive = 0;
   double dissipation = 0;
-  double flow_frequency = 0;
-  std::vector<double> arrays;  ///< The spectra and the modes, in the order of a row.
+  double flow_frequency = 0;    ///< The fastest at which the flow turns any wave of the grid.
+  double energy_frequency = 0;  ///< That at which the waves that hold the free energy change.
+  WaveMean mu_error;            ///< Weighted by the waves' field energy.
+  int worst_wave = 0;           ///< The one that adds most to that.
+  std::vector<double> arrays;   ///< The spectra and the modes, in the order of a row.
 };
 
 std::vector<Quantity> slab_quantities(const Config& config);

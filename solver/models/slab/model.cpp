@@ -9,6 +9,7 @@
 #include "codelets/slab/codelets.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/models/slab/initial_state.hpp"
+#include "solver/models/slab/soundness.hpp"
 
 namespace vlasta {
 namespace {
@@ -74,41 +75,50 @@ void GyrokineticSlab::take_up_state() {
 }
 
 void GyrokineticSlab::step() {
-  begin_step(step_ + 1);
-  double left = config_.time.dt;
-  for (bool is_first = true; left > 0; is_first = false) left -= substep(left, is_first);
+  advance();
+  while (is_within_step()) advance();
 }
 
-double GyrokineticSlab::substep(double time, bool is_first) {
+void GyrokineticSlab::advance() {
+  const bool is_first = !is_within_step();
+  if (is_first) begin_step(step_ + 1);
   // This needs no time step, and so keeps the workers busy while one is chosen.
   take_bracket(0);
-  if (is_first) hand_over_row(step_ - 1);
-  const double dt = stable_part_of(time);
+  if (is_first) {
+    hand_over_row(step_ - 1);
+    time_left_ = config_.time.dt;
+  }
+  const double dt = choose_substep();
   for (RungeKuttaStage stage{0, dt}; stage.index < RungeKuttaStage::count; ++stage.index) {
     SlabMoments& moments = stage.is_last() ? moments_ : stage_moments_;
     if (stage.index > 0) take_bracket(stage.index);
-    advance(stage, moments);
+    take_stage(stage, moments);
     field_.solve(moments);
   }
   arrays_.accept_step();
-  measured().add_to(history_, dt / 2);
-  ++history_.values[SlabHistory::substeps];
   last_substep_ = dt;
+  time_left_ -= dt;
   record();
-  return dt;
 }
 
-double GyrokineticSlab::stable_part_of(double time) {
+double GyrokineticSlab::choose_substep() {
+  // More could not be taken off the time left.
+  constexpr double most_parts = 1e15;
   const SlabMeasurement& now = measured();
+  const double stable = tables_.stable_step(now.flow_frequency);
+  if (now.is_finite() && time_left_ > limits::substeps * stable) {
+    fail_check("time_step", step_,
+               fmt::format("the flow is so fast that a step needs more than {} substeps. Lower "
+                           "time.dt or initial.perturbation, or raise plasma.hyperviscosity",
+                           limits::substeps));
+  }
+  const double longest =
+      std::min(stable, tables_.accurate_step(now.energy_frequency)) / history_.caution();
   // Once values are not finite, the step's row ends the run.
-  const double needed = now.is_finite() ? time / tables_.stable_step(now.flow_frequency) : 1;
-  const std::int64_t parts = runtime_.world().max(
-      std::llround(std::clamp(std::ceil(needed), 1.0, limits::substeps + 1.0)));
-  if (parts <= limits::substeps) return time / static_cast<double>(parts);
-  throw std::runtime_error(fmt::format(
-      "at step {}: the flow is so fast that a step needs more than {} substeps. Lower time.dt or "
-      "initial.perturbation, or raise plasma.hyperviscosity",
-      step_, limits::substeps));
+  const double needed = now.is_finite() ? std::ceil(time_left_ / longest) : 1;
+  const std::int64_t parts =
+      runtime_.world().max(std::llround(std::clamp(needed, 1.0, most_parts)));
+  return time_left_ / static_cast<double>(parts);
 }
 
 void GyrokineticSlab::take_bracket(int array) {
@@ -125,7 +135,7 @@ SlabStage GyrokineticSlab::stage_of(int block, const RungeKuttaStage& stage,
           mus_in_row(grid_, share_)};
 }
 
-void GyrokineticSlab::advance(const RungeKuttaStage& stage, SlabMoments& moments) {
+void GyrokineticSlab::take_stage(const RungeKuttaStage& stage, SlabMoments& moments) {
   for (int block = share_.blocks.begin; block < share_.blocks.end; ++block) {
     const auto task = [&](const StageParts& parts) {
       return StageTask{stage_of(block, stage, parts), arrays_.row_shape()};
@@ -169,16 +179,32 @@ void GyrokineticSlab::record() {
 const SlabMeasurement& GyrokineticSlab::measured() {
   if (!measured_) {
     measured_.emplace(config_, tables_, record_.read());
-    // The other half of the trapezium rule over the last substep.
-    measured_->add_to(history_, last_substep_ / 2);
+    history_.add(*measured_, last_substep_);
+    if (last_substep_ > 0) judge(*measured_);
   }
   return *measured_;
 }
 
+void GyrokineticSlab::judge(const SlabMeasurement& now) {
+  if (!now.is_finite() || failed_check()) return;
+  if (history_.imbalance() > SlabHistory::most_imbalance) {
+    fail_check("energy_balance", step_,
+               fmt::format("{:.2g}% of the free energy is unaccounted for, as substeps of {:.3g} "
+                           "are too long for this g. Start again with a time.dt under {:.2g}",
+                           100 * history_.imbalance(), last_substep_, last_substep_ / 4));
+  }
+  if (history_.mu_error() > SlabHistory::most_mean_mu_error &&
+      !config_.checks.waives("mu_resolution")) {
+    fail_check("mu_resolution", step_,
+               describe_short_wave(config_, tables_.traits(now.worst_wave),
+                                   "have come to hold the field's energy"));
+  }
+}
+
 void GyrokineticSlab::hand_over_row(std::int64_t step) {
   const SlabMeasurement& now = measured();
-  rows_.push_back(now.row(static_cast<double>(step) * config_.time.dt, history_));
-  history_.values[SlabHistory::substeps] = 0;
+  last_row_ = now.row(static_cast<double>(step) * config_.time.dt, history_.take_sums());
+  rows_.push_back(last_row_);
 }
 
 void GyrokineticSlab::drain() {
@@ -188,7 +214,7 @@ void GyrokineticSlab::drain() {
 
 void GyrokineticSlab::finish() {
   runtime_.wait();
-  hand_over_row(step_);
+  if (!is_within_step()) hand_over_row(step_);
 }
 
 }  // namespace vlasta

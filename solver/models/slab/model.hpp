@@ -5,6 +5,7 @@
 #include "codelets/slab/stage.hpp"
 #include "solver/models/slab/bracket.hpp"
 #include "solver/models/slab/field.hpp"
+#include "solver/models/slab/history.hpp"
 #include "solver/models/slab/measurement.hpp"
 #include "solver/models/slab/real_view.hpp"
 #include "solver/models/slab/tables.hpp"
@@ -12,8 +13,8 @@
 
 namespace vlasta {
 
-/// The spectral gyrokinetic slab. Between steps, the state, its moments and its field are all at
-/// the whole step, and their record has been submitted.
+/// The spectral gyrokinetic slab. Between substeps, the state, its moments and its field are all at
+/// one time, and their record has been submitted.
 class GyrokineticSlab final : public TaskModel {
  public:
   explicit GyrokineticSlab(const ModelContext& context);
@@ -23,6 +24,8 @@ class GyrokineticSlab final : public TaskModel {
   void start_from(ArrayReader& source) override;
   void restore(ArrayReader& checkpoint, std::int64_t step) override;
   void step() override;
+  void advance() override;
+  bool is_within_step() const override { return time_left_ > 0; }
   void drain() override;
   void finish() override;
 
@@ -35,16 +38,16 @@ class GyrokineticSlab final : public TaskModel {
  private:
   /// Once the columns of the state have been written.
   void take_up_state();
-  /// Takes the next of the substeps that `time` is cut into, and returns its length.
-  double substep(double time, bool is_first);
-  double stable_part_of(double time);
+  /// The first of the substeps that the time left is cut into.
+  double choose_substep();
   void take_bracket(int array);
-  void advance(const RungeKuttaStage& stage, SlabMoments& moments);
+  void take_stage(const RungeKuttaStage& stage, SlabMoments& moments);
   SlabStage stage_of(int block, const RungeKuttaStage& stage, const StageParts& parts) const;
 
   void record();
   /// Waits for the record.
   const SlabMeasurement& measured();
+  void judge(const SlabMeasurement& now);
   void hand_over_row(std::int64_t step);
 
   /// Of one part of the field or of the moments, on rank 0.
@@ -67,7 +70,9 @@ class GyrokineticSlab final : public TaskModel {
 
   std::optional<SlabMeasurement> measured_;
   SlabHistory history_;
-  double last_substep_ = 0;
+  double last_substep_ = 0;  ///< 0 until this process has taken one.
+  double time_left_ = 0;     ///< Of a step that has begun.
+  Row last_row_;             ///< That of the last whole step, within the next.
 };
 
 }  // namespace vlasta

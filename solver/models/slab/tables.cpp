@@ -9,6 +9,7 @@
 #include "solver/config/limits.hpp"
 #include "solver/config/slab.hpp"
 #include "solver/input_error.hpp"
+#include "solver/models/slab/gyroaverage.hpp"
 
 namespace vlasta {
 namespace {
@@ -17,15 +18,28 @@ using std::numbers::pi;
 
 /// The Runge-Kutta method is stable on the half disc of radius 2.61 to the left of zero.
 constexpr double stable_radius = 2.5;
+/// At this frequency times the step, it gives a wave's frequency and rate to 2e-4.
+constexpr double accurate_radius = 0.4;
 
-/// I0(b) exp(-b), whose first factor would overflow.
-double gamma0(double b) {
-  if (b < 100) return std::cyl_bessel_i(0.0, b) * std::exp(-b);
-  double sum = 1;
-  double term = 1;
-  for (int order = 1; order <= 12; ++order)
-    sum += term *= std::pow(2 * order - 1, 2) / (8 * order * b);
-  return sum / std::sqrt(2 * pi * b);
+double highest_wavenumber(const Axis& axis) {
+  const int highest = (axis.points - 1) / 2;
+  return 2 * pi / axis.length() * highest;
+}
+
+/// The size of the roots of 1 = Σ a / (ω − kz v), from its expansion in 1 / ω: sound and thermal
+/// streaming, the drift wave, and the temperature-gradient mode.
+double estimate_frequency(const RingMoments& ring, double response, double eta, double ky,
+                          double kz) {
+  const double drift = ky * response * (ring.gamma0 + eta * ring.heat);
+  const double gradient = std::cbrt(kz * kz * (drift + ky * response * eta * ring.gamma0));
+  return std::hypot(kz * std::sqrt(3 + response * ring.gamma0), drift, gradient);
+}
+
+/// Over all kz and τ, the roots of the dispersion relation have rates of up to 0.15 times
+/// |η| ky Γ0 / (τ + 1 − Γ0). None grows for η from 0 to 0.9.
+double bound_growth(const RingMoments& ring, double response, double eta, double ky, double kz) {
+  if (kz == 0 || (eta >= 0 && eta <= 0.9)) return 0;
+  return 0.16 * std::abs(eta) * ky * response * ring.gamma0;
 }
 
 }  // namespace
@@ -63,22 +77,38 @@ double SlabTables::stable_step(double flow_frequency) const {
   return stable_radius / std::hypot(linear_frequency_ + flow_frequency, fastest_damping_);
 }
 
+double SlabTables::accurate_step(double frequency) const {
+  return accurate_radius / std::fmax(frequency, wave_frequency_);
+}
+
 void SlabTables::tabulate_waves(const Config& config) {
   const WavePlane& plane = grid_.plane;
   const Axis& mu = config.species.front().velocity_axes[1];
+  const SlabConfig& plasma = *config.slab;
+  const double kz = highest_wavenumber(config.space_axes[2]);
   values_.resize(grid_.nodes_at());
   for (int wave = 0; wave < plane.waves(); ++wave) {
     const auto set = [&](std::int64_t table, double value) {
       std::fill_n(&values_[table + 2 * wave], 2, value);
     };
-    const double squared = std::pow(plane.mode_x(wave) * plane.lowest_kx, 2) +
-                           std::pow(plane.mode_y(wave) * plane.lowest_ky, 2);
+    const double ky = plane.mode_y(wave) * plane.lowest_ky;
+    const double squared = std::pow(plane.mode_x(wave) * plane.lowest_kx, 2) + ky * ky;
+    const RingMoments ring = ring_moments(squared);
     for (int node = 0; node < mu.points; ++node)
       set(grid_.j0_at(node), j0(std::sqrt(2 * mu.node(node) * squared)));
     set(grid_.j0_at(mu.points), 1);
-    set(grid_.damping_at(), config.slab->hyperviscosity * squared * squared);
-    set(grid_.response_at(), 1 / (config.slab->tau + (1 - gamma0(squared))));
+    set(grid_.damping_at(), plasma.hyperviscosity * squared * squared);
+    const double shielded = 1 / (plasma.tau + polarisation(squared));
+    set(grid_.response_at(), shielded);
+    // Nothing fixes the mean of φ over the box, which moves nothing, and so it is 0.
+    if (plasma.zonal_response && plane.mode_y(wave) == 0)
+      set(grid_.zonal_at(), (squared > 0 ? 1 / polarisation(squared) : 0) - shielded);
+
     fastest_damping_ = std::max(fastest_damping_, damping(wave));
+    wave_frequency_ =
+        std::max(wave_frequency_, estimate_frequency(ring, shielded, plasma.eta, ky, kz));
+    waves_.push_back({std::sqrt(squared), mu_error(mu, squared, plasma.eta),
+                      bound_growth(ring, shielded, plasma.eta, ky, kz) - damping(wave)});
   }
 }
 
@@ -111,8 +141,7 @@ void SlabTables::tabulate_nodes(const Axis& v, const Axis& mu) {
 /// a = F dv dμ J0² (kz v + ky [1 + η heat]) / (τ + 1 − Γ0). So |ω| ≤ max |kz v| + Σ |a|.
 double SlabTables::bound_frequencies(const Axis& z) const {
   const WavePlane& plane = grid_.plane;
-  const int highest_z = (z.points - 1) / 2;
-  const double kz = 2 * pi / z.length() * highest_z;
+  const double kz = highest_wavenumber(z);
   double streaming = 0;
   std::vector<double> coupling(plane.waves());
   for (int mu = 0; mu < grid_.mu_points; ++mu) {

@@ -11,6 +11,13 @@ SlabGrid slab_grid(const Config& config);
 /// Whether any two waves of the grid act on each other.
 bool has_bracket(const Config& config);
 
+/// What the checks need to know of a wave of the plane.
+struct WaveTraits {
+  double k_perp;
+  double mu_error;
+  double highest_rate;  ///< Of linear growth, less the hyperviscosity's damping.
+};
+
 /// The slab's coefficients, as SlabGrid lays them out, and the time step that they allow.
 class SlabTables {
  public:
@@ -21,7 +28,12 @@ class SlabTables {
   const std::vector<double>& values() const { return values_; }
   double damping(int wave) const { return values_[grid_.damping_at() + 2 * wave]; }
   double response(int wave) const { return values_[grid_.response_at() + 2 * wave]; }
+  const WaveTraits& traits(int wave) const { return waves_[wave]; }
 
+  /// About the frequency of the fastest wave of φ, with no flow and no hyperviscosity.
+  double wave_frequency() const { return wave_frequency_; }
+  /// The longest step that follows those waves, and others that change with `frequency`.
+  double accurate_step(double frequency) const;
   /// The longest step that is stable beside a flow that turns waves with `flow_frequency`.
   double stable_step(double flow_frequency) const;
 
@@ -33,6 +45,8 @@ class SlabTables {
 
   SlabGrid grid_;
   std::vector<double> values_;
+  std::vector<WaveTraits> waves_;
+  double wave_frequency_ = 0;
   double linear_frequency_ = 0;
   double fastest_damping_ = 0;
 };
