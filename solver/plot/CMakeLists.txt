@@ -22,6 +22,6 @@ foreach(source ${sources})
   install(FILES ${source} DESTINATION share/vlasta/${folder})
 endforeach()
 
-add_library(vlasta_plot plot.cpp)
-target_include_directories(vlasta_plot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+add_library(vlasta_plot case_outline.cpp plot.cpp)
+target_link_libraries(vlasta_plot PUBLIC vlasta_output PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(vlasta_plot PRIVATE VLASTA_PYTHON="${python}")

@@ -1,5 +1,6 @@
-"""What `vlasta plot DIR` runs."""
+"""What `vlasta plot DIR` runs, with DIR and the descriptor of a file that outlines the case."""
 
+import json
 import os
 import signal
 import sys
@@ -18,4 +19,5 @@ except ModuleNotFoundError as error:
 
 # Like any other command, end quietly in a closed pipe.
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-sys.exit(main(Path(sys.argv[1])))
+with open(int(sys.argv[2])) as outline:
+    sys.exit(main(Path(sys.argv[1]), json.load(outline)))

@@ -109,7 +109,8 @@ def test_a_constant_may_come_with_the_override_that_uses_it(vlasta: Program) -> 
 
 
 @pytest.mark.parametrize(
-    ("name", "constant", "axis"), [("pca", "k", "x"), ("slab", "kz", "z"), ("gyrokinetic", "R", "z")]
+    ("name", "constant", "axis"),
+    [("pca", "k", "x"), ("slab", "kz", "z"), ("gyrokinetic", "R", "z")],
 )
 def test_a_box_that_version_0_1_saved_as_a_number_is_not_left_behind(
     vlasta: Program, name: str, constant: str, axis: str

@@ -1,13 +1,9 @@
 """The cases in configs/ against the roots of their dispersion relations, and against vlp4d."""
 
-import sys
-
 import numpy as np
 import pytest
 from program import ROOT
-
-sys.path.insert(0, str(ROOT / "solver" / "plot"))
-from vlasta_plot.wave_fit import pole  # noqa: E402
+from prony import pole
 
 VLP4D_FILES = ROOT.parent / "shared" / "reference"
 

@@ -18,7 +18,7 @@ def plotted(vlasta, run):
     """The names of the pictures, none of which is blank."""
     result = vlasta("plot", run.folder)
     assert result.stderr == ""
-    files = list((run.folder / "plots").iterdir())
+    files = list(run.folder.glob("plots/*.png"))
     assert all(imread(file)[..., :3].std() > 0.05 for file in files)
     return {file.name.removesuffix(".png") for file in files}
 

@@ -69,6 +69,7 @@ def test_it_opens_and_is_plotted(vlasta: Program, name: str) -> None:
     assert vlasta("plot", folder).stderr == ""
     drawn = {file.stem for file in folder.glob("plots/*.png")}
     assert drawn >= {"modes", "potential"}
+    assert "too short" in json.loads((folder / "plots/fit.json").read_text())["reason"]
     assert any(picture.startswith("pca-") for picture in drawn) == (name in WITH_PCA)
     assert contents(STOPPED / name / "run").items() <= contents(folder).items()
 

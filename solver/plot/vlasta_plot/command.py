@@ -1,13 +1,17 @@
 """The command: read a run's folder, draw every picture, write them."""
 
+import json
 import multiprocessing
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from . import pca, polar, processes, slab, vlasov_poisson, walls
+from .diagnostics import has_quantity, read_diagnostics
 from .files import BadResults
+from .mode_fit import ModeFit, Outline, fit_run
 from .picture import Picture, use_style
 
 SUBJECTS = (
@@ -36,11 +40,15 @@ def rendered(pictures: list[Picture]) -> list[bytes]:
         return list(pool.map(_png_of, range(len(pictures))))
 
 
-def main(folder: Path) -> int:
+def main(folder: Path, outline: dict[str, Any] | None) -> int:
     use_style()
     try:
         # All are drawn before any is written, so that bad results leave nothing behind.
-        drawn = [item for draw in SUBJECTS for item in draw(folder)]
+        if not has_quantity(folder, "field_energy"):
+            raise BadResults(f"{folder / 'diagnostics.h5'} is not as Vlasta writes it.")
+        fit = fit_run(read_diagnostics(folder), Outline(**outline) if outline else None)
+        shown = fit if isinstance(fit, ModeFit) else None
+        drawn = [item for draw in SUBJECTS for item in draw(folder, shown)]
         pictures = [item for item in drawn if isinstance(item, Picture)]
         if not pictures:
             raise BadResults(f"{folder / 'diagnostics.h5'} is not as Vlasta writes it.")
@@ -53,9 +61,12 @@ def main(folder: Path) -> int:
         plots.mkdir(exist_ok=True)
         for picture, png in zip(pictures, images, strict=True):
             (plots / picture.file_name).write_bytes(png)
+        (plots / "fit.json").write_text(json.dumps(fit.record(), indent=2) + "\n")
     except OSError as error:
         print(f"error: cannot write into {plots}: {error.strerror}", file=sys.stderr)
         return 1
+    print(fit)
+    print(plots / "fit.json")
     for item in drawn:
         print(plots / item.file_name if isinstance(item, Picture) else item)
     return 0

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+from numpy.typing import NDArray
 
 from .files import BadResults, Complexes, Reals, open_results, species_groups
+
+WALL_TERMS = ("wall_mass", "inflow_mass", "wall_energy", "inflow_energy")
 
 
 @dataclass(frozen=True)
@@ -14,10 +17,13 @@ class Diagnostics:
     time: Reals
     field_time: Reals
     totals: dict[str, Reals]
-    """Every quantity that is one number a step."""
+    """Every quantity that is one number a step, and the sums over both walls."""
     species: dict[str, dict[str, Reals]]
     modes: dict[str, Complexes]
     """The amplitudes of phi, under names such as "(1, 0)"."""
+    mode_numbers: dict[str, tuple[int, ...]]
+    mode_sizes: dict[str, Reals]
+    """The size of each amplitude, or where it depends on r, its root mean square."""
 
 
 def has_quantity(folder: Path, name: str) -> bool:
@@ -29,12 +35,10 @@ def is_series(item: h5py.HLObject) -> bool:
     return isinstance(item, h5py.Dataset) and item.ndim == 1 and not h5py.h5ds.is_scale(item.id)
 
 
-def read_modes(file: h5py.File, rows: int) -> dict[str, Complexes]:
-    if "mode_numbers" not in file:
-        return {}
-    names = [f"({', '.join(map(str, mode))})" for mode in file["mode_numbers"]]
-    amplitudes = file["mode_real"][:rows] + 1j * file["mode_imag"][:rows]
-    return dict(zip(names, amplitudes.T, strict=True))
+def failed_rows(series: Reals) -> NDArray[np.bool_]:
+    """A quantity that a resumed run began to record is NaN until then."""
+    is_known = np.logical_or.accumulate(~np.isnan(series))
+    return np.where(is_known, ~np.isfinite(series), False)
 
 
 def read_diagnostics(folder: Path) -> Diagnostics:
@@ -42,11 +46,15 @@ def read_diagnostics(folder: Path) -> Diagnostics:
     path = folder / "diagnostics.h5"
     with open_results(path) as file:
         totals = {name: item[:] for name, item in file.items() if is_series(item)}
-        if "wall_mass" in file:
-            totals["walls_taken"] = (file["wall_mass"][:] - file["inflow_mass"][:]).sum(axis=1)
-        rows = int(np.cumprod(np.isfinite(list(totals.values())).all(axis=0)).sum())
+        totals |= {name: file[name][:].sum(axis=1) for name in WALL_TERMS if name in file}
+        failed = np.any([failed_rows(series) for series in totals.values()], axis=0)
+        rows = int(np.cumprod(~failed & np.isfinite(totals["field_energy"])).sum())
         if rows == 0:
             raise BadResults(f"{path} holds no finished step. Run the case again.")
+        numbers = [tuple(map(int, mode)) for mode in file.get("mode_numbers", [])]
+        names = [f"({', '.join(map(str, mode))})" for mode in numbers]
+        modes = file["mode_real"][:rows] + 1j * file["mode_imag"][:rows] if names else np.empty(0)
+        sizes = file["mode_norm"][:rows] if names and "mode_norm" in file else np.abs(modes)
         return Diagnostics(
             time=file["time"][:rows],
             field_time=file.get("field_time", file["time"])[:rows],
@@ -55,5 +63,7 @@ def read_diagnostics(folder: Path) -> Diagnostics:
                 name: {quantity: series[:rows] for quantity, series in group.items()}
                 for name, group in species_groups(file).items()
             },
-            modes=read_modes(file, rows),
+            modes=dict(zip(names, modes.T, strict=True)),
+            mode_numbers=dict(zip(names, numbers, strict=True)),
+            mode_sizes=dict(zip(names, sizes.T, strict=True)),
         )

@@ -1,52 +1,31 @@
 """Pictures of the diagnostics over time."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from .diagnostics import Diagnostics
 from .files import Reals
+from .mode_fit import ModeFit
 from .picture import Picture, named, panels, plain
-from .wave_fit import Wave, fit_wave
+from .roots import Wave
 
 PANEL = (4.6, 3.7)
 MOST_MODES = 8
 ROUNDING = 1e-13
-
-
-@dataclass(frozen=True)
-class ModeFit:
-    mode: str
-    wave: Wave
-
-    def __str__(self) -> str:
-        wave = self.wave
-        kind = "travelling wave" if wave.travels else "standing wave"
-        return (
-            f"Mode {self.mode}: rate {wave.rate:.5g}, frequency {wave.frequency:.5g} "
-            f"({kind if wave.frequency else 'no oscillation'}, "
-            f"t = {wave.start:.4g} to {wave.end:.4g}, misfit {wave.misfit:.0e})"
-        )
-
-
-def describe(fit: ModeFit | None) -> str:
-    return str(fit or "No rate is fitted: no mode follows one exponential for long enough.")
+MASS_TERMS = {
+    **dict.fromkeys(["mass", "outflow", "wall_mass", "sink_mass"], 1),
+    **dict.fromkeys(["inflow_mass", "source_mass"], -1),
+}
+ENERGY_TERMS = {
+    **dict.fromkeys(["total_energy", "outflow_energy", "wall_energy", "sink_energy"], 1),
+    **dict.fromkeys(["inflow_energy", "source_energy", "drive_work"], -1),
+}
 
 
 def strongest_first(diagnostics: Diagnostics) -> list[str]:
     """Modes that differ by rounding alone keep the order of the config."""
     peaks = {name: float(f"{np.abs(mode).max():.6g}") for name, mode in diagnostics.modes.items()}
     return sorted(peaks, key=lambda name: -peaks[name])
-
-
-def fit_strongest_mode(diagnostics: Diagnostics) -> ModeFit | None:
-    if not diagnostics.modes:
-        return None
-    mode = strongest_first(diagnostics)[0]
-    # Row 0 is out of step with the others where the field is known at half steps.
-    wave = fit_wave(diagnostics.field_time[1:], diagnostics.modes[mode][1:])
-    return ModeFit(mode, wave) if wave else None
 
 
 def finish(axes: Axes, title: str, quantity: str) -> None:
@@ -67,16 +46,19 @@ def plot_sizes(axes: Axes, time: Reals, sizes: Reals, label: str | None = None) 
 def plot_envelope(
     axes: Axes, time: Reals, sizes: Reals, wave: Wave, power: int, label: str
 ) -> None:
-    """`sizes` go as the amplitude to that power."""
+    """`sizes` go as the amplitude to that power. It touches them once the transients are past."""
     window = (time >= wave.start) & (time <= wave.end)
     shape = np.exp(power * wave.rate * (time[window] - wave.start))
-    axes.plot(time[window], shape * (sizes[window] / shape).max(), "k--", label=label)
+    height = (sizes[window] / shape)[2 * len(shape) // 3 :].max()
+    axes.plot(time[window], height * shape, "k--", label=label)
     axes.axvspan(wave.start, wave.end, color="0.5", alpha=0.1, linewidth=0)
 
 
 def plot_errors(axes: Axes, time: Reals, invariants: dict[str, Reals]) -> None:
+    """Each starts where it is first known: a resumed run may record more than it began with."""
     for name, values in invariants.items():
-        plot_sizes(axes, time, np.abs(values - values[0]) / (abs(values[0]) or 1), name)
+        first = values[np.isfinite(values).argmax()]
+        plot_sizes(axes, time, np.abs(values - first) / (abs(first) or 1), name)
     finish(axes, "Conservation errors", "relative change")
 
 
@@ -101,15 +83,21 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     return named(figure, "energies")
 
 
+def balance(totals: dict[str, Reals], signs: dict[str, int]) -> Reals:
+    """What stays constant, from those of the terms that this run has."""
+    terms = [sign * totals[name] for name, sign in signs.items() if name in totals]
+    return np.asarray(np.sum(terms, axis=0))
+
+
 def conservation(diagnostics: Diagnostics) -> Picture:
     figure, (errors, momentum, minimum) = panels(1, 3, (4.2, PANEL[1]))
     time, totals = diagnostics.time, diagnostics.totals
-    supplied = totals.get("source_mass", 0) - totals.get("sink_mass", 0)
-    supplied -= totals.get("walls_taken", 0)
-    balance = "mass balance" if np.ndim(supplied) else "mass + outflow"
+    lacks_sources = "source_mass" in totals and "source_energy" not in totals
     invariants = {
-        balance: totals["mass"] + totals["outflow"] - supplied,
-        "total energy": totals["total_energy"],
+        "mass balance": balance(totals, MASS_TERMS),
+        "energy, sources aside" if lacks_sources else "energy balance": balance(
+            totals, ENERGY_TERMS
+        ),
         "L2 norm": totals["l2_norm"],
     }
     plot_errors(errors, time, invariants)
@@ -132,13 +120,17 @@ def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     time = diagnostics.field_time
     names = strongest_first(diagnostics)[:MOST_MODES]
     shown = fit.mode if fit else names[0]
+    if shown not in names:
+        names[-1] = shown
     strongest = diagnostics.modes[shown]
     for name in names:
         size = np.abs(diagnostics.modes[name])
         if size.max() >= ROUNDING * np.abs(strongest).max():
             plot_sizes(sizes, time, size, name)
     if fit:
-        plot_envelope(sizes, time, np.abs(strongest), fit.wave, 1, "fit")
+        waves = 1 if fit.wave.partner is None else 2
+        own = waves * np.array([fit.wave.size_at(it) for it in time])
+        plot_envelope(sizes, time, own, fit.wave, 1, "fit")
     finish(sizes, "Strongest modes of the potential", r"$|\hat\phi|$")
 
     parts.plot(time, strongest.real, label="real part")

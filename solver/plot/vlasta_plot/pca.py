@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from .files import Reals, open_results, species_groups
 from .frames import axes_of
 from .maps import axis_label
+from .mode_fit import ModeFit
 from .picture import Picture, named, panels, plain
 
 MOST_COMPONENTS = 11
@@ -91,7 +92,7 @@ def accuracy(group: h5py.Group) -> Figure:
     return figure
 
 
-def draw(folder: Path) -> Iterator[Picture]:
+def draw(folder: Path, _: ModeFit | None) -> Iterator[Picture]:
     if not (folder / "pca.h5").exists():
         return
     with open_results(folder / "pca.h5") as file:

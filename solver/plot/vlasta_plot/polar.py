@@ -12,7 +12,8 @@ from . import histories, maps
 from .diagnostics import Diagnostics, has_quantity, read_diagnostics
 from .files import open_results
 from .frames import Frame, species_arrays, step_files
-from .histories import PANEL, ModeFit, finish, plot_envelope, plot_sizes
+from .histories import PANEL, finish, plot_envelope, plot_sizes
+from .mode_fit import ModeFit
 from .picture import Picture, named, panels
 
 PLANE = ("theta", "r")
@@ -112,15 +113,11 @@ def conservation(diagnostics: Diagnostics) -> Picture:
     return named(figure, "conservation")
 
 
-def draw(folder: Path) -> Iterator[Picture | str]:
+def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
     is_kinetic = has_quantity(folder, "r")
     if not is_kinetic and not has_quantity(folder, "angular_momentum"):
         return
     diagnostics = read_diagnostics(folder)
-    # Zonal flows often end strongest, but only follow the waves that drive them.
-    waves = {name: mode for name, mode in diagnostics.modes.items() if not name.startswith("(0")}
-    fit = histories.fit_strongest_mode(replace(diagnostics, modes=waves))
-    yield histories.describe(fit)
     yield growth(diagnostics, fit)
     yield conservation(diagnostics)
     if diagnostics.modes:

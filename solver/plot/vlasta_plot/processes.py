@@ -14,6 +14,7 @@ from .files import Reals, open_results
 from .frames import Frame, read_frame, spread, step_files
 from .histories import MOST_MODES, PANEL, ROUNDING, finish, plot_sizes, strongest_first
 from .maps import with_cuts
+from .mode_fit import ModeFit
 from .picture import Picture, named, panels, plain
 
 MOST_CURVES = 6
@@ -133,7 +134,7 @@ def relaxation(files: list[Path], species: str) -> Picture:
     return named(figure, "relaxation", species)
 
 
-def draw(folder: Path) -> Iterator[Picture | str]:
+def draw(folder: Path, _: ModeFit | None) -> Iterator[Picture | str]:
     if not has_quantity(folder, "field_time"):
         return
     config, diagnostics = read_config(folder), read_diagnostics(folder)

@@ -7,7 +7,8 @@ from . import histories, maps
 from .diagnostics import Diagnostics, has_quantity, read_diagnostics
 from .files import open_results
 from .frames import step_files
-from .histories import PANEL, ModeFit, finish, plot_envelope, plot_sizes
+from .histories import PANEL, finish, plot_envelope, plot_sizes
+from .mode_fit import ModeFit
 from .picture import Picture, named, panels
 
 SPECTRA = {
@@ -58,12 +59,10 @@ def spectra(folder: Path, diagnostics: Diagnostics) -> Picture:
     return named(figure, "spectra")
 
 
-def draw(folder: Path) -> Iterator[Picture | str]:
+def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
     if not has_quantity(folder, "free_energy_spectrum_kx"):
         return
     diagnostics = read_diagnostics(folder)
-    fit = histories.fit_strongest_mode(diagnostics)
-    yield histories.describe(fit)
     yield energies(diagnostics, fit)
     yield spectra(folder, diagnostics)
     if diagnostics.modes:

@@ -5,15 +5,14 @@ from pathlib import Path
 
 from . import histories, maps
 from .diagnostics import has_quantity, read_diagnostics
+from .mode_fit import ModeFit
 from .picture import Picture
 
 
-def draw(folder: Path) -> Iterator[Picture | str]:
+def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
     if not has_quantity(folder, "field_time"):
         return
     diagnostics = read_diagnostics(folder)
-    fit = histories.fit_strongest_mode(diagnostics)
-    yield histories.describe(fit)
     yield histories.energies(diagnostics, fit)
     yield histories.conservation(diagnostics)
     if diagnostics.modes:

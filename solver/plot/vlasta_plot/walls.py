@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from .diagnostics import has_quantity, read_diagnostics
 from .files import Reals, open_results, species_groups
 from .frames import step_files
+from .mode_fit import ModeFit
 from .picture import Picture, named, panels, plain
 
 PANEL = (4.2, 3.2)
@@ -70,7 +71,7 @@ def profiles(path: Path) -> Picture:
     return named(figure, "sheath")
 
 
-def draw(folder: Path) -> Iterator[Picture]:
+def draw(folder: Path, _: ModeFit | None) -> Iterator[Picture]:
     if not has_quantity(folder, "wall_potential"):
         return
     yield histories(folder)
