@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <hwloc.h>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -73,13 +74,6 @@ std::optional<double> limit_in(const fs::path& file, int position = 0) {
 void tighten(std::optional<double>& limit, std::optional<double> amount,
              std::optional<double> per = 1) {
   if (amount && per) limit = std::min(limit.value_or(*amount / *per), *amount / *per);
-}
-
-double address_space_left() {
-  rlimit limit{};
-  getrlimit(RLIMIT_AS, &limit);
-  if (limit.rlim_cur == RLIM_INFINITY) return std::numeric_limits<double>::infinity();
-  return static_cast<double>(limit.rlim_cur) - kibibyte_entry("/proc/self/status", "VmSize:");
 }
 
 std::vector<Gpu> visible_gpus() {
@@ -154,9 +148,26 @@ ControlGroupLimits control_group_limits(const fs::path& membership, const fs::pa
 }
 
 Machine Machine::share(int rank, int ranks) const {
-  Machine part{part_of(cpus, rank, ranks), 0, memory_bytes / ranks, share_of(gpus, rank, ranks)};
+  Machine part{part_of(cpus, rank, ranks), 0, memory_bytes / ranks, share_of(gpus, rank, ranks),
+               address_space_bytes};
   part.cpu_quota = quota_for(part.cpus, even_part(cpu_quota, ranks, rank).size());
   return part;
+}
+
+double address_space_left() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  if (limit.rlim_cur == RLIM_INFINITY) return std::numeric_limits<double>::infinity();
+  return static_cast<double>(limit.rlim_cur) - kibibyte_entry("/proc/self/status", "VmSize:");
+}
+
+double thread_stack_bytes() {
+  pthread_attr_t attributes;
+  pthread_getattr_default_np(&attributes);
+  std::size_t bytes = 0;
+  pthread_attr_getstacksize(&attributes, &bytes);
+  pthread_attr_destroy(&attributes);
+  return static_cast<double>(bytes);
 }
 
 bool gpus_were_found() { return found_gpus; }
@@ -166,9 +177,10 @@ Machine detect_machine(bool look_for_gpus) {
   Machine machine;
   machine.cpus = allowed_cpus();
   machine.cpu_quota = quota_for(machine.cpus, limits.cpus.value_or(INFINITY));
-  machine.memory_bytes = std::min({kibibyte_entry("/proc/meminfo", "MemAvailable:"),
-                                   limits.memory_bytes.value_or(INFINITY), address_space_left()});
+  machine.memory_bytes = std::min<double>(kibibyte_entry("/proc/meminfo", "MemAvailable:"),
+                                          limits.memory_bytes.value_or(INFINITY));
   if (look_for_gpus) machine.gpus = visible_gpus();
+  machine.address_space_bytes = address_space_left();
   return machine;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct Machine {
   int cpu_quota = 0;      ///< How many of them it may keep busy.
   double memory_bytes = 0;
   std::vector<Gpu> gpus;
+  /// What `ulimit -v` leaves of it. Each process has its own.
+  double address_space_bytes = std::numeric_limits<double>::infinity();
 
   /// The share of one of `ranks` ranks that were all given this.
   Machine share(int rank, int ranks) const;
@@ -35,6 +38,14 @@ bool gpus_were_found();
 
 /// This rank's share of its host. Collective.
 Machine detect_machine(const World& world, bool look_for_gpus);
+
+/// OpenBLAS maps this much for each caller at a time, and never returns if it cannot.
+inline constexpr double blas_buffer_bytes = 128 << 20;
+
+/// What `ulimit -v` leaves this process.
+double address_space_left();
+/// The address space that a new thread takes at once.
+double thread_stack_bytes();
 
 struct ControlGroupLimits {
   std::optional<double> cpus;

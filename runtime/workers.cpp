@@ -168,7 +168,8 @@ std::string contents_of(const fs::path& file) {
 }  // namespace
 
 Workers::Workers(const World& world, const WorkerOptions& options)
-    : world_(world), folder_(make_private_folder(fs::temp_directory_path(), "vlasta")) {
+    : world_(world),
+      folder_(make_private_folder(fs::absolute(fs::temp_directory_path()), "vlasta")) {
   if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
   configure_environment(options, folder_);
   BusFigures bus(folder_ / "bus", !options.gpus.empty());

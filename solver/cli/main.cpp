@@ -1,15 +1,25 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "runtime/machine.hpp"
 #include "solver/cli/command_line.hpp"
 #include "solver/cli/commands.hpp"
 #include "solver/input_error.hpp"
 #include "solver/output/failure.hpp"
+#include "solver/output/hdf5.hpp"
 #include "solver/run/lone_failure.hpp"
 #include "solver/run/signals.hpp"
 
 namespace vlasta {
 namespace {
+
+/// Even reading a config may call the BLAS.
+void require_room_for_blas() {
+  if (address_space_left() >= 1.25 * blas_buffer_bytes) return;
+  print_error("not enough memory: the libraries alone all but fill ulimit -v; raise that limit");
+  // The exit handlers would wait for a BLAS thread that is still trying to map its buffer.
+  std::_Exit(exit_status::bad_input);
+}
 
 int execute(const Command& command, const World& world) {
   const auto report = [&](const std::exception& error, int status) {
@@ -32,14 +42,14 @@ int execute(const Command& command, const World& world) {
 
 int main(int argc, char** argv) {
   const vlasta::Command command = vlasta::parse_command_line(argc, argv);
+  vlasta::require_room_for_blas();
   // Before MPI, which is slow to start.
   if (command.catches_signals) vlasta::catch_signals();
+  vlasta::hdf5::start();
   const vlasta::World world;
   const int status = vlasta::execute(command, world);
   // A launcher kills the other ranks as soon as one has ended with a status other than 0.
   std::cout.flush();
   world.barrier();
-  // In MPI_Finalize, HDF5 would try again to close a file that could not be written, and crash.
-  if (status == vlasta::exit_status::failed) std::_Exit(status);
   return status;
 }

@@ -107,6 +107,12 @@ std::int64_t steps_or_zero(const Setting& table, std::string_view key) {
   return table.optional(key, 0).integer(0, limits::steps);
 }
 
+OrAuto<std::int64_t> steps_or_auto(const Setting& table, std::string_view key) {
+  const std::optional<Setting> steps = table.unless_auto(key);
+  if (!steps) return std::nullopt;
+  return steps->integer(0, limits::steps);
+}
+
 }  // namespace
 
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer) {
@@ -117,7 +123,7 @@ OutputConfig read_output(const Setting& table, const Config& config, const Outpu
     table.required("vlp4d_energy").refuse("only vlasov-poisson writes nrj.out; remove this key");
   }
   return {.snapshot_every = steps_or_zero(table, "snapshot_every"),
-          .checkpoint_every = steps_or_zero(table, "checkpoint_every"),
+          .checkpoint_every = steps_or_auto(table, "checkpoint_every"),
           .moments_every = steps_or_zero(table, "moments_every"),
           .slices_every = steps_or_zero(table, "slices_every"),
           .slices = read_slices(table.unless_auto("slices"), config, offer),

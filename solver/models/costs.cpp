@@ -2,10 +2,30 @@
 
 #include <algorithm>
 
+#include "codelets/common/strip.hpp"
 #include "solver/models/model_kind.hpp"
 #include "solver/models/pca_plan.hpp"
 
 namespace vlasta {
+namespace {
+
+/// A line with walls or uneven nodes has tables of its own, and passes through scratch memory.
+void add_general_axes(const Config& config, const RunPlan& plan, Costs& costs) {
+  constexpr double scratch_a_node = (3 * lane_block + 2) * sizeof(double);
+  constexpr double tables_a_node = 24 * sizeof(double);
+  if (config.model != ModelName::vlasov_poisson) return;
+  int longest = 0;
+  for (const SpeciesConfig& species : config.species) {
+    for (const Axis& axis : phase_axes(config, species)) {
+      if (axis.weights.empty()) continue;
+      longest = std::max(longest, axis.points);
+      costs.small_bytes += tables_a_node * axis.points;
+    }
+  }
+  costs.cpu_scratch_bytes += scratch_a_node * longest * plan.cpu_workers;
+}
+
+}  // namespace
 
 Costs costs_of(const Config& config, const RunPlan& plan) {
   // The first rank adds up the sums, the middle one has two neighbours, the last the widest share.
@@ -20,6 +40,7 @@ Costs costs_of(const Config& config, const RunPlan& plan) {
     }
     most.tasks = std::max(most.tasks, costs.tasks);
   }
+  add_general_axes(config, plan, most);
   add_pca_costs(config, plan, most);
   return most;
 }

@@ -20,6 +20,9 @@ constexpr double mebibyte = 1 << 20;
 constexpr std::int64_t least_points_for_a_gpu = 1 << 18;
 constexpr double bus_bytes_per_second = 30e9;
 
+/// glibc sets this much address space aside for each thread that allocates.
+constexpr double heap_of_a_thread = 64 * mebibyte;
+
 std::string in_units(double bytes) {
   return bytes < 1024 * mebibyte ? fmt::format("{:.1f} MiB", bytes / mebibyte)
                                  : fmt::format("{:.1f} GiB", bytes / 1024 / mebibyte);
@@ -58,8 +61,20 @@ class Planner {
     plan_.tiles_travel =
         plan_.gpu_workers > 0 && (plan_.tiles_travel || (plan_.ranks > 1 && !plan_.uses_halos()) ||
                                   (plan_.cpu_workers > 0 && !plan_.gpu_share.is_fixed));
-    require_host_memory(costs_of(config_, plan_).host_bytes());
+    const double bytes = costs_of(config_, plan_).host_bytes();
+    require_host_memory(bytes);
+    arrays_bytes_ = bytes;
     return plan_;
+  }
+
+  /// After `plan`. Under `ulimit -v` even what is never touched counts.
+  double address_space_needed(int cpu_workers) const {
+    // MPI's thread, and one that fills f; more of those share its heap when space is short.
+    const int threads = cpu_workers + plan_.gpu_workers + (plan_.ranks > 1 ? 2 : 1);
+    const int blas_callers = 1 + (config_.pca.is_on() ? cpu_workers : 0);
+    // The tenth is for the copies that tables and files are made from.
+    return 1.1 * arrays_bytes_ + threads * heap_of_a_thread + blas_callers * blas_buffer_bytes +
+           (threads + resources_.cpus) * thread_stack_bytes() + 32 * mebibyte;
   }
 
  private:
@@ -222,6 +237,7 @@ class Planner {
   const Resources& resources_;
   const RuntimeConfig& asked_;
   RunPlan plan_;
+  double arrays_bytes_ = 0;
 };
 
 }  // namespace
@@ -229,6 +245,7 @@ class Planner {
 Resources resources_of(const Machine& machine, int ranks) {
   Resources resources{ranks, machine.cpu_quota, static_cast<int>(machine.gpus.size()),
                       machine.memory_bytes};
+  resources.address_space_bytes = machine.address_space_bytes;
   for (const Gpu& gpu : machine.gpus) {
     // The rest is for the context, the kernels' code and cuFFT.
     const double usable = 0.95 * gpu.free_bytes;
@@ -255,7 +272,21 @@ bool may_use_gpus(const Config& config) {
 }
 
 RunPlan plan_run(const Config& config, const Resources& resources) {
-  return Planner(config, resources).plan();
+  for (Resources used = resources;; --used.cpus) {
+    Planner planner(config, used);
+    RunPlan plan = planner.plan();
+    const double needed = planner.address_space_needed(plan.cpu_workers);
+    if (needed <= resources.address_space_bytes) return plan;
+    const bool fewer_may_fit =
+        plan.cpu_workers > 1 && planner.address_space_needed(1) <= resources.address_space_bytes;
+    if (!config.runtime.cpus && plan.cpu_workers > 1) continue;
+    refuse(config, fewer_may_fit ? "runtime.cpus" : "grid",
+           fmt::format("not enough memory: a rank needs {} of address space, with the threads of "
+                       "its {} CPU workers, and ulimit -v leaves it {}; raise that limit, or use "
+                       "fewer {}",
+                       in_units(needed), plan.cpu_workers, in_units(resources.address_space_bytes),
+                       fewer_may_fit ? "workers" : "points or workers"));
+  }
 }
 
 }  // namespace vlasta

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Resources {
   int gpus = 0;
   double memory_bytes = 0;
   double gpu_memory_bytes = 0;  ///< Of each GPU.
+  double address_space_bytes = std::numeric_limits<double>::infinity();
 };
 
 Resources resources_of(const Machine& machine, int ranks);

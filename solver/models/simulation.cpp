@@ -22,6 +22,8 @@ Resources agree(const World& world, Resources resources) {
   least(resources.gpus);
   least(resources.memory_bytes);
   least(resources.gpu_memory_bytes);
+  resources.address_space_bytes = std::min(resources.address_space_bytes, 0x1p62);
+  least(resources.address_space_bytes);
   return resources;
 }
 
@@ -62,7 +64,8 @@ std::string describe_machine() {
       fmt::format("Runtime:  {}\nBuild:    {}, MPI, parallel HDF5\nSIMD:     {}\n",
                   describe_starpu(), built_with_cuda ? "CUDA" : "no CUDA", name_of(simd_level()));
   text += fmt::format("Workers:  {} CPU, {} GPU\nMemory:   {:.1f} GiB available\n",
-                      machine.cpu_quota, machine.gpus.size(), machine.memory_bytes / 0x1p30);
+                      machine.cpu_quota, machine.gpus.size(),
+                      std::min(machine.memory_bytes, machine.address_space_bytes) / 0x1p30);
   for (const Gpu& gpu : machine.gpus) {
     text += fmt::format("GPU {}:    {}, {:.1f} GiB\n", gpu.id, gpu.name, gpu.free_bytes / 0x1p30);
   }

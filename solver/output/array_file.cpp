@@ -12,19 +12,25 @@ constexpr std::size_t values_between_write_backs = 1 << 23;
 
 }  // namespace
 
-ArrayFile::ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum)
-    : ArrayFile(path, &world, checksum) {}
+ArrayFile::ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum,
+                     std::int64_t version)
+    : ArrayFile(path, &world, checksum, version) {}
 
-ArrayFile::ArrayFile(const std::filesystem::path& path) : ArrayFile(path, nullptr, nullptr) {}
+ArrayFile::ArrayFile(const std::filesystem::path& path)
+    : ArrayFile(path, nullptr, nullptr, format_version) {}
 
-ArrayFile::ArrayFile(const std::filesystem::path& path, const World* world, Checksum* checksum)
+ArrayFile::ArrayFile(const std::filesystem::path& path, const World* world, Checksum* checksum,
+                     std::int64_t version)
     : path_(path), world_(world), checksum_(checksum) {
   if (world == nullptr || world->is_root()) partial_.emplace(path);
   attempt([&] {
-    file_ = hdf5::create_file(PartialFile::path_for(path),
-                              is_shared() ? world->communicator() : MPI_COMM_NULL);
+    // Tiles come in strided pieces. Histories come in whole rows, but perhaps the last first, and
+    // HDF5 would then write its whole buffer for each.
+    file_ =
+        hdf5::create_file(PartialFile::path_for(path),
+                          is_shared() ? world->communicator() : MPI_COMM_NULL, world != nullptr);
   });
-  set_attribute("format_version", format_version);
+  set_attribute("format_version", version);
   agree();
 }
 
@@ -130,7 +136,7 @@ void ArrayFile::attempt(const std::function<void()>& action) {
     try {
       action();
     } catch (const hdf5::Error& error) {
-      throw std::runtime_error("cannot write " + path_.string() + ": " + error.what());
+      throw std::runtime_error("cannot write " + shown_path(path_).string() + ": " + error.what());
     }
   });
 }

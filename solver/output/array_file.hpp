@@ -15,6 +15,8 @@
 namespace vlasta {
 
 inline constexpr std::int64_t format_version = 1;
+/// Of a checkpoint that leaves its histories in checkpoint-rows/.
+inline constexpr std::int64_t format_version_with_rows_apart = 2;
 
 /// A new HDF5 file of arrays with named axes. It appears, whole, on `commit`.
 ///
@@ -23,7 +25,8 @@ class ArrayFile final : public ArrayWriter {
  public:
   /// A file that the ranks write together. A `checksum` marks one that a run will depend on: it
   /// takes in all that this rank writes, and the file is on the disk before it replaces another.
-  ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum = nullptr);
+  ArrayFile(const std::filesystem::path& path, const World& world, Checksum* checksum = nullptr,
+            std::int64_t version = format_version);
   /// A file that this rank writes alone.
   explicit ArrayFile(const std::filesystem::path& path);
   ~ArrayFile() override;
@@ -47,7 +50,8 @@ class ArrayFile final : public ArrayWriter {
     ArrayShape shape;
   };
 
-  ArrayFile(const std::filesystem::path& path, const World* world, Checksum* checksum);
+  ArrayFile(const std::filesystem::path& path, const World* world, Checksum* checksum,
+            std::int64_t version);
   void declare(const ArrayLayout& layout, hid_t type);
   hid_t create(const std::string& path, const ArrayShape& shape, hid_t type);
   hid_t scale(const std::string& path, const Coordinate& axis);

@@ -10,15 +10,20 @@
 #include "solver/config/config.hpp"
 #include "solver/output/diagnostics.hpp"
 #include "solver/output/failure.hpp"
+#include "solver/output/rows_apart.hpp"
 #include "solver/output/stored_arrays.hpp"
 
 namespace vlasta {
 
-/// Collective. Replaces the checkpoint at `path` with one of `step`: the config, the diagnostics
-/// rows before that step, and what `save_state` writes. On any failure the older one stays.
-void write_checkpoint(const World& world, const std::filesystem::path& path, const Config& config,
-                      std::int64_t step, Diagnostics& diagnostics,
-                      const std::function<void(ArrayWriter&)>& save_state);
+/// The attributes of a checkpoint that its checksum covers.
+struct CheckpointHeader {
+  std::int64_t step = 0;
+  std::string config;
+  std::string row_contents;
+  std::string rows_apart = {};  ///< Their listing; empty in one that holds all its rows.
+
+  std::string as_text() const;
+};
 
 /// A checkpoint that has been read through and found whole. All calls are collective.
 class Checkpoint final : private ArrayReader {
@@ -26,7 +31,10 @@ class Checkpoint final : private ArrayReader {
   /// Throws InputError if it is damaged, or if `config` cannot continue it.
   Checkpoint(const World& world, std::filesystem::path path, const Config& config);
 
-  std::int64_t step() const { return step_; }
+  std::int64_t step() const { return header_.step; }
+  /// On rank 0: whether it left its histories in checkpoint-rows/, and that does not hold them.
+  /// They are then restored as NaN.
+  bool lacks_earlier_rows() const { return lacks_earlier_rows_; }
   /// A read that fails is reported by `restore`.
   ArrayReader& arrays() { return *this; }
   void restore(Diagnostics& diagnostics, const std::function<void(ArrayReader&)>& restore_state);
@@ -41,8 +49,9 @@ class Checkpoint final : private ArrayReader {
   std::filesystem::path path_;
   DeferredFailure failure_;
   std::optional<StoredArrays> file_;
-  std::int64_t step_ = 0;
-  std::string row_contents_;
+  CheckpointHeader header_;
+  std::optional<RowsApart> rows_apart_;
+  bool lacks_earlier_rows_ = false;
 };
 
 }  // namespace vlasta

@@ -20,6 +20,15 @@ std::uint64_t hash(std::string_view text) {
   return state;
 }
 
+std::uint64_t hash(std::uint64_t place, std::span<const double> values) {
+  std::uint64_t sum = 0;
+  for (const double value : values) {
+    sum += mix(std::bit_cast<std::uint64_t>(value) + place);
+    place += golden;
+  }
+  return sum;
+}
+
 }  // namespace
 
 void Checksum::add(std::string_view path, const ArrayShape& shape, const Piece& piece,
@@ -27,14 +36,13 @@ void Checksum::add(std::string_view path, const ArrayShape& shape, const Piece& 
   std::uint64_t seed = hash(path);
   for (const hsize_t extent : shape.extents()) seed = mix(seed + extent);
   const std::uint64_t row_length = shape.columns().size();
-  std::uint64_t sum = 0;
-  for (int row = piece.rows.begin; row < piece.rows.end; ++row) {
-    std::uint64_t place = seed + (row * row_length + piece.columns.begin) * golden;
-    for (int column = 0; column < piece.columns.size(); ++column, place += golden) {
-      sum += mix(std::bit_cast<std::uint64_t>(*values++) + place);
-    }
-  }
-  sum_ += sum;
+  const std::size_t columns = piece.columns.size();
+  for (int row = piece.rows.begin; row < piece.rows.end; ++row, values += columns)
+    sum_ += hash(seed + (row * row_length + piece.columns.begin) * golden, {values, columns});
+}
+
+void Checksum::add(std::int64_t first, std::span<const double> values) {
+  sum_ += hash((first + 1) * golden, values);
 }
 
 void Checksum::add(std::string_view text) { sum_ += hash(text); }

@@ -51,15 +51,15 @@ Coordinate mode_axis(const std::vector<std::vector<int>>& modes) {
 }  // namespace
 
 Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
-                         std::vector<Quantity> quantities, OutputConfig output)
+                         std::vector<Quantity> quantities, const Config& config)
     : world_(world),
       folder_(std::move(folder)),
       quantities_(std::move(quantities)),
-      output_(std::move(output)),
+      config_(config),
       offsets_{0} {
   for (Quantity& quantity : quantities_) {
     for (Coordinate& axis : quantity.axes) {
-      if (axis.name == "mode") axis = mode_axis(output_.modes);
+      if (axis.name == "mode") axis = mode_axis(config_.output.modes);
     }
     offsets_.push_back(width() + ArrayShape({"", "", {}, quantity.axes}).columns().size());
   }
@@ -69,7 +69,12 @@ Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
 void Diagnostics::append(const Row& row) {
   if (std::ssize(row) != width()) throw std::logic_error("a diagnostics row has the wrong width");
   if (journal_) journal_->append(row);
-  if (rows_++ == 0) first_ = row;
+  ++rows_;
+  if (std::isnan(row.front())) {
+    missing_rows_ = rows_;
+    return;
+  }
+  if (first_.empty()) first_ = row;
   latest_ = row;
 }
 
@@ -90,17 +95,33 @@ std::optional<double> Diagnostics::value(const Row& row, const std::string& path
   return std::accumulate(row.begin() + columns->begin, row.begin() + columns->end, 0.0);
 }
 
-void Diagnostics::publish() {
-  if (rows_ == published_rows_) return;
+std::int64_t Diagnostics::rows_reached_earlier() const {
+  try {
+    const hdf5::Handle file = hdf5::open_file(folder_ / file_names::diagnostics);
+    const hdf5::Handle times = hdf5::open_dataset(file, quantities_.front().path);
+    const hdf5::Extents extents = hdf5::extents_of(times);
+    if (extents.size() != 1 || extents[0] == 0) return 0;
+    double last = 0;
+    hdf5::read_box(times, {extents[0] - 1}, {1}, &last);
+    return std::llround(last / config_.time.dt) + 1;
+  } catch (const hdf5::Error&) {
+    return 0;
+  }
+}
+
+bool Diagnostics::publish() {
+  if (rows_ == published_rows_ || known_rows().empty()) return false;
   ArrayFile file(folder_ / file_names::diagnostics);
+  file.set_attribute("config", config_.resolved_toml);
   write_quantities(file);
   write_mode_numbers(file);
   file.commit();
-  if (output_.vlp4d_energy) {
+  if (config_.output.vlp4d_energy) {
     write_text_file(folder_ / file_names::vlp4d_energy,
                     [&](std::ostream& out) { write_vlp4d_energy(out); });
   }
   published_rows_ = rows_;
+  return true;
 }
 
 void Diagnostics::write_quantities(ArrayFile& file) {
@@ -108,7 +129,7 @@ void Diagnostics::write_quantities(ArrayFile& file) {
   ArrayLayout layout{"", "", {{quantities_.front().path, {}}}, {}};
   std::vector<double>& times = layout.slow_axes.front().nodes;
   times.reserve(rows_);
-  journal_->for_each_block(rows_, [&](const Patch<const double>& block) {
+  journal_->for_each_block(known_rows(), [&](const Patch<const double>& block) {
     for (int row = 0; row < block.rows.size(); ++row) {
       times.push_back(block.values[row * block.stride]);
     }
@@ -119,17 +140,18 @@ void Diagnostics::write_quantities(ArrayFile& file) {
     layout.fast_axes = quantities_[index].axes;
     file.declare(layout);
   }
-  journal_->for_each_block(rows_, [&](const Patch<const double>& block) {
+  journal_->for_each_block(known_rows(), [&](const Patch<const double>& block) {
+    const Range rows{block.rows.begin - missing_rows_, block.rows.end - missing_rows_};
     for (std::size_t index = 1; index < quantities_.size(); ++index) {
       const Range columns{0, offsets_[index + 1] - offsets_[index]};
       file.write(quantities_[index].path,
-                 {block.rows, columns, block.values + offsets_[index], block.stride});
+                 {rows, columns, block.values + offsets_[index], block.stride});
     }
   });
 }
 
 void Diagnostics::write_mode_numbers(ArrayFile& file) const {
-  const auto& modes = output_.modes;
+  const auto& modes = config_.output.modes;
   if (modes.empty()) return;
   const ArrayLayout layout{
       "mode_numbers",
@@ -147,7 +169,7 @@ void Diagnostics::write_mode_numbers(ArrayFile& file) const {
 void Diagnostics::write_vlp4d_energy(std::ostream& out) {
   const int field_energy = columns_of("field_energy").value().begin;
   const int mass = columns_of("mass").value().begin;
-  journal_->for_each_block(rows_, [&](const Patch<const double>& block) {
+  journal_->for_each_block(known_rows(), [&](const Patch<const double>& block) {
     for (int index = 0; index < block.rows.size(); ++index) {
       const double* row = block.values + index * block.stride;
       out << fmt::format("{:20.13e} {:20.13e} {:20.13e}\n", row[0],
@@ -162,13 +184,14 @@ std::string Diagnostics::row_contents() const {
   return paths;
 }
 
-void Diagnostics::save(ArrayFile& checkpoint, int rows) {
+void Diagnostics::save(ArrayWriter& checkpoint, int rows) {
   if (rows == 0) return;
   const ArrayLayout layout = saved_layout(rows, width());
   checkpoint.declare(layout);
   on_root(world_, [&] {
     journal_->for_each_block(
-        rows, [&](const Patch<const double>& block) { checkpoint.write(layout.path, block); });
+        {checkpoint.rows_kept(layout.path), rows},
+        [&](const Patch<const double>& block) { checkpoint.write(layout.path, block); });
   });
 }
 

@@ -16,7 +16,7 @@ namespace vlasta {
 class Diagnostics {
  public:
   Diagnostics(const World& world, std::filesystem::path folder, std::vector<Quantity> quantities,
-              OutputConfig output);
+              const Config& config);
 
   int rows() const { return rows_; }
   void append(const Row& row);
@@ -27,12 +27,15 @@ class Diagnostics {
   std::optional<double> latest(const std::string& path) const { return value(latest_, path); }
 
   /// For rank 0: replaces diagnostics.h5, and nrj.out if it is asked for, with all rows so far.
-  void publish();
+  /// Returns whether there were new ones.
+  bool publish();
+  /// For rank 0, before it publishes: how far the diagnostics.h5 in the folder goes, or 0.
+  std::int64_t rows_reached_earlier() const;
 
   /// The names of a row's quantities, one a line.
   std::string row_contents() const;
   /// Collective: puts the first `rows` rows into a checkpoint.
-  void save(ArrayFile& checkpoint, int rows);
+  void save(ArrayWriter& checkpoint, int rows);
   /// Whether rows with these contents hold only quantities of this run, and its species in order.
   bool can_continue(const std::string& stored_contents) const;
   /// Takes those rows back, before any is appended. A quantity that they lack is NaN in them.
@@ -40,6 +43,7 @@ class Diagnostics {
 
  private:
   int width() const { return offsets_.back(); }
+  Range known_rows() const { return {missing_rows_, rows_}; }
   std::optional<Range> columns_of(const std::string& path) const;
   std::optional<double> value(const Row& row, const std::string& path) const;
   void write_quantities(ArrayFile& file);
@@ -49,10 +53,11 @@ class Diagnostics {
   const World& world_;
   std::filesystem::path folder_;
   std::vector<Quantity> quantities_;
-  OutputConfig output_;
+  const Config& config_;
   std::vector<int> offsets_;  ///< Where each quantity begins in a row, and then the row's width.
   std::optional<RowJournal> journal_;
   int rows_ = 0;
+  int missing_rows_ = 0;  ///< The first ones, after a resume from a checkpoint that lacked them.
   int published_rows_ = 0;
   Row first_;
   Row latest_;

@@ -9,14 +9,47 @@
 #include <system_error>
 #include <utility>
 
+#include "solver/input_error.hpp"
+
 namespace vlasta {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path entered_as;
+fs::path entered_at;
+
+}  // namespace
+
+void enter_folder(const fs::path& folder) {
+  fs::current_path(folder);
+  entered_as = folder;
+  entered_at = fs::current_path();
+}
+
+fs::path shown_path(const fs::path& path) {
+  if (entered_as.empty()) return path;
+  std::error_code removed;
+  const fs::path now_at = fs::current_path(removed);
+  const fs::path& folder = removed || now_at == entered_at ? entered_as : now_at;
+  return path == "." ? folder : folder / path.lexically_normal();
+}
+
+void refusing_bad_paths(const fs::path& folder, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::system_error& error) {
+    if (error.code().value() == ENOSPC || error.code().value() == EDQUOT) throw;
+    throw InputError("cannot write results to " + folder.string() + ": " + error.code().message() +
+                     "; choose another --output");
+  }
+}
+
 void throw_file_error(const char* action, const fs::path& path) {
   const int reason = errno;
   throw std::system_error(reason, std::generic_category(),
-                          std::string("cannot ") + action + " " + path.string());
+                          std::string("cannot ") + action + " " + shown_path(path).string());
 }
 
 Descriptor::Descriptor(const fs::path& path, int flags)

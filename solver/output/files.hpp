@@ -57,6 +57,15 @@ void write_text_file(const std::filesystem::path& path,
                      const std::function<void(std::ostream&)>& write);
 std::string read_text_file(const std::filesystem::path& path);
 
+/// Makes `folder` the working one.
+void enter_folder(const std::filesystem::path& folder);
+/// What the user would call `path`, which is relative to the folder entered, if there is one.
+std::filesystem::path shown_path(const std::filesystem::path& path);
+
+/// A `folder` that the user may not use is bad input, so a std::system_error from `action` becomes
+/// an InputError. A full disk stays as it is.
+void refusing_bad_paths(const std::filesystem::path& folder, const std::function<void()>& action);
+
 /// Throws std::system_error for `errno`: "cannot <action> <path>: <reason>".
 [[noreturn]] void throw_file_error(const char* action, const std::filesystem::path& path);
 

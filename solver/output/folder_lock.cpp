@@ -20,23 +20,33 @@ bool is_named(const Descriptor& file, const std::filesystem::path& path) {
          opened.st_ino == named.st_ino;
 }
 
+void lock_or_refuse(const Descriptor& file, const std::filesystem::path& folder) {
+  // Any other error comes from a file system without locks, which must not stop a run.
+  if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError("another run is writing to " + folder.string() +
+                     "; wait for it, or choose another --output");
+  }
+}
+
 }  // namespace
 
 FolderLock::FolderLock(const std::filesystem::path& folder)
-    : path_(folder / file_names::lock), removes_file_(!std::filesystem::exists(path_)) {
+    : folder_(folder, O_RDONLY | O_DIRECTORY),
+      removes_file_(!std::filesystem::exists(folder / file_names::lock)) {
+  // This one outlasts emptying the folder, but only that on a file reaches other hosts of NFS.
+  lock_or_refuse(folder_, folder);
   // A run that ends between open and flock removes the file, and a lock on that guards nothing.
   do {
-    file_.emplace(path_, O_RDWR | O_CREAT);
-    // Any other error comes from a file system without locks, which must not stop a run.
-    if (flock(file_->get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw InputError("another run is writing to " + folder.string() +
-                       "; wait for it, or choose another --output");
-    }
-  } while (!is_named(*file_, path_));
+    lock_or_refuse(file_.emplace(folder / file_names::lock, O_RDWR | O_CREAT), folder);
+  } while (!is_named(*file_, folder / file_names::lock));
 }
 
 FolderLock::~FolderLock() {
-  if (removes_file_) unlink(path_.c_str());
+  if (removes_file_) unlinkat(folder_.get(), file_names::lock, 0);
+}
+
+bool FolderLock::holds(const std::filesystem::path& folder) const {
+  return is_named(folder_, folder);
 }
 
 }  // namespace vlasta

@@ -6,8 +6,6 @@ namespace vlasta::hdf5 {
 namespace {
 
 Handle file_access() {
-  // HDF5's exit handler would close again a file whose closing failed, and crash on it.
-  H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // This format has checksums on its own structures, and needs no index for fixed chunks.
@@ -69,8 +67,14 @@ void throw_last_error() {
   throw Error(reason);
 }
 
-Handle create_file(const std::filesystem::path& path, MPI_Comm ranks) {
+void start() {
+  H5dont_atexit();
+  check(H5open());
+}
+
+Handle create_file(const std::filesystem::path& path, MPI_Comm ranks, bool gathers_small_writes) {
   const Handle access = file_access();
+  if (!gathers_small_writes) check(H5Pset_sieve_buf_size(access, 0));
   if (ranks != MPI_COMM_NULL) check(H5Pset_fapl_mpio(access, ranks, MPI_INFO_NULL));
   return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }

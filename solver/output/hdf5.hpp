@@ -52,8 +52,13 @@ class Handle {
 
 using Extents = std::vector<hsize_t>;
 
-/// Collective, through MPI-IO, unless `ranks` is MPI_COMM_NULL.
-Handle create_file(const std::filesystem::path& path, MPI_Comm ranks);
+/// Call it before MPI starts. HDF5 then leaves its files alone as the process ends: it would try
+/// again to close one that could not be written, and crash.
+void start();
+
+/// Collective, through MPI-IO, unless `ranks` is MPI_COMM_NULL. Unless it `gathers_small_writes`,
+/// each goes out as it is.
+Handle create_file(const std::filesystem::path& path, MPI_Comm ranks, bool gathers_small_writes);
 Handle open_file(const std::filesystem::path& path);
 
 /// Its space in the file is set aside at once, and not filled. With no `chunk` it is contiguous.

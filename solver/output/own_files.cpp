@@ -33,6 +33,8 @@ bool is_plot(const std::string& name) {
           std::ranges::any_of(of_species, [&](const char* it) { return name.starts_with(it); }));
 }
 
+bool is_rows_file(const std::string& name) { return name.ends_with(names::rows_suffix); }
+
 void add_files_in(const fs::path& folder, const auto& is_own, std::vector<fs::path>& files) {
   if (!fs::is_directory(folder)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -51,8 +53,8 @@ std::vector<fs::path> own_files(const fs::path& folder, const std::string& suffi
   const auto is_step = [&](const std::string& name) {
     return name.ends_with(suffix) && Series::step_of(name.substr(0, name.size() - suffix.size()));
   };
-  for (const char* name :
-       {names::checkpoint, names::summary, names::diagnostics, names::pca, names::vlp4d_energy}) {
+  for (const char* name : {names::checkpoint, names::summary, names::diagnostics, names::pca,
+                           names::vlp4d_energy, names::longer_diagnostics, names::longer_pca}) {
     add(name);
   }
   for (const char* name : trace_files) add(name);
@@ -61,6 +63,7 @@ std::vector<fs::path> own_files(const fs::path& folder, const std::string& suffi
     add_files_in(folder / name, is_step, files);
   }
   if (suffix.empty()) add_files_in(folder / names::plots, is_plot, files);
+  if (suffix.empty()) add_files_in(folder / names::checkpoint_rows, is_rows_file, files);
   add(names::config);
   return files;
 }
@@ -69,16 +72,34 @@ std::vector<fs::path> own_files(const fs::path& folder, const std::string& suffi
 
 bool holds_results(const fs::path& folder) { return !own_files(folder, "").empty(); }
 
+std::vector<fs::path> result_files(const fs::path& folder) {
+  std::vector<fs::path> files = own_files(folder, "");
+  std::erase(files, folder / names::config);
+  return files;
+}
+
+std::vector<fs::path> replaced_files(const fs::path& folder) {
+  std::vector<fs::path> files = own_files(folder, partial_suffix);
+  std::ranges::move(own_files(folder, ""), std::back_inserter(files));
+  return files;
+}
+
+void remove_checkpoint_rows(const fs::path& folder) {
+  std::vector<fs::path> files;
+  add_files_in(folder / names::checkpoint_rows, is_rows_file, files);
+  for (const fs::path& file : files) fs::remove(file);
+  rmdir((folder / names::checkpoint_rows).c_str());
+}
+
 void remove_partial_files(const fs::path& folder) {
   for (const fs::path& file : own_files(folder, partial_suffix)) fs::remove(file);
 }
 
 void remove_results(const fs::path& folder) {
-  remove_partial_files(folder);
-  for (const fs::path& file : own_files(folder, "")) fs::remove(file);
+  for (const fs::path& file : replaced_files(folder)) fs::remove(file);
   // rmdir leaves a folder that still holds something, and a link to one.
   for (const char* name : series_folders) rmdir((folder / name).c_str());
-  rmdir((folder / names::plots).c_str());
+  for (const char* name : {names::plots, names::checkpoint_rows}) rmdir((folder / name).c_str());
 }
 
 }  // namespace vlasta

@@ -32,11 +32,11 @@ void RowJournal::read(int row, std::span<double> values) {
   if (!file_.seekp(0, std::ios::end)) throw_file_error("read back the rows of", serves_);
 }
 
-void RowJournal::for_each_block(int rows,
+void RowJournal::for_each_block(Range rows,
                                 const std::function<void(const Patch<const double>&)>& visit) {
   std::vector<double> values;
-  for (Range block; block.end < rows;) {
-    block = {block.end, block.end + std::min(rows - block.end, block_rows(width_))};
+  for (Range block{rows.begin, rows.begin}; block.end < rows.end;) {
+    block = {block.end, block.end + std::min(rows.end - block.end, block_rows(width_))};
     values.resize(static_cast<std::size_t>(block.size()) * width_);
     read(block.begin, values);
     visit({block, {0, width_}, values.data(), width_});

@@ -19,8 +19,8 @@ class RowJournal {
   void append(std::span<const double> rows);
   /// As many rows from `row` on as fill `values`.
   void read(int row, std::span<double> values);
-  /// Visits the first `rows` rows, a block at a time.
-  void for_each_block(int rows, const std::function<void(const Patch<const double>&)>& visit);
+  /// Visits some rows, a block at a time.
+  void for_each_block(Range rows, const std::function<void(const Patch<const double>&)>& visit);
 
   /// How many rows of this width make a block that stays in the cache.
   static int block_rows(int width);

@@ -11,22 +11,15 @@
 #include "solver/output/failure.hpp"
 #include "solver/output/file_names.hpp"
 #include "solver/output/own_files.hpp"
+#include "solver/output/run_inputs.hpp"
+#include "solver/output/shared_folder.hpp"
 
 namespace vlasta {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder that the user may not use is bad input. A full disk is not.
-void refusing_bad_paths(const fs::path& folder, const auto& action) {
-  try {
-    action();
-  } catch (const std::system_error& error) {
-    if (error.code().value() == ENOSPC || error.code().value() == EDQUOT) throw;
-    throw InputError(fmt::format("cannot write results to {}: {}; choose another --output",
-                                 folder.string(), error.code().message()));
-  }
-}
+constexpr const char* default_parent = "runs";
 
 fs::path create_new_folder(const fs::path& parent, const Config& config) {
   fs::create_directories(parent);
@@ -39,30 +32,36 @@ fs::path create_new_folder(const fs::path& parent, const Config& config) {
   return path;
 }
 
-void refuse_losing_the_start(const Config& config, const fs::path& folder) {
-  for (const SpeciesConfig& species : config.species) {
-    std::error_code ignored;
-    if (!species.stored || !fs::equivalent(fs::path(species.stored->file).parent_path(),
-                                           folder / file_names::snapshots, ignored))
-      continue;
-    throw InputError(species.stored->origin + ": --overwrite would remove " + species.stored->file +
-                     ", which this run starts from; copy it elsewhere, or choose another --output");
-  }
+/// Under the first name that is free.
+std::string keep_copy_of_config(const fs::path& folder) {
+  std::string name = "config-edited.toml";
+  for (int copy = 2; fs::exists(fs::symlink_status(folder / name)); ++copy)
+    name = fmt::format("config-edited-{}.toml", copy);
+  fs::copy_file(folder / file_names::config, folder / name);
+  return name;
 }
 
 }  // namespace
 
-RunFolder::RunFolder(const World& world, fs::path path, EarlierResults earlier)
-    : world_(world), path_(std::move(path)), earlier_(earlier) {
+RunFolder::RunFolder(const World& world, fs::path path, EarlierResults earlier,
+                     const Config& config)
+    : world_(world), path_(std::move(path)), earlier_(earlier), config_(config) {
   on_root(world, [&] {
     refusing_bad_paths(path_, [&] {
       if (fs::exists(path_)) claim();
     });
   });
+  require_shared_folder(world, path_.empty() ? default_parent : path_);
 }
 
 void RunFolder::claim() {
   lock_.emplace(path_);
+  const bool has_results = !result_files(path_).empty();
+  if (earlier_ == EarlierResults::resume && has_results) {
+    keeps_users_config_ = holds_users_config(path_, config_);
+  } else if (earlier_ == EarlierResults::overwrite || !has_results) {
+    refuse_losing_inputs(path_, config_);
+  }
   if (earlier_ == EarlierResults::refuse && holds_results(path_)) {
     throw InputError(path_.string() +
                      " already holds results; add --resume to go on with them or --overwrite to "
@@ -76,27 +75,46 @@ bool RunFolder::has(const char* file_name) const {
   return world_.max(found ? 1 : 0) == 1;
 }
 
-void RunFolder::begin(const Config& config) {
+void RunFolder::create() {
   on_root(world_, [&] {
     if (path_.empty())
-      refusing_bad_paths("runs", [&] { path_ = create_new_folder("runs", config); });
-    if (!lock_) {
-      // Whatever is there now, another run wrote while this one started up.
-      if (earlier_ == EarlierResults::resume) earlier_ = EarlierResults::refuse;
-      refusing_bad_paths(path_, [&] {
-        fs::create_directories(path_);
-        claim();
-      });
-    }
-    if (earlier_ == EarlierResults::overwrite) refuse_losing_the_start(config, path_);
+      refusing_bad_paths(default_parent,
+                         [&] { path_ = create_new_folder(default_parent, config_); });
+    if (lock_) return;
+    // Whatever is there now, another run wrote while this one started up.
+    if (earlier_ == EarlierResults::resume) earlier_ = EarlierResults::refuse;
+    refusing_bad_paths(path_, [&] {
+      fs::create_directories(path_);
+      claim();
+    });
+  });
+  path_ = world_.broadcast(path_.string());
+}
+
+void RunFolder::enter() {
+  if (std::exchange(is_entered_, true)) return;
+  on_every_rank(world_, [&] {
+    if (lock_ && !lock_->holds(path_))
+      throw InputError(path_.string() + " was moved while the run started up; start it again");
+    refusing_bad_paths(path_, [&] { enter_folder(path_); });
+  });
+  path_ = ".";
+}
+
+std::optional<std::string> RunFolder::begin() {
+  create();
+  enter();
+  std::optional<std::string> kept;
+  on_root(world_, [&] {
     lock_->tidy_up_after();
     if (earlier_ == EarlierResults::overwrite) remove_results(path_);
     remove_partial_files(path_);
+    if (keeps_users_config_) kept = keep_copy_of_config(path_);
     write_text_file(path_ / file_names::config,
-                    [&](std::ostream& out) { out << config.resolved_toml; });
+                    [&](std::ostream& out) { out << config_.resolved_toml; });
     fs::remove(path_ / file_names::summary);
   });
-  path_ = world_.broadcast(path_.string());
+  return kept;
 }
 
 }  // namespace vlasta

@@ -17,23 +17,32 @@ enum class EarlierResults { refuse, resume, overwrite };
 class RunFolder {
  public:
   /// With an empty `path` the run gets a new folder under runs/. Throws InputError if the folder
-  /// is in use, cannot be written, or holds results that must be refused.
-  RunFolder(const World& world, std::filesystem::path path, EarlierResults earlier);
+  /// is in use, cannot be written by every rank, or holds files that the run must not replace.
+  RunFolder(const World& world, std::filesystem::path path, EarlierResults earlier,
+            const Config& config);
 
-  /// For a new folder under runs/, known only after `begin`.
+  /// What to open files by: "." once the folder is entered. `shown_path` names it for the user.
   const std::filesystem::path& path() const { return path_; }
   bool has(const char* file_name) const;
 
-  /// Creates the folder, or clears out what the run will replace, and writes config.toml.
-  void begin(const Config& config);
+  /// Makes the folder, which exists, the working one. So the run follows it if it is moved, and
+  /// never writes to another that takes its name.
+  void enter();
+  /// Creates and enters the folder, clears out what the run will replace, and writes config.toml.
+  /// Returns, on rank 0, the name under which it has kept a config.toml that the user had edited.
+  std::optional<std::string> begin();
 
  private:
   void claim();
+  void create();
 
   const World& world_;
   std::filesystem::path path_;
   EarlierResults earlier_;
+  const Config& config_;
   std::optional<FolderLock> lock_;
+  bool keeps_users_config_ = false;
+  bool is_entered_ = false;
 };
 
 }  // namespace vlasta

@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 std::string Series::file_name_of(std::int64_t step) { return fmt::format("step_{:06}.h5", step); }
 
-Series::Series(const World& world, fs::path folder, double dt)
-    : world_(world), folder_(std::move(folder)), dt_(dt) {
+Series::Series(const World& world, fs::path folder, const Config& config)
+    : world_(world), folder_(std::move(folder)), config_(config) {
   if (!world.is_root() || !fs::is_directory(folder_)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     if (const auto step = step_of(entry.path().filename())) not_indexed_.push_back(*step);
@@ -32,11 +32,14 @@ std::optional<std::int64_t> Series::step_of(const std::string& file_name) {
 
 fs::path Series::path_of(std::int64_t step) const { return folder_ / file_name_of(step); }
 
+fs::path Series::index() const { return fs::path(folder_) += file_names::index_suffix; }
+
 void Series::write(std::int64_t step, const std::function<void(ArrayWriter&)>& fill) {
   on_root(world_, [&] { fs::create_directories(folder_); });
   ArrayFile file(path_of(step), world_);
   file.set_attribute("step", step);
-  file.set_attribute("time", static_cast<double>(step) * dt_);
+  file.set_attribute("time", static_cast<double>(step) * config_.time.dt);
+  file.set_attribute("config", config_.resolved_toml);
   fill(file);
   file.commit();
   if (!world_.is_root()) return;
@@ -44,8 +47,8 @@ void Series::write(std::int64_t step, const std::function<void(ArrayWriter&)>& f
   not_synced_.push_back(step);
 }
 
-void Series::publish_index() {
-  if (not_indexed_.empty()) return;
+bool Series::publish_index() {
+  if (not_indexed_.empty()) return false;
   for (const std::int64_t step : std::exchange(not_indexed_, {})) {
     try {
       indexed_[step] = &*contents_.insert(StoredArrays(path_of(step)).outlines()).first;
@@ -57,11 +60,11 @@ void Series::publish_index() {
   std::vector<Frame> frames;
   frames.reserve(indexed_.size());
   for (const auto& [step, arrays] : indexed_) {
-    frames.push_back(
-        {folder_.filename() / file_name_of(step), static_cast<double>(step) * dt_, arrays});
+    frames.push_back({folder_.filename() / file_name_of(step),
+                      static_cast<double>(step) * config_.time.dt, arrays});
   }
-  write_text_file(fs::path(folder_) += file_names::index_suffix,
-                  [&](std::ostream& out) { write_xdmf(out, frames); });
+  write_text_file(index(), [&](std::ostream& out) { write_xdmf(out, frames); });
+  return true;
 }
 
 void Series::sync() {

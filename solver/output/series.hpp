@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/world.hpp"
+#include "solver/config/config.hpp"
 #include "solver/output/stored_arrays.hpp"
 
 namespace vlasta {
@@ -18,25 +19,26 @@ namespace vlasta {
 class Series {
  public:
   /// On rank 0 it takes in the files that an earlier part of the run left.
-  Series(const World& world, std::filesystem::path folder, double dt);
+  Series(const World& world, std::filesystem::path folder, const Config& config);
 
   static std::string file_name_of(std::int64_t step);
   /// The step that a name like step_000128.h5 stands for.
   static std::optional<std::int64_t> step_of(const std::string& file_name);
 
+  std::filesystem::path path_of(std::int64_t step) const;
+  std::filesystem::path index() const;
+
   /// Collective.
   void write(std::int64_t step, const std::function<void(ArrayWriter&)>& fill);
-  /// For rank 0: brings the index up to date.
-  void publish_index();
+  /// For rank 0: brings the index up to date, and returns whether it was behind.
+  bool publish_index();
   /// For rank 0: makes the files written so far survive a power cut.
   void sync();
 
  private:
-  std::filesystem::path path_of(std::int64_t step) const;
-
   const World& world_;
   std::filesystem::path folder_;
-  double dt_;
+  const Config& config_;
   std::vector<std::int64_t> not_indexed_;
   std::vector<std::int64_t> not_synced_;
   /// Nearly all files hold the same arrays, but a resumed run may ask for other slices.

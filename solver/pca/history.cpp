@@ -179,16 +179,18 @@ std::vector<ArrayLayout> History::layouts(const Dimensions& size, int times,
            "along each kept direction, and in all",
            {},
            {counting("pca_scatter", size.kept + 1)}},
-          {group + "pca_records",
-           "each time's coefficients in its own frame, and the map into that frame",
-           {counting("pca_time", times), counting("pca_line", Record::lines(size))},
-           {counting("pca_value", line)}}};
+          {.path = group + "pca_records",
+           .description = "each time's coefficients in its own frame, and the map into that frame",
+           .slow_axes = {counting("pca_time", times), counting("pca_line", Record::lines(size))},
+           .fast_axes = {counting("pca_value", line)},
+           .only_grows = true}};
 }
 
 void History::save(ArrayWriter& checkpoint, const std::string& group) {
   const std::vector<ArrayLayout> arrays = layouts(size_, times_, group);
   checkpoint.write(arrays[0].path, whole_patch(arrays[0], scatters()));
-  for (int time = 0; time < times_; ++time) {
+  const int times_kept = checkpoint.rows_kept(arrays[1].path) / Record::lines(size_);
+  for (int time = times_kept; time < times_; ++time) {
     journal_.read(time, record_);
     const Patch<double> lines = lines_of(record_, time);
     checkpoint.write(arrays[1].path, {lines.rows, lines.columns, lines.values, lines.stride});

@@ -36,14 +36,14 @@ void Pca::settle() {
   });
 }
 
-void Pca::publish() {
+bool Pca::publish() {
   // After a sample that was not finite, a species has one time less.
   int times = times_;
   for (const auto& analysis : species_) {
     analysis->settle();
     times = std::min(times, analysis->times());
   }
-  if (times == published_times_) return;
+  if (times == published_times_) return false;
   ArrayFile file(file_);
   file.set_attribute("config", config_.resolved_toml);
   const ArrayLayout layout{"step", "the step of each time", {}, {pca::time_axis(config_, times)}};
@@ -55,6 +55,7 @@ void Pca::publish() {
   for (const auto& analysis : species_) analysis->write_results(file);
   file.commit();
   published_times_ = times;
+  return true;
 }
 
 void Pca::save(ArrayWriter& checkpoint) {

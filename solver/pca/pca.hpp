@@ -28,8 +28,8 @@ class Pca {
   /// Samples the model's current step, if that is due and not yet done. The model need not be
   /// drained.
   void sample(std::int64_t step);
-  /// For rank 0 alone: brings pca.h5 up to date.
-  void publish();
+  /// For rank 0 alone: brings pca.h5 up to date, and returns whether it was behind.
+  bool publish();
 
   void save(ArrayWriter& checkpoint);
   void restore(ArrayReader& checkpoint, std::int64_t step);

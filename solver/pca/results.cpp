@@ -12,7 +12,8 @@ namespace {
 /// An error is a difference of two sums of squares, so this share of them is lost in rounding.
 constexpr double unresolved_share = 1e-13;
 
-double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+/// NaN, which stands for a time whose record is lost, stays NaN.
+double ratio(double part, double whole) { return whole <= 0 ? 0 : part / whole; }
 
 /// An SVD leaves signs open. This makes the first large entry of each component positive.
 double sign_of(const Matrix& directions, int component) {

@@ -1,5 +1,6 @@
 #include "solver/run/lone_failure.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <exception>
 #include <iostream>
@@ -18,17 +19,24 @@ constexpr auto time_to_be_ended = 30s;
 
 const World* handled_world = nullptr;
 std::terminate_handler earlier_handler = nullptr;
+std::atomic<bool> refuses_on_lack_of_memory = false;
 
-std::string current_message() {
+struct LoneFailure {
+  std::string message;
+  int status = 1;
+};
+
+LoneFailure current_failure() {
   try {
     if (std::current_exception()) throw;
   } catch (const std::bad_alloc&) {
-    return "not enough memory";
+    return {"not enough memory; use fewer points or workers, or more hosts",
+            refuses_on_lack_of_memory ? 2 : 1};
   } catch (const std::exception& error) {
-    return error.what();
+    return {error.what()};
   } catch (...) {  // NOLINT(bugprone-empty-catch): it has no text.
   }
-  return "internal error";
+  return {"internal error"};
 }
 
 bool has_notice_from_below(const World& world, int rank) {
@@ -63,19 +71,22 @@ bool speaks_for_all(const World& world) {
   static std::mutex first_thread;
   first_thread.lock();
   const World& world = *handled_world;
+  const LoneFailure failure = current_failure();
   if (world.size() == 1) {
-    print_error(current_message());
+    print_error(failure.message);
   } else if (speaks_for_all(world)) {
-    print_error("on rank " + std::to_string(world.rank()) + ": " + current_message());
+    print_error("on rank " + std::to_string(world.rank()) + ": " + failure.message);
   } else {
     std::this_thread::sleep_for(time_to_be_ended);
   }
-  world.abort(1);
+  world.abort(failure.status);
 }
 
 }  // namespace
 
 void print_error(const std::string& message) { std::cerr << "error: " + message + "\n"; }
+
+void refuse_on_lack_of_memory(bool refuses) { refuses_on_lack_of_memory = refuses; }
 
 LoneFailureHandler::LoneFailureHandler(const World& world) {
   handled_world = &world;

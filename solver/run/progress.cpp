@@ -45,6 +45,10 @@ void Progress::update(std::int64_t step, double now) {
   console_.out.flush();
 }
 
+void Progress::say(const std::string& text) {
+  console_.out << (console_.is_terminal ? erase_line : "") << text << '\n' << std::flush;
+}
+
 std::string Progress::describe(std::int64_t step, double elapsed) const {
   const double pace = elapsed / static_cast<double>(step - first_step_);
   return fmt::format("step {}/{}, t = {:.6g}, {} a step, {} left", step, time_.steps,

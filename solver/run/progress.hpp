@@ -22,6 +22,8 @@ class Progress {
 
   /// Cheap enough for every step.
   void update(std::int64_t step, double now);
+  /// Prints a line of its own.
+  void say(const std::string& text);
 
  private:
   std::string describe(std::int64_t step, double elapsed) const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,9 +10,11 @@
 #include "solver/config/config.hpp"
 #include "solver/models/model.hpp"
 #include "solver/output/checkpoint.hpp"
+#include "solver/output/checkpoint_writer.hpp"
 #include "solver/output/diagnostics.hpp"
 #include "solver/output/series.hpp"
 #include "solver/pca/pca.hpp"
+#include "solver/run/pacing.hpp"
 
 namespace vlasta {
 
@@ -21,6 +24,8 @@ class Recorder {
   /// Changes nothing in `folder`, which exists. It may throw on rank 0 alone.
   Recorder(const World& world, const Config& config, Model& model, std::filesystem::path folder,
            Pca* pca = nullptr);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
 
   /// Collective. Puts the model and the diagnostics back to where `checkpoint` was written.
   void restore(Checkpoint& checkpoint);
@@ -29,16 +34,29 @@ class Recorder {
   /// Takes the rows that the model has completed. Throws at the first that is not finite.
   void take_rows();
   const Diagnostics& diagnostics() const { return diagnostics_; }
+  /// On rank 0: the rows that an earlier attempt at this run had reached. Its diagnostics.h5 and
+  /// pca.h5 stay until this one has as many.
+  std::int64_t earlier_rows() const { return earlier_rows_; }
   /// Brings diagnostics.h5, pca.h5 and the indexes up to date. Only rank 0 does anything.
   void publish();
-  /// The same, but no more often than keeps its share of the wall time small.
+  /// The same, each at its PublicationPace.
   void publish_now_and_then(double now);
 
   /// Collective. Lets the PCA see this step; the model need not be drained.
   void sample(std::int64_t step);
   bool anything_due(std::int64_t step) const;
-  /// Collective, on a drained model. A run that is `stopping` always gets a checkpoint.
-  void write_due(std::int64_t step, bool stopping);
+  /// Collective, on a drained model, as are the calls that write checkpoints.
+  void write_series_due(std::int64_t step);
+
+  /// Whether the config asks for one at this step.
+  bool checkpoint_is_due(std::int64_t step) const;
+  /// The step of the one in the folder.
+  std::optional<std::int64_t> checkpoint_step() const { return checkpoint_step_; }
+  double state_bytes() const;
+  /// The one that `ends_the_run` holds all rows, however many they are.
+  void write_checkpoint(std::int64_t step, bool ends_the_run);
+  /// Collective. Throws SharedFailure if a first checkpoint would crowd out the run's results.
+  void require_spare_room(std::int64_t step) const;
 
  private:
   struct Periodic {
@@ -46,9 +64,15 @@ class Recorder {
     std::int64_t every;
     void (Model::*write)(ArrayWriter&);
   };
+  /// A file that is replaced as it grows.
+  struct Publication {
+    std::filesystem::path file;
+    std::function<bool()> update;  ///< Returns whether it wrote the file.
+    PublicationPace pace = {};
+  };
 
   bool is_due(std::int64_t every, std::int64_t step) const;
-  bool checkpoint_is_due(std::int64_t step) const;
+  bool may_replace_earlier_files();
 
   const World& world_;
   const Config& config_;
@@ -56,9 +80,12 @@ class Recorder {
   Pca* pca_;
   std::filesystem::path folder_;
   Diagnostics diagnostics_;
+  CheckpointWriter checkpoints_;
   std::vector<Periodic> periodic_;
+  std::vector<Publication> publications_;
+  std::int64_t earlier_rows_ = 0;
   std::optional<std::int64_t> restored_step_;
-  std::optional<double> next_publication_;
+  std::optional<std::int64_t> checkpoint_step_;
 };
 
 }  // namespace vlasta

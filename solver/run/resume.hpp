@@ -17,6 +17,6 @@ struct Resumption {
 
 /// Collective, and changes nothing. Throws InputError if going on would mix two cases or replace
 /// finished results.
-Resumption plan_resumption(const World& world, const Config& config, const RunFolder& folder);
+Resumption plan_resumption(const World& world, const Config& config, const RunFolder& run_folder);
 
 }  // namespace vlasta

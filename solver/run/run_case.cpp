@@ -1,25 +1,56 @@
 #include "solver/run/run_case.hpp"
 
+#include <fmt/core.h>
+
 #include <optional>
 #include <ostream>
 
+#include "solver/input_error.hpp"
+#include "solver/models/grids.hpp"
 #include "solver/models/model_kind.hpp"
 #include "solver/models/simulation.hpp"
 #include "solver/models/task_model.hpp"
 #include "solver/output/file_names.hpp"
 #include "solver/run/clock.hpp"
+#include "solver/run/lone_failure.hpp"
 #include "solver/run/report.hpp"
 #include "solver/run/resume.hpp"
+#include "solver/run/stall_watch.hpp"
 #include "solver/run/summary.hpp"
 #include "solver/run/time_loop.hpp"
 #include "solver/trace/trace_files.hpp"
 
 namespace vlasta {
+namespace {
+
+void announce(const Resumption& resumption, std::ostream& out) {
+  if (!resumption.checkpoint) {
+    out << "There is no checkpoint yet: starting at step 0.\n";
+  } else if (resumption.checkpoint->lacks_earlier_rows()) {
+    out << fmt::format("The checkpoint came without {}/, so the histories begin at step {}.\n",
+                       file_names::checkpoint_rows, resumption.checkpoint->step());
+  }
+}
+
+void announce_earlier_rows(const Recorder& recorder, std::int64_t last_step, std::ostream& out) {
+  const std::int64_t reached = recorder.earlier_rows() - 1;
+  if (reached > last_step) {
+    out << fmt::format("{} goes on to step {}, past this run's end. It will be kept as {}.\n",
+                       file_names::diagnostics, reached, file_names::longer_diagnostics);
+  } else if (reached > recorder.first_step()) {
+    out << fmt::format("{} stays as it is until this run has reached its last row, at step {}.\n",
+                       file_names::diagnostics, reached);
+  }
+}
+
+}  // namespace
 
 Ending run_case(const World& world, const Config& asked, const RunRequest& request,
                 Console console) {
   Config config = asked;
-  RunFolder folder(world, request.folder, request.earlier);
+  refuse_on_lack_of_memory(true);
+  std::optional<StallWatch> watch(std::in_place, world, static_cast<double>(points_of(config)));
+  RunFolder folder(world, request.folder, request.earlier, config);
   Resumption resumption;
   if (request.earlier == EarlierResults::resume) {
     resumption = plan_resumption(world, config, folder);
@@ -27,7 +58,7 @@ Ending run_case(const World& world, const Config& asked, const RunRequest& reque
       console.out << folder.path().string() << " already holds this run, finished.\n";
       return Ending::finished;
     }
-    if (!resumption.checkpoint) console.out << "There is no checkpoint yet: starting at step 0.\n";
+    announce(resumption, console.out);
   }
   if (resumption.checkpoint)
     kind_of(config).keep_defaults_of(resumption.checkpoint->arrays(), config);
@@ -44,9 +75,15 @@ Ending run_case(const World& world, const Config& asked, const RunRequest& reque
     });
   };
   if (resumption.checkpoint) {
+    folder.enter();
     open_recorder();
     recorder->restore(*resumption.checkpoint);
     resumption.checkpoint.reset();
+    if (model.is_within_step() && recorder->first_step() == config.time.steps) {
+      throw InputError(fmt::format(
+          "{}: time.steps is {}, but the checkpoint is already within the step after it; raise it",
+          config.file, config.time.steps));
+    }
   } else {
     model.start();
     on_root(world, [&] { kind_of(config).check_soundness(config); });
@@ -55,17 +92,23 @@ Ending run_case(const World& world, const Config& asked, const RunRequest& reque
   const double startup_seconds = process_seconds();
 
   // Only now has all the input proved good.
-  folder.begin(config);
+  refuse_on_lack_of_memory(false);
+  if (const auto kept = folder.begin())
+    console.out << "The config.toml that you had edited is kept as " << *kept << ".\n";
   if (!recorder) open_recorder();
-  console.out << opening_report(config, simulation.choices(), world.size(), folder.path(),
-                                recorder->first_step())
+  announce_earlier_rows(*recorder, config.time.steps, console.out);
+  console.out << opening_report(config, simulation.choices(), world.size(),
+                                shown_path(folder.path()), recorder->first_step())
               << std::flush;
 
-  const Summary summary{.outcome = run_time_loop(world, config.time, model, *recorder, console),
+  watch->note_progress(recorder->first_step());
+  const Surroundings surroundings{console, [&](std::int64_t step) { watch->note_progress(step); }};
+  const Summary summary{.outcome = run_time_loop(world, config, model, *recorder, surroundings),
                         .choices = simulation.choices(),
                         .activity = sum_over_ranks(world, simulation.activity()),
                         .ranks = world.size(),
                         .startup_seconds = startup_seconds};
+  watch.reset();
   const auto save_summary = [&] { write_summary(folder.path() / file_names::summary, summary); };
   if (summary.outcome.ending == Ending::failed) {
     if (world.is_root()) DeferredFailure().attempt(save_summary);
@@ -78,7 +121,8 @@ Ending run_case(const World& world, const Config& asked, const RunRequest& reque
     pca.reset();
     simulation.stop_and_write_paje(folder.path() / file_names::paje);
   }
-  console.out << closing_report(config, summary, recorder->diagnostics(), folder.path());
+  console.out << closing_report(config, summary, recorder->diagnostics(),
+                                shown_path(folder.path()));
   return summary.outcome.ending;
 }
 

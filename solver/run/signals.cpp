@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <initializer_list>
 
 namespace vlasta {
@@ -18,6 +19,14 @@ void catch_signals() {
   action.sa_handler = [](int) { signalled = true; };
   action.sa_flags = SA_RESTART;
   for (const int stop : {SIGTERM, SIGINT, SIGUSR1}) sigaction(stop, &action, nullptr);
+  for (const int stop : {SIGHUP, SIGXCPU, SIGUSR2}) {
+    // Whoever ignored it, as nohup does, wants the run to go on.
+    struct sigaction earlier {};
+    sigaction(stop, nullptr, &earlier);
+    if (earlier.sa_handler != SIG_IGN) sigaction(stop, &action, nullptr);
+  }
+  // UCX, which MPI may load, would take SIGHUP for its debugging.
+  setenv("UCX_DEBUG_SIGNO", "0", 0);
   for (const int ignored : {SIGPIPE, SIGXFSZ}) std::signal(ignored, SIG_IGN);
 }
 

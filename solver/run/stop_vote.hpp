@@ -7,15 +7,21 @@
 
 namespace vlasta {
 
-/// Lets any rank stop all of them at the same step. With fast steps the ranks meet only every so
-/// many, and settle at each meeting when the next one is.
+struct Ballot {
+  Ending reason = Ending::finished;  ///< To stop; this one for none.
+  bool wants_checkpoint = false;
+
+  bool operator==(const Ballot&) const = default;
+};
+
+/// Lets any rank stop all of them at the same step, for good or for a checkpoint. With fast steps
+/// the ranks meet only every so many, and settle at each meeting when the next one is.
 class StopVote {
  public:
   explicit StopVote(const World& world) : world_(world) {}
 
-  /// Every rank calls this after each step, with its own reason to stop, or `Ending::finished`
-  /// for none. All get the same answer.
-  Ending cast(Ending reason, double steps_per_second);
+  /// Every rank calls this after each step or substep. All get the same answer.
+  Ballot cast(Ballot own, double steps_per_second);
 
  private:
   const World& world_;

@@ -77,9 +77,14 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   });
 }
 
-bool ended_early(const std::filesystem::path& summary) {
+std::optional<std::int64_t> step_finished_at(const std::filesystem::path& summary) {
+  if (!std::filesystem::exists(summary)) return std::nullopt;
   const Json json = Json::parse(read_text_file(summary), nullptr, /*allow_exceptions=*/false);
-  return json.contains("ending") && json.at("ending") != name_of(Ending::finished);
+  if (json.contains("ending") && json.at("ending") != name_of(Ending::finished))
+    return std::nullopt;
+  // One that cannot be read must not let a new start replace finished results.
+  const bool has_steps = json.contains("steps") && json.at("steps").is_number_integer();
+  return has_steps ? json.at("steps").get<std::int64_t>() : -1;
 }
 
 }  // namespace vlasta

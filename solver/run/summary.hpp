@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "runtime/world.hpp"
 #include "solver/models/simulation.hpp"
@@ -22,7 +23,7 @@ Activity sum_over_ranks(const World& world, const Activity& own);
 
 void write_summary(const std::filesystem::path& path, const Summary& summary);
 
-/// Whether a summary shows that its run ended before the last step.
-bool ended_early(const std::filesystem::path& summary);
+/// Empty if there is no summary, or if its run ended before the last step.
+std::optional<std::int64_t> step_finished_at(const std::filesystem::path& summary);
 
 }  // namespace vlasta

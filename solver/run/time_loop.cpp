@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "solver/output/failure.hpp"
-#include "solver/run/clock.hpp"
+#include "solver/run/pacing.hpp"
 #include "solver/run/signals.hpp"
 #include "solver/run/stop_vote.hpp"
 
@@ -14,45 +14,55 @@ namespace {
 
 class TimeLoop {
  public:
-  TimeLoop(const World& world, const TimeConfig& time, Model& model, Recorder& recorder,
-           Console console)
+  TimeLoop(const World& world, const Config& config, Model& model, Recorder& recorder,
+           const Surroundings& surroundings)
       : world_(world),
-        time_(time),
+        time_(config.time),
         model_(model),
         recorder_(recorder),
+        outside_(surroundings),
         vote_(world),
-        progress_(console, time, step_, began_) {}
+        progress_(surroundings.console, time_, step_, began_) {
+    if (!config.output.checkpoint_every)
+      checkpoint_pace_.emplace(began_,
+                               recorder.state_bytes() * world.size_on_host() / world.size());
+  }
 
   Outcome run() {
     Outcome outcome;
     try {
       outcome.ending = advance();
       wait_for(&Model::finish);
-      outcome.seconds = process_seconds() - began_;
+      outcome.seconds = outside_.now() - began_;
+      outcome.last_step = step_;
       on_root(world_, [&] { recorder_.publish(); });
     } catch (const SharedFailure& failure) {
       outcome.ending = Ending::failed;
       outcome.failure = failure.what();
-      outcome.seconds = process_seconds() - began_;
+      outcome.seconds = outside_.now() - began_;
       publish_if_possible();
+      outcome.last_step = completed_step();
+    }
+    // What went wrong after a check had failed is most likely its consequence.
+    if (const std::optional<std::string> verdict = failed_check_of_any_rank()) {
+      outcome.ending = Ending::failed;
+      outcome.failure = fmt::format(
+          "{}\n{}{}", *verdict, outcome.failure.empty() ? "" : "Then, " + outcome.failure + "\n",
+          describe_checkpoint());
     }
     outcome.first_step = recorder_.first_step();
-    outcome.last_step = outcome.ending == Ending::failed ? completed_step() : step_;
     outcome.writing_seconds = writing_seconds_;
     return outcome;
   }
 
  private:
   Ending advance() {
-    write_due(/*stopping=*/false);
-    while (step_ < time_.steps) {
+    Ending reason = write_due({});
+    while (reason == Ending::finished && step_ < time_.steps) {
       submit_step();
-      const Ending reason = look_around();
-      const bool stopping = reason != Ending::finished && step_ < time_.steps;
-      write_due(stopping);
-      if (stopping) return reason;
+      reason = write_due(look_around());
     }
-    return Ending::finished;
+    return reason;
   }
 
   void submit_step() {
@@ -66,16 +76,18 @@ class TimeLoop {
     if (!model_.is_within_step()) ++step_;
   }
 
-  /// The chores between two steps. Returns the ranks' agreed reason to stop.
-  Ending look_around() {
-    const double now = process_seconds();
+  /// The chores between two steps, or substeps. Returns what the ranks agree on.
+  Ballot look_around() {
+    const double now = outside_.now();
     failure_.attempt([&] {
       recorder_.take_rows();
       recorder_.publish_now_and_then(now);
     });
+    outside_.note_progress(completed_step());
     progress_.update(completed_step(), now);
     const auto steps_made = static_cast<double>(completed_step() - recorder_.first_step());
-    return vote_.cast(own_reason_to_stop(now), steps_made / (now - began_));
+    return vote_.cast({own_reason_to_stop(now), checkpoint_pace_ && checkpoint_pace_->is_due(now)},
+                      steps_made > 0 ? steps_made / (now - began_) : 0);
   }
 
   Ending own_reason_to_stop(double now) const {
@@ -85,23 +97,57 @@ class TimeLoop {
     return Ending::finished;
   }
 
-  /// A stop for a failure goes no further than the wait, which throws it on every rank.
-  void write_due(bool stopping) {
-    const bool is_whole = !model_.is_within_step();
-    if (is_whole) recorder_.sample(step_);
-    if (!stopping && !(is_whole && (step_ == time_.steps || recorder_.anything_due(step_)))) return;
+  /// Returns the reason to stop here. A stop for a failure, other than a failed check, goes no
+  /// further than the wait, which throws it on every rank.
+  Ending write_due(Ballot agreed) {
+    if (!model_.is_within_step()) recorder_.sample(step_);
+    const bool is_last = step_ == time_.steps;
+    if (agreed == Ballot{} && !is_last && !recorder_.anything_due(step_)) return Ending::finished;
     wait_for(&Model::drain);
-    const std::string verdict = failed_check_of_any_rank();
-    const double began = process_seconds();
-    recorder_.write_due(step_, stopping || !verdict.empty());
-    writing_seconds_ += process_seconds() - began;
-    if (!verdict.empty())
-      throw SharedFailure(fmt::format("{}\nThe run left a checkpoint at step {}.", verdict, step_));
+    Ending reason = is_last ? Ending::finished : agreed.reason;
+    if (failed_check_of_any_rank()) reason = Ending::failed;
+    const bool stops = reason != Ending::finished;
+    // A finished run must not leave an older checkpoint: resuming from it would undo results.
+    const bool wants_one =
+        is_last ? recorder_.checkpoint_step().value_or(step_) < step_ : agreed.wants_checkpoint;
+
+    const double began = outside_.now();
+    recorder_.write_series_due(step_);
+    if (stops || recorder_.checkpoint_is_due(step_)) {
+      recorder_.write_checkpoint(step_, stops || is_last);
+    } else if (wants_one) {
+      try_unasked_checkpoint(is_last);
+    }
+    writing_seconds_ += outside_.now() - began;
+    return reason;
   }
 
-  /// Empty if there is none.
-  std::string failed_check_of_any_rank() const {
-    return std::ranges::max(world_.gather(model_.failed_check().value_or("")));
+  void try_unasked_checkpoint(bool is_last) {
+    const double began = outside_.now();
+    try {
+      recorder_.require_spare_room(step_);
+      recorder_.write_checkpoint(step_, is_last);
+      last_one_failed_ = false;
+    } catch (const SharedFailure& failure) {
+      if (!std::exchange(last_one_failed_, true)) {
+        progress_.say(fmt::format("warning: no checkpoint at step {}: {}. The run goes on. {}",
+                                  step_, failure.what(), describe_checkpoint()));
+      }
+    }
+    if (checkpoint_pace_) checkpoint_pace_->note_written(began, outside_.now());
+  }
+
+  std::string describe_checkpoint() const {
+    const std::optional<std::int64_t> step = recorder_.checkpoint_step();
+    return step ? fmt::format("Its checkpoint is of step {}.", *step) : "It has no checkpoint.";
+  }
+
+  /// That of the lowest rank which has one.
+  std::optional<std::string> failed_check_of_any_rank() const {
+    const std::optional<std::string> own = model_.failed_check();
+    const auto lowest = static_cast<int>(-world_.max(own ? -world_.rank() : -world_.size()));
+    if (lowest == world_.size()) return std::nullopt;
+    return world_.broadcast(own.value_or(""), lowest);
   }
 
   void wait_for(void (Model::*complete)()) {
@@ -110,6 +156,7 @@ class TimeLoop {
     failure_.attempt([&] { recorder_.take_rows(); });
     failure_.share(world_);
     of_state.share(world_);
+    outside_.note_progress(step_);
   }
 
   /// After a failure, a second one would only hide the first.
@@ -126,9 +173,12 @@ class TimeLoop {
   const TimeConfig& time_;
   Model& model_;
   Recorder& recorder_;
-  const double began_ = process_seconds();
+  const Surroundings& outside_;
+  const double began_ = outside_.now();
   std::int64_t step_ = recorder_.first_step();  ///< Submitted so far; the workers may be behind.
   double writing_seconds_ = 0;
+  std::optional<CheckpointPace> checkpoint_pace_;
+  bool last_one_failed_ = false;  ///< Of the checkpoints that nobody asked for.
   DeferredFailure failure_;
   StopVote vote_;
   Progress progress_;
@@ -148,9 +198,9 @@ DeferredFailure wait_for_model(Model& model, void (Model::*complete)(), std::int
   return failure;
 }
 
-Outcome run_time_loop(const World& world, const TimeConfig& time, Model& model, Recorder& recorder,
-                      Console console) {
-  return TimeLoop(world, time, model, recorder, console).run();
+Outcome run_time_loop(const World& world, const Config& config, Model& model, Recorder& recorder,
+                      const Surroundings& surroundings) {
+  return TimeLoop(world, config, model, recorder, surroundings).run();
 }
 
 }  // namespace vlasta

@@ -1,20 +1,30 @@
 #pragma once
 
+#include <functional>
+
 #include "runtime/world.hpp"
 #include "solver/config/config.hpp"
 #include "solver/models/model.hpp"
+#include "solver/run/clock.hpp"
 #include "solver/run/ending.hpp"
 #include "solver/run/progress.hpp"
 #include "solver/run/recorder.hpp"
 
 namespace vlasta {
 
+/// What the time loop sees of the world outside the run.
+struct Surroundings {
+  Console console;
+  std::function<void(std::int64_t step)> note_progress = [](std::int64_t) {};
+  std::function<double()> now = process_seconds;
+};
+
 /// Calls `Model::drain` or `Model::finish`. A failure that it returns names `step`.
 DeferredFailure wait_for_model(Model& model, void (Model::*complete)(), std::int64_t step);
 
 /// Collective. Takes a started or restored model to its last step, or to a stop or failure that
 /// all ranks agree on, and leaves in the folder every row that was completed.
-Outcome run_time_loop(const World& world, const TimeConfig& time, Model& model, Recorder& recorder,
-                      Console console);
+Outcome run_time_loop(const World& world, const Config& config, Model& model, Recorder& recorder,
+                      const Surroundings& surroundings);
 
 }  // namespace vlasta

@@ -32,10 +32,13 @@ def finish_and_compare(vlasta: Program, stopped: Result, settings: dict) -> None
         (signal.SIGTERM, {}),
         (signal.SIGINT, {"scheme.splitting": "strang-xvx"}),
         (signal.SIGUSR1, {"granularity.fuse": False}),
+        (signal.SIGHUP, {}),
+        (signal.SIGXCPU, {}),
+        (signal.SIGUSR2, {}),
     ],
 )
 def test_a_signal_stops_with_a_checkpoint(vlasta: Program, stop: int, settings: dict) -> None:
-    job = vlasta.start(SMALL, settings | ENDLESS)
+    job = vlasta.start(SMALL, settings | ENDLESS, wrapper=["env", "--default-signal"])
     job.wait_for_file("config.toml")
     time.sleep(0.05)
     job.process.send_signal(stop)
@@ -44,6 +47,13 @@ def test_a_signal_stops_with_a_checkpoint(vlasta: Program, stop: int, settings: 
     assert stopped.summary()["ending"] == "signal"
     assert "--resume" in stopped.stdout
     finish_and_compare(vlasta, stopped, settings)
+
+
+def test_a_hangup_that_was_ignored_stays_ignored(vlasta: Program) -> None:
+    job = vlasta.start(SMALL, {"time.steps": 300}, wrapper=["nohup"])
+    job.wait_for_file("config.toml")
+    job.process.send_signal(signal.SIGHUP)
+    assert job.wait().summary()["ending"] == "finished"
 
 
 def test_the_wall_limit_stops_with_a_checkpoint(vlasta: Program) -> None:
@@ -171,7 +181,7 @@ DAMAGE = {
     "a bit of a row": edit(lambda file: nudge(file["diagnostics/rows"])),
     "a lost array": edit(lambda file: file.pop("ions/f")),
     "step": edit(lambda file: file.attrs.modify("step", 9)),
-    "version": edit(lambda file: file.attrs.modify("format_version", 2)),
+    "version": edit(lambda file: file.attrs.modify("format_version", 3)),
 }
 
 
@@ -180,7 +190,7 @@ def test_a_damaged_checkpoint_changes_nothing(vlasta: Program, folder: Path, dam
     DAMAGE[damage](folder / "checkpoint.h5")
     before = contents(folder)
     message = vlasta.run(SMALL, {}, "--resume", status=2).error()
-    assert ("format version 2" if damage == "version" else "checkpoint.h5 is damaged") in message
+    assert ("format version 3" if damage == "version" else "checkpoint.h5 is damaged") in message
     assert contents(folder) == before
 
 
@@ -208,8 +218,40 @@ def test_a_full_disk_keeps_the_last_checkpoint(
 ) -> None:
     before = read_arrays(folder / "checkpoint.h5")
     limit = ["prlimit", f"--fsize={(folder / 'checkpoint.h5').stat().st_size * 3 // 4}"]
-    failed = vlasta.run(SMALL, {}, "--resume", wrapper=limit, status=1)
+    failed = vlasta.run(SMALL, {"output.checkpoint_every": 100}, "--resume", wrapper=limit, status=1)
     assert "cannot write out/checkpoint.h5: File too large" in failed.error()
     assert_same_bits(read_arrays(folder / "checkpoint.h5"), before)
     assert list(folder.glob("*.partial")) == []
+    assert_same_run(vlasta.run(SMALL, LAST_SNAPSHOT, "--resume"), whole)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_full_disk_does_not_end_a_run_that_asked_for_no_checkpoint(
+    vlasta: Program, ranks: int
+) -> None:
+    # Open MPI's own shared-memory files, of 4 MiB, must stay under the limit.
+    settings = {"grid.x.points": 192, "time.steps": 1}
+    first = vlasta.run(SMALL, settings | {"output.checkpoint_every": 1})
+    before = (first.folder / "checkpoint.h5").read_bytes()
+    limit = ["prlimit", f"--fsize={len(before) * 3 // 4}"]
+    result = vlasta.run(SMALL, settings | {"time.steps": 2}, "--resume", ranks=ranks, wrapper=limit)
+    assert "no checkpoint at step 2: cannot write out/checkpoint.h5" in result.stdout
+    assert len(result.diagnostics()["time"]) == 3
+    assert (result.folder / "checkpoint.h5").read_bytes() == before
+
+
+def test_a_new_start_keeps_the_rows_until_it_has_more(
+    vlasta: Program, folder: Path, whole: Result
+) -> None:
+    (folder / "checkpoint.h5").unlink()
+    (folder / "summary.json").unlink()
+    rows = (folder / "diagnostics.h5").read_bytes()
+    for _ in ("from step 0", "from a checkpoint"):
+        stopped = vlasta.run(SMALL, {"time.wall_limit": 1e-9}, "--resume", status=3)
+        assert "reached its last row, at step 10" in stopped.stdout
+        assert (folder / "diagnostics.h5").read_bytes() == rows
+    shorter = vlasta.run(SMALL, {"time.steps": 4}, "--resume")
+    assert len(shorter.diagnostics()["time"]) == 5
+    assert "diagnostics-longer.h5" in shorter.stdout
+    assert (folder / "diagnostics-longer.h5").read_bytes() == rows
     assert_same_run(vlasta.run(SMALL, LAST_SNAPSHOT, "--resume"), whole)

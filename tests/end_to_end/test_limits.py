@@ -52,6 +52,22 @@ def test_run_refuses(vlasta, name):
     assert not result.folder.exists()
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="needs the memory cap")
+@pytest.mark.parametrize(
+    ("config", "settings", "named"),
+    [
+        ("landau_k05.toml", {"runtime.cpus": 4096}, "runtime.cpus"),
+        # Each worker's scratch memory is 400 MiB.
+        ("sheath.toml", points(2**20, "x") | {"runtime.cpus": 4}, "not enough memory"),
+    ],
+)
+def test_what_outgrows_the_address_space_is_refused(vlasta, config, settings, named):
+    result = vlasta.run(config, settings | {"runtime.gpus": 0}, wrapper=CAPS, status=2)
+    assert named in result.error()
+    assert "ulimit -v" in result.error()
+    assert not result.folder.exists()
+
+
 def test_the_limits_themselves_are_accepted(vlasta):
     settings = species(63) | {"time.steps": 10**9, "species.electrons.density": "x+" * 2047 + "10"}
     report = vlasta("check", CONFIGS / "landau_k05.toml", *set_options(settings)).stdout

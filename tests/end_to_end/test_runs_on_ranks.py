@@ -67,6 +67,18 @@ def test_a_damaged_checkpoint_is_reported_once(vlasta: Program) -> None:
     assert contents(folder) == before
 
 
+@pytest.mark.parametrize("options", [[], ["--resume"]], ids=["new", "resumed"])
+def test_a_rank_that_cannot_see_the_folder_is_refused(vlasta: Program, options: list[str]) -> None:
+    if options:
+        vlasta.run(SMALL, {"time.steps": 1, "output.checkpoint_every": 1})
+    (vlasta.cwd / "elsewhere/out").mkdir(parents=True)
+    before = sorted(vlasta.cwd.rglob("*")), contents(vlasta.cwd)
+    astray = ["sh", "-c", '[ $OMPI_COMM_WORLD_RANK = 0 ] || cd elsewhere; exec "$0" "$@"']
+    result = vlasta.run(SMALL, {}, *options, ranks=2, wrapper=astray, status=2)
+    assert "rank 1 cannot see" in result.error()
+    assert (sorted(vlasta.cwd.rglob("*")), contents(vlasta.cwd)) == before
+
+
 def test_a_full_disk_keeps_the_last_checkpoint(vlasta: Program) -> None:
     # Open MPI's own shared-memory files, of 4 MiB, must stay under the limit.
     settings = {"grid.x.points": 192, "time.steps": 1, "output.checkpoint_every": 1}

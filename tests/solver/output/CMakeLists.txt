@@ -1,4 +1,5 @@
-vlasta_test(output SOURCES array_file_test.cpp checkpoint_test.cpp main.cpp time_loop_test.cpp
+vlasta_test(output
+  SOURCES array_file_test.cpp checkpoint_test.cpp main.cpp pacing_test.cpp time_loop_test.cpp
   LIBRARIES vlasta_run)
 
 add_executable(lone_failure_probe lone_failure_probe.cpp)

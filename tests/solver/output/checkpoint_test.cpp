@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "solver/input_error.hpp"
+#include "solver/output/checkpoint_writer.hpp"
 #include "tests/solver/output/scratch_folder.hpp"
 
 namespace vlasta {
@@ -15,15 +16,15 @@ class EarlierCheckpoint : public testing::Test {
     Diagnostics earlier = diagnostics_of({"time", "a/mass", "b/mass"});
     earlier.append({0, 1, 2});
     earlier.append({1, 3, 4});
-    write_checkpoint(*test_world, folder / "checkpoint.h5", config, 2, earlier,
-                     [](ArrayWriter&) {});
+    CheckpointWriter(*test_world, folder.path(), config).write(2, true, earlier, [](ArrayWriter&) {
+    });
   }
 
   Diagnostics diagnostics_of(const std::vector<std::string>& paths) const {
     std::vector<Quantity> quantities;
     quantities.reserve(paths.size());
     for (const std::string& path : paths) quantities.push_back({path, "", {}});
-    return {*test_world, folder.path(), quantities, config.output};
+    return {*test_world, folder.path(), quantities, config};
   }
 
   Diagnostics restored(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <stdexcept>
@@ -16,13 +17,22 @@ class CountingModel final : public Model {
  public:
   /// Called with each step that is reached, and the state there.
   std::function<void(std::int64_t, double&)> at_step = [](std::int64_t, double&) {};
+  /// Called with the count of substeps that are done, within a step.
+  std::function<void(int)> at_substep = [](int) {};
+  int substeps = 1;
+  std::size_t padding = 0;  ///< Values by which `save` makes a file larger.
+  std::optional<std::string> verdict;
+  std::optional<std::string> verdict_on_finishing;
 
   std::vector<Quantity> quantities() const override {
     return {{"time", "time", {}}, {"mass", "the state", {}}};
   }
   void start() override {}
   void restore(ArrayReader& checkpoint, std::int64_t step) override {
-    checkpoint.read(layout_, {{0, 1}, {0, 1}, &state_, 1});
+    std::array<double, 2> values{};
+    checkpoint.read(layout_, {{0, 1}, {0, 2}, values.data(), 2});
+    state_ = values[0];
+    substeps_done_ = static_cast<int>(values[1]);
     step_ = step;
   }
   void step() override {
@@ -31,6 +41,13 @@ class CountingModel final : public Model {
     at_step(step_, state_);
     lag_ = 2 + test_world->rank();
   }
+  void advance() override {
+    substeps_done_ = (substeps_done_ + 1) % substeps;
+    if (substeps_done_ == 0) return step();
+    at_substep(substeps_done_);
+  }
+  bool is_within_step() const override { return substeps_done_ > 0; }
+  std::optional<std::string> failed_check() const override { return verdict; }
   void drain() override {
     lag_ = 0;
     if (!std::isfinite(state_)) throw std::runtime_error("the state is not finite");
@@ -38,6 +55,7 @@ class CountingModel final : public Model {
   void finish() override {
     add_row();
     lag_ = 0;
+    if (verdict_on_finishing) verdict = verdict_on_finishing;
   }
   std::vector<Row> take_rows() override {
     const auto end = rows_.end() - std::min(lag_, std::ssize(rows_));
@@ -47,7 +65,9 @@ class CountingModel final : public Model {
   }
   void save(ArrayWriter& file) override {
     file.declare(layout_);
-    if (test_world->is_root()) file.write(layout_.path, {{0, 1}, {0, 1}, &state_, 1});
+    if (padding > 0) file.declare({"padding", "", {}, {counting("pad", padding)}});
+    const std::array<double, 2> values{state_, 1.0 * substeps_done_};
+    if (test_world->is_root()) file.write(layout_.path, {{0, 1}, {0, 2}, values.data(), 2});
   }
   void write_snapshot(ArrayWriter& file) override { save(file); }
   void write_moments(ArrayWriter& file) override { save(file); }
@@ -56,8 +76,9 @@ class CountingModel final : public Model {
  private:
   void add_row() { rows_.push_back({static_cast<double>(step_), state_}); }
 
-  ArrayLayout layout_{"state", "the state", {}, {}};
+  ArrayLayout layout_{"state", "the state, and the substeps done", {}, {counting("entry", 2)}};
   std::int64_t step_ = 0;
+  int substeps_done_ = 0;
   double state_ = 0;
   std::vector<Row> rows_;
   std::ptrdiff_t lag_ = 0;

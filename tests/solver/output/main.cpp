@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "solver/output/hdf5.hpp"
 #include "tests/solver/output/scratch_folder.hpp"
 
 int main(int argc, char** argv) {
+  vlasta::hdf5::start();
   const vlasta::World world;
   vlasta::test_world = &world;
   testing::InitGoogleTest(&argc, argv);

@@ -22,6 +22,8 @@ std::vector<double> sums_up_to(std::int64_t last_step) {
   return sums;
 }
 
+bool is_last_rank() { return test_world->rank() == test_world->size() - 1; }
+
 class TimeLoop : public testing::Test {
  public:
   TimeLoop() {
@@ -35,7 +37,8 @@ class TimeLoop : public testing::Test {
       Checkpoint checkpoint(*test_world, folder / "checkpoint.h5", config);
       recorder.restore(checkpoint);
     }
-    Outcome outcome = run_time_loop(*test_world, config.time, model, recorder, {printed});
+    Outcome outcome = run_time_loop(*test_world, config, model, recorder,
+                                    {.console = {printed}, .now = [&] { return seconds; }});
     test_world->barrier();
     return outcome;
   }
@@ -43,6 +46,7 @@ class TimeLoop : public testing::Test {
   Outcome resume() {
     catch_signals();
     CountingModel model;
+    model.substeps = counting.substeps;
     return run(model, true);
   }
 
@@ -54,7 +58,7 @@ class TimeLoop : public testing::Test {
 
   void signal_last_rank_at(std::int64_t step) {
     at_step(step, [](double&) {
-      if (test_world->rank() == test_world->size() - 1) std::raise(SIGUSR1);
+      if (is_last_rank()) std::raise(SIGUSR1);
     });
   }
 
@@ -78,6 +82,23 @@ class TimeLoop : public testing::Test {
     return StoredArrays(folder / "checkpoint.h5").integer("step");
   }
 
+  bool has_checkpoint() const { return std::filesystem::exists(folder / "checkpoint.h5"); }
+
+  /// Each step takes 25 s on the clock of the last rank, and 1 s on the others. Returns the steps
+  /// at which the checkpoint was seen to be.
+  std::set<std::int64_t> run_slowly() {
+    std::set<std::int64_t> steps;
+    counting.at_step = [&](std::int64_t, double&) {
+      seconds += is_last_rank() ? 25 : 1;
+      if (has_checkpoint()) steps.insert(checkpoint_step());
+      test_world->barrier();
+    };
+    EXPECT_EQ(run(counting).ending, Ending::finished);
+    if (has_checkpoint()) steps.insert(checkpoint_step());
+    return steps;
+  }
+
+  double seconds = 1;  ///< On the loop's clock, which only the tests advance.
   const ScratchFolder folder;
   Config config;
   CountingModel counting;
@@ -119,6 +140,107 @@ TEST_F(TimeLoop, WallLimitThatHasPassedStillAllowsOneStep) {
   config.time.wall_limit_seconds = 1e-9;
   EXPECT_EQ(run(counting).ending, Ending::wall_limit);
   EXPECT_EQ(resume().last_step, 2);
+}
+
+TEST_F(TimeLoop, ByDefaultAMinuteOfWorkGetsACheckpointAndThenSoDoesTheEnd) {
+  EXPECT_THAT(run_slowly(), ElementsAre(3, 6, 9, 10));
+  EXPECT_EQ(stored_mass(), sums_up_to(10));
+}
+
+TEST_F(TimeLoop, ShortRunGetsNoCheckpoint) {
+  config.time.steps = 2;
+  EXPECT_THAT(run_slowly(), testing::IsEmpty());
+}
+
+TEST_F(TimeLoop, CadenceOfZeroMeansNoCheckpoint) {
+  config.output.checkpoint_every = 0;
+  EXPECT_THAT(run_slowly(), testing::IsEmpty());
+}
+
+TEST_F(TimeLoop, CheckpointThatDoesNotFitEndsOnlyARunThatAskedForIt) {
+  counting.padding = 1 << 20;
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{6 << 20, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  EXPECT_THAT(run_slowly(), testing::IsEmpty());
+  EXPECT_EQ(stored_mass(), sums_up_to(10));
+  EXPECT_THAT(printed.str(), HasSubstr("no checkpoint at step 3: cannot write"));
+
+  config.output.checkpoint_every = 3;
+  CountingModel asking;
+  asking.padding = counting.padding;
+  EXPECT_THAT(run(asking).failure, HasSubstr("File too large"));
+  setrlimit(RLIMIT_FSIZE, &usual);
+}
+
+TEST_F(TimeLoop, StopWithinAStepWritesOnlyACheckpointAndResumes) {
+  config.output.snapshot_every = 1;
+  counting.substeps = 5;
+  counting.at_substep = [calls = 0](int) mutable {
+    if (++calls == 4 * 3 + 2 && is_last_rank()) std::raise(SIGUSR1);
+  };
+  counting.at_step = [&](std::int64_t, double&) { seconds += 1; };
+  const Outcome stopped = run(counting);
+  EXPECT_EQ(stopped.ending, Ending::signal);
+  EXPECT_TRUE(counting.is_within_step());
+  EXPECT_EQ(stopped.last_step, 3);
+  EXPECT_THAT(steps_in("snapshots"), ElementsAre(0, 1, 2, 3));
+  EXPECT_EQ(stored_mass(), sums_up_to(3));
+  EXPECT_EQ(resume().ending, Ending::finished);
+  EXPECT_EQ(stored_mass(), sums_up_to(10));
+}
+
+TEST_F(TimeLoop, LongStepGetsCheckpointsWithinIt) {
+  config.time.steps = 1;
+  counting.substeps = 6;
+  std::vector<bool> seen;
+  counting.at_substep = [&](int) {
+    seconds += 25;
+    seen.push_back(has_checkpoint());
+    test_world->barrier();
+  };
+  run(counting);
+  EXPECT_THAT(seen, ElementsAre(false, false, false, true, true));
+  EXPECT_EQ(checkpoint_step(), 1);
+}
+
+class CheckFailsAt : public TimeLoop, public testing::WithParamInterface<int> {};
+
+TEST_P(CheckFailsAt, RunStopsWithACheckpointFromWhichItCanFinish) {
+  at_step(GetParam(), [&](double&) {
+    if (is_last_rank()) counting.verdict = "too cold";
+  });
+  const Outcome outcome = run(counting);
+  EXPECT_EQ(outcome.ending, Ending::failed);
+  EXPECT_EQ(outcome.failure,
+            "too cold\nIts checkpoint is of step " + std::to_string(outcome.last_step) + ".");
+  EXPECT_GE(outcome.last_step, GetParam());
+  EXPECT_EQ(checkpoint_step(), outcome.last_step);
+  EXPECT_EQ(stored_mass(), sums_up_to(outcome.last_step));
+  EXPECT_EQ(resume().ending, Ending::finished);
+  EXPECT_EQ(stored_mass(), sums_up_to(10));
+}
+
+INSTANTIATE_TEST_SUITE_P(TimeLoop, CheckFailsAt, testing::Values(2, 10));
+
+TEST_F(TimeLoop, CheckThatFailsOnlyOnFinishingStillFailsTheRun) {
+  counting.verdict_on_finishing = "too cold";
+  const Outcome outcome = run(counting);
+  EXPECT_EQ(outcome.ending, Ending::failed);
+  EXPECT_EQ(outcome.failure, "too cold\nIt has no checkpoint.");
+}
+
+TEST_F(TimeLoop, VerdictComesBeforeWhatWentWrongAfterIt) {
+  config.output.checkpoint_every = 5;
+  at_step(7, [&](double& state) {
+    counting.verdict = "too cold";
+    state = std::numeric_limits<double>::quiet_NaN();
+  });
+  const Outcome outcome = run(counting);
+  EXPECT_THAT(outcome.failure, testing::StartsWith("too cold\nThen, at step 7:"));
+  EXPECT_THAT(outcome.failure, testing::EndsWith("Its checkpoint is of step 5."));
+  EXPECT_EQ(checkpoint_step(), 5);
 }
 
 class NotFiniteAt : public TimeLoop, public testing::WithParamInterface<int> {};
