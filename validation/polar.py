@@ -64,8 +64,18 @@ def saturation(vlasta: Program) -> Iterator[Finding]:
             f"errors: mass {mass:.1e}, L2 {l2:.1e}, energy {energy / rows['total_energy'][0]:.1e}, "
             f"or {energy / rows['field_energy'].max():.1%} of the field's"
         )
-        yield text, late.max() < 5 * late.min() and late.min() > 1e3 * size[0] and mass < 1e-3
+        saturates = late.max() < 5 * late.min() and late.min() > 1e3 * size[0]
+        yield text, saturates and mass < 1e-9 and energy < 0.1 * rows["field_energy"].max()
+
+
+def roll_up(vlasta: Program) -> Iterator[Finding]:
+    for config in ("diocotron.toml", "diocotron_disc.toml"):
+        rows = vlasta.run(config, QUIET, "--overwrite").diagnostics()
+        names = "mass", "total_energy", "angular_momentum"
+        mass, energy, momentum = (np.abs(rows[it] / rows[it][0] - 1).max() for it in names)
+        text = f"{config}: errors: mass {mass:.1e}, energy {energy:.1e}, momentum {momentum:.1e}"
+        yield text, mass < 1e-12 and max(energy, momentum) < 0.01
 
 
 if __name__ == "__main__":
-    run_checks(rates, both_advections, selalib_curve, saturation)
+    run_checks(rates, both_advections, selalib_curve, saturation, roll_up)

@@ -52,7 +52,7 @@ void march_rows(const DifferenceStage& shared, Range rows) {
           const std::ptrdiff_t node = coming - plane * tile.plane_step;
           if (plane < neighbours && tile.planes_beside[plane] != nullptr)
             prefetch<Cache::second>(tile.planes_beside[plane] + node);
-          if (plane < flow_parts)
+          if (plane < flow_parts && plane != stream_function)
             prefetch<Cache::second>(tile.flow + plane * tile.grid.plane() * tile.layers + node);
         };
         // Past the ends of a plane there may be no memory.

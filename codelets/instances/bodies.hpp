@@ -6,6 +6,7 @@
 #include "codelets/fft/green.hpp"
 #include "codelets/fill/codelets.hpp"
 #include "codelets/pca/matrix.hpp"
+#include "codelets/polar/balance.hpp"
 #include "codelets/polar/feet.hpp"
 #include "codelets/polar/moments.hpp"
 #include "codelets/polar_field/pointwise.hpp"
@@ -34,6 +35,9 @@
   VLASTA_FOR_EACH_SLAB_BODY(Device);                \
   VLASTA_FOR_EACH(Device, ScaleRates);              \
   VLASTA_FOR_EACH(Device, TraceFeet);               \
+  VLASTA_FOR_EACH(Device, SumDepartures);           \
+  VLASTA_FOR_EACH(Device, FindExcess);              \
+  VLASTA_FOR_EACH(Device, RemoveExcess);            \
   VLASTA_FOR_EACH(Device, AddPlanes);               \
   VLASTA_FOR_EACH(Device, AddRing);                 \
   VLASTA_FOR_EACH(Device, SolveRadial);             \

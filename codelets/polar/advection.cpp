@@ -8,13 +8,16 @@ struct StageSizes {
   std::size_t feet = 0;
   std::size_t rows = 0;
   std::size_t columns = 0;
+  std::size_t sums = 0;
 };
 
 StageSizes stage_sizes(const PlanePlan& plan, const PolarBatch& batch) {
   const PlaneSweep sweep = plan.bind(nullptr, batch.layers, batch.planes, batch.blocks);
   const std::size_t groups = batch.is_one_task() ? 0 : sweep.groups();
-  return {2UL * batch.layers * divide_up(sweep.grid.angles, batch.blocks) * sweep.grid.radii,
-          groups * sweep.row_layout().group_step, groups * sweep.column_layout().group_step};
+  return {
+      2UL * batch.layers * divide_up(sweep.grid.angles, batch.blocks) * sweep.grid.radii,
+      groups * sweep.row_layout().group_step, groups * sweep.column_layout().group_step,
+      PlaneBalance::sums_size(sweep.grid, (batch.is_one_task() ? 1 : batch.planes) * batch.layers)};
 }
 
 Buffers first_of(std::deque<Buffer>& buffers, int count) {
@@ -27,7 +30,20 @@ Buffers first_of(std::deque<Buffer>& buffers, int count) {
 
 std::size_t PolarBatch::staged_size(const PlanePlan& plan) const {
   const StageSizes sizes = stage_sizes(plan, *this);
-  return blocks * (sizes.feet + sizes.rows + sizes.columns);
+  return blocks * (sizes.feet + sizes.rows + sizes.columns + sizes.sums);
+}
+
+std::size_t PolarBatch::cpu_scratch(const PlanePlan& plan) const {
+  const PlaneSweep sweep = plan.bind(nullptr, layers, planes, blocks);
+  return cpu_plane_scratch(sweep) + PlaneBalance::sums_size(sweep.grid, sweep.lanes) +
+         2UL * layers * planes;
+}
+
+std::size_t PolarBatch::cuda_scratch(const PlanePlan& plan) const {
+  const PlaneSweep sweep = plan.bind(nullptr, layers, planes, blocks);
+  if (!is_one_task()) return 2UL * layers * planes;
+  return cuda_plane_scratch(sweep) + PlaneBalance::sums_size(sweep.grid, layers * planes) +
+         2UL * layers * planes;
 }
 
 PolarAdvection::PolarAdvection(Runtime& runtime, Interpolation scheme, const PolarGrid& grid,
@@ -38,13 +54,12 @@ PolarAdvection::PolarAdvection(Runtime& runtime, Interpolation scheme, const Pol
       largest_(largest),
       stops_at_walls_(stops_at_walls),
       stages_(largest.at_once) {
-  const PlaneSweep sweep = plan_.bind(nullptr, largest.layers, largest.planes, largest.blocks);
-  runtime.reserve_scratch(cpu_plane_scratch(sweep),
-                          largest.is_one_task() ? cuda_plane_scratch(sweep) : 0);
+  runtime.reserve_scratch(largest.cpu_scratch(plan_), largest.cuda_scratch(plan_));
   const StageSizes sizes = stage_sizes(plan_, largest);
   for (Stages& stages : stages_) {
     for (int block = 0; block < largest.blocks; ++block) {
       stages.feet.emplace_back(sizes.feet);
+      stages.sums.emplace_back(sizes.sums);
       if (largest.is_one_task()) continue;
       stages.rows.emplace_back(sizes.rows);
       stages.columns.emplace_back(sizes.columns);
@@ -52,15 +67,41 @@ PolarAdvection::PolarAdvection(Runtime& runtime, Interpolation scheme, const Pol
   }
 }
 
+PlaneBlock PolarAdvection::planes_of(std::span<const Block> slab, int block,
+                                     int first_plane) const {
+  const int blocks = largest_.blocks;
+  const std::int64_t plane = plan_.bind(nullptr, 1, 1, blocks).grid.plane();
+  const int layers = blocks > 1 ? 1 : static_cast<int>(slab[0].shape.batch / plane);
+  return {plan_, slab[block].shape, layers, blocks, block, first_plane};
+}
+
+void PolarAdvection::weigh(std::span<const Block> slab, Buffer& flow, int first_plane,
+                           const Buffers& references, Weighing weighing, Stages& stages) {
+  const int blocks = largest_.blocks;
+  for (int block = 0; block < blocks; ++block) {
+    runtime_.submit(slab[block].options, WeighPlanes{planes_of(slab, block, first_plane), weighing},
+                    slab[block].tiles, flow, *references[block], stages.sums[block]);
+  }
+  for (int block = 0; weighing != Weighing::before && block < blocks; ++block) {
+    runtime_.submit(slab[block].options,
+                    BalancePlanes{planes_of(slab, block, first_plane), weighing},
+                    first_of(stages.sums, blocks), flow, *references[block], slab[block].tiles);
+  }
+}
+
+void PolarAdvection::restore_mass(std::span<const Block> plane, Buffer& flow,
+                                  const Buffers& earlier) {
+  weigh(plane, flow, 0, earlier, Weighing::only, stages_.front());
+}
+
 void PolarAdvection::submit(std::span<const Block> slab, Buffer& flow, double dt, Buffer& outside,
-                            int first_plane) {
+                            int first_plane, Buffer* profiles) {
   Stages& stages = stages_[calls_++ % stages_.size()];
   const int blocks = largest_.blocks;
   const PlaneSweep sweep = plan_.bind(nullptr, 1, 1, blocks);
-  const int layers = blocks > 1 ? 1 : static_cast<int>(slab[0].shape.batch / sweep.grid.plane());
-  const auto planes = [&](int block) {
-    return PlaneBlock{plan_, slab[block].shape, layers, blocks, block, first_plane};
-  };
+  const auto planes = [&](int block) { return planes_of(slab, block, first_plane); };
+  const int layers = planes(0).layers;
+  const Buffers references(profiles == nullptr ? 0 : blocks, profiles);
   for (int block = 0; block < blocks; ++block) {
     if (!slab[block].is_moved_here) continue;
     runtime_.submit(slab[block].options,
@@ -69,8 +110,9 @@ void PolarAdvection::submit(std::span<const Block> slab, Buffer& flow, double dt
   }
   if (largest_.is_one_task()) {
     return runtime_.submit(slab[0].options, SweepPolar{planes(0)}, slab[0].tiles, tables_,
-                           stages.feet[0], outside);
+                           stages.feet[0], outside, flow, references);
   }
+  if (profiles != nullptr) weigh(slab, flow, first_plane, references, Weighing::before, stages);
   for (int block = 0; block < blocks; ++block) {
     const Buffers opposite =
         sweep.ghosts > 0 && blocks > 1 ? slab[(block + blocks / 2) % blocks].tiles : Buffers();
@@ -87,6 +129,7 @@ void PolarAdvection::submit(std::span<const Block> slab, Buffer& flow, double dt
                     first_of(stages.columns, sweep.column_blocks()), stages.feet[block], outside,
                     slab[block].tiles);
   }
+  if (profiles != nullptr) weigh(slab, flow, first_plane, references, Weighing::after, stages);
 }
 
 }  // namespace vlasta

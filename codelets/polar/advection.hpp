@@ -20,6 +20,8 @@ struct PolarBatch {
   bool is_one_task() const { return fuses && blocks == 1; }
   /// The values in one call's buffers between tasks.
   std::size_t staged_size(const PlanePlan& plan) const;
+  std::size_t cpu_scratch(const PlanePlan& plan) const;
+  std::size_t cuda_scratch(const PlanePlan& plan) const;
 };
 
 /// Submits the (r, theta) advection of slabs: one task for whole planes, or else one for each stage
@@ -37,9 +39,13 @@ class PolarAdvection {
   PolarAdvection(Runtime& runtime, Interpolation scheme, const PolarGrid& grid,
                  const PolarBatch& largest, bool stops_at_walls);
 
-  /// `outside` has two values a plane, from `first_plane` on, for feet beyond the walls.
+  /// `outside` has two values a plane, from `first_plane` on, for feet beyond the walls. With
+  /// `profiles`, which has an equilibrium over r for each, every plane is balanced (see
+  /// balance.hpp).
   void submit(std::span<const Block> slab, Buffer& flow, double dt, Buffer& outside,
-              int first_plane);
+              int first_plane, Buffer* profiles = nullptr);
+  /// Gives a lone plane the mass of its `earlier` state, which has a tile for each block.
+  void restore_mass(std::span<const Block> plane, Buffer& flow, const Buffers& earlier);
 
  private:
   /// What lies between the tasks of one call, by block. Calls take these in turns.
@@ -47,7 +53,13 @@ class PolarAdvection {
     std::deque<Buffer> feet;
     std::deque<Buffer> rows;
     std::deque<Buffer> columns;
+    std::deque<Buffer> sums;
   };
+
+  PlaneBlock planes_of(std::span<const Block> slab, int block, int first_plane) const;
+  /// With a reference for each block. But before an advection, it then balances the planes.
+  void weigh(std::span<const Block> slab, Buffer& flow, int first_plane, const Buffers& references,
+             Weighing weighing, Stages& stages);
 
   Runtime& runtime_;
   PlanePlan plan_;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "codelets/polar/plane_sweep.hpp"
+#include "codelets/polar/balance.hpp"
 #include "runtime/access.hpp"
 
 namespace vlasta {
@@ -22,6 +22,19 @@ struct PlaneBlock {
   PlaneFeet feet_in(In feet, In outside) const {
     return {feet.data(), feet.data() + shape.batch, outside.data() + 2L * first_plane};
   }
+  const double* own_profiles(In profiles) const {
+    return profiles.data() + std::int64_t{first_plane} * bind(nullptr).grid.radii;
+  }
+  const double* psi_in(In flow) const {
+    const PlaneSweep sweep = bind(nullptr);
+    return flow.data() + flow.size() / flow_parts * stream_function +
+           std::int64_t{sweep.rows(block).begin} * sweep.grid.radii;
+  }
+  PlaneBalance balance(In flow, In reference, bool has_profiles) const {
+    const PlaneSweep sweep = bind(nullptr);
+    return {sweep.grid,  layers, sweep.rows(block).size(), psi_in(flow), own_profiles(reference),
+            has_profiles};
+  }
 };
 
 inline LineBlocks line_blocks(const Many<In>& buffers) {
@@ -30,6 +43,7 @@ inline LineBlocks line_blocks(const Many<In>& buffers) {
   return blocks;
 }
 
+/// With `profiles`, it also balances each plane.
 struct SweepPolar {
   static constexpr const char* name = "sweep_polar";
   PlaneBlock planes;
@@ -37,9 +51,13 @@ struct SweepPolar {
   double bytes() const { return 6 * planes.shape.bytes(); }
 
   template <class Device>
-  void run(Device& device, Many<InOut> tiles, In tables, In feet, In outside) const {
-    sweep_planes(device, planes.bind(tables.data()), planes.feet_in(feet, outside),
-                 planes.shape.of(tiles));
+  void run(Device& device, Many<InOut> tiles, In tables, In feet, In outside, In flow,
+           Many<In> profiles) const {
+    const PlaneSweep sweep = planes.bind(tables.data());
+    const Strip f = planes.shape.of(tiles);
+    if (profiles.size() == 0) return sweep_planes(device, sweep, planes.feet_in(feet, outside), f);
+    sweep_and_balance(device, sweep, planes.feet_in(feet, outside), f, planes.psi_in(flow),
+                      planes.own_profiles(profiles[0]));
   }
 };
 
@@ -80,6 +98,34 @@ struct InterpolatePolar {
   void run(Device& device, Many<In> columns, In feet, In outside, Many<InOut> tiles) const {
     interpolate_planes(device, planes.bind(nullptr), planes.block, line_blocks(columns),
                        planes.feet_in(feet, outside), planes.shape.of(tiles));
+  }
+};
+
+struct WeighPlanes {
+  static constexpr const char* name = "reduction_planes";
+  PlaneBlock planes;
+  Weighing weighing;
+
+  double bytes() const { return planes.shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<In> tiles, In flow, In reference, InOut sums) const {
+    planes.balance(flow, reference, weighing != Weighing::only)
+        .weigh(device, planes.shape.of(tiles), weighing, sums.data());
+  }
+};
+
+struct BalancePlanes {
+  static constexpr const char* name = "interpolation_balance";
+  PlaneBlock planes;
+  Weighing weighing;
+
+  double bytes() const { return 2 * planes.shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<In> sums, In flow, In reference, Many<InOut> tiles) const {
+    planes.balance(flow, reference, weighing != Weighing::only)
+        .restore(device, planes.shape.of(tiles), line_blocks(sums), sums.size());
   }
 };
 

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "codelets/common/for_each.hpp"
+#include "codelets/interpolation/stencil.hpp"
 #include "codelets/polar/grid.hpp"
+#include "codelets/spline/clamped.hpp"
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
@@ -73,19 +75,33 @@ struct TraceFeet {
     return {at[0], at[layers * grid.plane()]};
   }
 
-  /// Linear both ways. `radial` lies between the walls.
+  /// Cubic both ways: a linear one errs in the flow's gradient, and so compresses the plane by as
+  /// much as the waves transport. `radial` lies between the walls.
   VLASTA_FORMULA Pair flow_at(const double* plane, double radial, double poloidal) const {
+    constexpr int taps = 4;
     poloidal = in_one_turn(poloidal);
-    const int ring = radial < grid.radii - 1 ? static_cast<int>(radial) : grid.radii - 2;
+    const Foot ring = clamped_foot<taps>(radial, grid.radii);
     const int row = static_cast<int>(poloidal);
-    const auto blend = [](Pair low, Pair high, double share) {
-      return Pair{(1 - share) * low.radial + share * high.radial,
-                  (1 - share) * low.poloidal + share * high.poloidal};
+    double across[taps];
+    double around[taps];
+    lagrange_weights<taps, 1>(ring.fraction, across);
+    lagrange_weights<taps, 1>(poloidal - row, around);
+    double sums[2][taps] = {};
+    VLASTA_UNROLL
+    for (int step = 0; step < taps; ++step) {
+      int at = row + step - 1;
+      at += at < 0 ? grid.angles : (at < grid.angles ? 0 : -grid.angles);
+      VLASTA_UNROLL
+      for (int tap = 0; tap < taps; ++tap) {
+        const Pair node = flow_at_node(plane + tap, ring.cell - 1, at);
+        sums[0][tap] += around[step] * node.radial;
+        sums[1][tap] += around[step] * node.poloidal;
+      }
+    }
+    const auto across_of = [&](const double* sum) {
+      return (across[0] * sum[0] + across[2] * sum[2]) + (across[1] * sum[1] + across[3] * sum[3]);
     };
-    const auto on_row = [&](int at) {
-      return blend(flow_at_node(plane, ring, at), flow_at_node(plane, ring + 1, at), radial - ring);
-    };
-    return blend(on_row(row), on_row(row + 1 < grid.angles ? row + 1 : 0), poloidal - row);
+    return {across_of(sums[0]), across_of(sums[1])};
   }
 
   VLASTA_FORMULA Pair step_round(const double* plane, int ring, int row) const {

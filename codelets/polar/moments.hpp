@@ -84,21 +84,26 @@ struct SumSlab {
   }
 };
 
-/// For each layer, profiles hold an array over r of each slab sum, and of these. All are summed
-/// over theta and mu, but for the rate: the most cells that the flow crosses in unit time.
-enum Profile { heat_flow = slab_sums, crossing_rate, profile_count };
-
-template <class Value>
-VLASTA_FORMULA Value larger(const Value& left, const Value& right) {
-  return left < right ? right : left;
-}
+/// For each layer, profiles hold an array over r of each slab sum, and of these. Most are summed
+/// over theta and mu. The deficits are minus the least over theta of the first two slab sums.
+/// A strain is the size of the gradient of the first ring's flow, from one radius to the next. The
+/// rate is the most cells that the flow crosses in unit time.
+enum Profile {
+  heat_flow = slab_sums,
+  density_deficit,
+  energy_deficit,
+  strain_squared,
+  strain_to_the_fourth,
+  crossing_rate,
+  profile_count
+};
 
 struct AddRing {
   PolarGrid grid;
   int layers;
   double mu;
   double weight;
-  double velocity_step;  ///< 0 for no rate.
+  double velocity_step;  ///< 0 for the strain instead of the rate.
   bool accumulates;
   const double* radii;
   const double* sums;
@@ -109,8 +114,10 @@ struct AddRing {
   VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t ring) const {
     const std::int64_t part = layers * grid.plane();
     double* own = profiles + layer * profile_count * grid.radii + ring;
-    const Value arc = grid.angle_step() * fetch<Value>(radii + ring);
+    const Value curvature = 1.0 / fetch<Value>(radii + ring);
+    const Value by_arc = curvature / grid.angle_step();
     Value total[profile_count] = {};
+    total[density_deficit] = total[energy_deficit] = Value{} - 1e300;
     for (int row = 0; row < grid.angles; ++row) {
       const std::int64_t node = (layer * grid.angles + row) * grid.radii + ring;
       const auto of = [&](const double* arrays, int kind) {
@@ -120,11 +127,28 @@ struct AddRing {
       for (int kind = 0; kind < slab_sums; ++kind) total[kind] += of(sums, kind);
       total[heat_flow] +=
           (0.5 * of(sums, sum_of_speed_squared) + mu * of(sums, sum_of_f)) * of(flow, radial_flow);
-      if (velocity_step == 0) continue;
-      const auto size = [&](int kind) { return larger<Value>(of(flow, kind), -of(flow, kind)); };
-      total[crossing_rate] = larger<Value>(
-          total[crossing_rate], size(radial_flow) / grid.spacing + size(poloidal_flow) / arc +
-                                    size(parallel_field) / velocity_step);
+      total[density_deficit] = larger<Value>(total[density_deficit], -of(sums, sum_of_f));
+      total[energy_deficit] = larger<Value>(total[energy_deficit], -of(sums, sum_of_speed_squared));
+      if (velocity_step > 0) {
+        const auto size = [&](int kind) { return larger<Value>(of(flow, kind), -of(flow, kind)); };
+        total[crossing_rate] = larger<Value>(
+            total[crossing_rate], size(radial_flow) / grid.spacing + size(poloidal_flow) * by_arc +
+                                      size(parallel_field) / velocity_step);
+      } else if (!accumulates) {
+        // At the ends of r this means nothing: at the last it reads on into the next row.
+        const auto outwards = [&](int kind) {
+          return (of(flow + 1, kind) - of(flow, kind)) * (1 / grid.spacing);
+        };
+        const double* next_row =
+            flow + (row + 1 < grid.angles ? 1 : -row) * std::int64_t{grid.radii};
+        const Value turning = (of(next_row, radial_flow) - of(flow, radial_flow)) * by_arc -
+                              of(flow, poloidal_flow) * curvature;
+        // The flow has no divergence, which gives the fourth derivative.
+        const Value square = 2.0 * outwards(radial_flow) * outwards(radial_flow) +
+                             outwards(poloidal_flow) * outwards(poloidal_flow) + turning * turning;
+        total[strain_squared] += square;
+        total[strain_to_the_fourth] += square * square;
+      }
     }
     VLASTA_UNROLL
     for (int kind = 0; kind < profile_count; ++kind) {

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "codelets/fft/batch.hpp"
+#include "codelets/interpolation/scheme.hpp"
 #include "codelets/polar_field/pointwise.hpp"
 #include "codelets/polar_field/radial_system.hpp"
 #include "runtime/range.hpp"
@@ -29,6 +31,9 @@ struct PolarProblem {
   /// Otherwise theta and z are spectral, and r is one-sided at the walls.
   bool takes_differences = false;
   std::vector<Ring> rings;
+  /// With it, theta takes the slope of this interpolant instead. The flow then has no divergence as
+  /// that interpolation sees it, however sharp the density.
+  std::optional<Interpolation> slope_in_theta = {};
 };
 
 /// The three stages of a solve. The first and the last take a slab of layers, and the second a

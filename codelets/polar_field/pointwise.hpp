@@ -131,6 +131,7 @@ struct MakeFlow {
     own[radial_flow * part] = grid.radius(ring) > 0 ? -along_theta[start + ring] / grid.radius(ring)
                                                     : -slope(along_theta);
     own[poloidal_flow * part] = slope(potential);
+    own[stream_function * part] = potential[start + ring];
     if (along_z != nullptr) own[parallel_field * part] = -along_z[start + ring];
   }
 };

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "codelets/interpolation/stencil.hpp"
 #include "codelets/polar_field/kernel.hpp"
 
 namespace vlasta {
@@ -12,6 +13,20 @@ double wavenumber(int wave, int points, double length, bool takes_differences) {
   const double phase = 2 * std::numbers::pi * (2 * wave > points ? wave - points : wave) / points;
   return (takes_differences ? (8 * std::sin(phase) - std::sin(2 * phase)) / 6 : phase) * points /
          length;
+}
+
+/// The same for the slope at the nodes of an interpolant over one turn.
+double interpolated_wavenumber(int wave, int points, Interpolation scheme) {
+  constexpr double shift = 1e-7;
+  const double cell = 2 * std::numbers::pi / points;
+  double sine = 0;
+  double cosine = 0;
+  with_taps(scheme, [&]<int Taps>() {
+    const auto stencil = make_stencil<Taps>(scheme, {0, shift});
+    sine = stencil.apply([&](int tap) { return std::sin(wave * cell * (stencil.offset + tap)); });
+    cosine = stencil.apply([&](int tap) { return std::cos(wave * cell * (stencil.offset + tap)); });
+  });
+  return 2 * wave == points ? 0 : sine / (cosine * shift * cell);
 }
 
 /// Fourth order, over the nodes from `first_slope_node` on.
@@ -56,7 +71,9 @@ void PolarFieldKernel::tabulate() {
   at_.along_theta = tables_.size();
   for (int wave = 0; wave <= grid.angles / 2; ++wave)
     tables_.push_back(
-        wavenumber(wave, grid.angles, 2 * std::numbers::pi, problem_.takes_differences));
+        problem_.slope_in_theta
+            ? interpolated_wavenumber(wave, grid.angles, *problem_.slope_in_theta)
+            : wavenumber(wave, grid.angles, 2 * std::numbers::pi, problem_.takes_differences));
   at_.along_z = tables_.size();
   for (int wave = 0; wave < problem_.layers; ++wave)
     tables_.push_back(

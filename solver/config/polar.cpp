@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "codelets/difference/morinishi.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/config/polar.hpp"
 #include "solver/config/sections.hpp"
@@ -67,12 +66,6 @@ void check_differences(const Setting& root, const Config& config) {
             "finite differences need an inner wall; give grid.r a min above 0, or use "
             "\"semi-lagrangian\"");
   }
-  const double limit = longest_difference_step(streaming_rate(config));
-  if (config.time.dt <= limit) return;
-  root.required("time").required("dt").refuse(fmt::format(
-      "past the stability limit of finite differences, which streaming along z alone sets at "
-      "{:.4g}; lower it, or use scheme.advection = \"semi-lagrangian\"",
-      limit));
 }
 
 void read_polar_scheme(const Setting& root, Config& config, PolarConfig& polar) {
@@ -154,37 +147,27 @@ OutputOffer read_polar_case(const Setting& root, Config& config) {
   return offer;
 }
 
-}  // namespace
-
-double streaming_rate(const Config& config) {
-  const Axis& speed = config.species[0].velocity_axes[0];
-  const Axis& z = config.space_axes[2];
-  // On one or two layers the differences cancel.
-  return z.points > 2 ? std::max(-speed.min, speed.node(speed.points - 1)) / z.spacing() : 0;
+Names polar_checks() {
+  return {"time_step",     "space_resolution", "velocity_resolution", "velocity_edge",
+          "mu_resolution", "negative_start",   "negative_density",    "negative_temperature",
+          "outflow",       "energy_balance"};
 }
 
+}  // namespace
+
 ModelReader guiding_centre_reader() {
-  return {ModelName::guiding_centre,
-          "guiding-centre",
-          {"initial", "field"},
-          {"r", "theta"},
-          read_polar_case};
+  return {ModelName::guiding_centre, "guiding-centre", {"initial", "field"}, {"r", "theta"},
+          read_polar_case,           polar_checks()};
 }
 
 ModelReader drift_kinetic_reader() {
-  return {ModelName::drift_kinetic,
-          "drift-kinetic",
-          {"profiles", "initial", "field"},
-          {"r", "theta", "z", "v"},
-          read_polar_case};
+  return {ModelName::drift_kinetic, "drift-kinetic", {"profiles", "initial", "field"},
+          {"r", "theta", "z", "v"}, read_polar_case, polar_checks()};
 }
 
 ModelReader gyrokinetic_reader() {
-  return {ModelName::gyrokinetic,
-          "gyrokinetic",
-          {"profiles", "initial", "field"},
-          {"r", "theta", "z", "v", "mu"},
-          read_polar_case};
+  return {ModelName::gyrokinetic,         "gyrokinetic",   {"profiles", "initial", "field"},
+          {"r", "theta", "z", "v", "mu"}, read_polar_case, polar_checks()};
 }
 
 }  // namespace vlasta

@@ -25,7 +25,4 @@ struct PolarConfig {
   PolarScheme advection = PolarScheme::semi_lagrangian;
 };
 
-/// The cells along z that the fastest ions cross in unit time.
-double streaming_rate(const Config& config);
-
 }  // namespace vlasta

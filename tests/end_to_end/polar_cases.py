@@ -28,6 +28,7 @@ def ions(r=13, theta=10, z=6, v=11):
         "initial.perturbation": "0.4*exp(-(r - 7)^2/12)*(cos(2*theta + z/R) + sin(theta + v/3))",
         "time.dt": 0.4,
         "output.modes": [[2, 1], [-1, 0], [0, 0]],
+        "checks.allow": ["velocity_resolution", "velocity_edge", "mu_resolution"],
     }
 
 

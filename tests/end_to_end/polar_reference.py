@@ -32,6 +32,15 @@ def periodic_cardinal(size, positions):
     return spline @ np.linalg.inv(band(size, np.array([1, 4, 1]) / 6, True))
 
 
+def cubic(size, positions, periodic):
+    """The weights of the polynomial through the four nearest nodes."""
+    first = np.floor(positions).astype(int) - 1
+    first = first if periodic else np.clip(first, 0, size - 4)
+    powers = (positions - first)[..., None] ** np.arange(4)
+    weights = powers @ np.linalg.inv(np.vander(np.arange(4), increasing=True))
+    return np.einsum("...k,...kn", weights, np.eye(size)[(first[..., None] + np.arange(4)) % size])
+
+
 class Cylinder:
     """With the profiles of itg.toml. Arrays are (mu, v, z, theta, r)."""
 
@@ -109,10 +118,11 @@ class Cylinder:
             -self.around(psi, 3, self.dtheta) / self.r,
             self.outwards(psi),
             -self.around(psi, 2, self.dz),
+            psi,
         )
 
     def rate(self, f):
-        radial, poloidal, parallel = self.flow(f)
+        radial, poloidal, parallel, _ = self.flow(f)
         axes = (
             (self.r * radial, 4, self.h, "reflect"),
             (poloidal, 3, self.dtheta, "wrap"),
@@ -152,9 +162,8 @@ class Cylinder:
         rings, rows = np.arange(len(self.r)), np.arange(len(self.theta))[:, None]
         ring = np.clip(rings - dt / 2 * radial / self.h, 0, rings[-1])
         row = rows - dt / 2 * poloidal / (self.r * self.dtheta)
-        across = np.maximum(1 - np.abs(ring[..., None] - rings), 0)
         turn = len(self.theta)
-        around = np.maximum(1 - np.abs((row[..., None] - rows.T + turn / 2) % turn - turn / 2), 0)
+        across, around = cubic(len(rings), ring, False), cubic(turn, row, True)
         radial, poloidal = (
             np.einsum("mztra,mztrb,mzab->mztr", around, across, u) for u in (radial, poloidal)
         )
@@ -165,20 +174,40 @@ class Cylinder:
         moved = np.where(ring[:, None] < -1e-12, self.equilibrium[..., :1], moved)
         return np.where(ring[:, None] > rings[-1] + 1e-12, self.equilibrium[..., -1:], moved)
 
+    def balanced(self, before, after, psi):
+        """With each plane's integrals of f and psi f as they were before."""
+        size = np.abs(after - self.equilibrium)
+        shapes = np.stack([1 + 0 * psi, psi], axis=-1)
+        matrix = np.einsum("r,mvztr,mvztri,mvztrj->mvzij", self.areas(), size, shapes, shapes)
+        matrix[..., 1, 1] *= 1 + 1e-6
+        excess = np.einsum("r,mvztr,mvztri->mvzi", self.areas(), after - before, shapes)
+        shares = np.linalg.solve(matrix, excess[..., None])[..., 0]
+        return after - size * np.einsum("mvzi,mvztri->mvztr", shares, shapes)
+
+    def drift_frequency(self):
+        r, densities = self.r[1:-1], self.equilibrium.sum(axis=1) * self.dv
+        across = np.arange(1, (len(self.theta) + 1) // 2)[:, None] / r
+        slopes = (densities[:, 0, :, 2:] - densities[:, 0, :, :-2]) / (2 * self.h)
+        pade = 1 + self.mu[:, None, None] * across**2 / 2
+        drive = across * np.tensordot(self.weights, slopes / pade**2, 1)
+        return np.abs(drive / (self.density(r) * (1 / self.temperature[1:-1] + across**2))).max()
+
     def step(self, f, dt):
         if self.differences:
             return self.runge_kutta(f, dt)
         drifted = self.drift(f, dt / 2)
-        flow = self.flow(self.swirl(drifted, self.flow(f), dt / 2))
-        f = self.swirl(self.kick(drifted, flow, dt / 2), flow, dt)
+        reach = 1 / 2 + (self.drift_frequency() * dt) ** 2 / 8
+        flow = self.flow(self.swirl(drifted, self.flow(f), reach * dt))
+        kicked = self.kick(drifted, flow, dt / 2)
+        f = self.balanced(kicked, self.swirl(kicked, flow, dt), flow[3])
         return self.drift(self.kick(f, flow, dt / 2), dt / 2)
+
+    def areas(self):
+        return self.r * self.h * np.where(np.arange(len(self.r)) % (len(self.r) - 1) == 0, 0.5, 1)
 
     def integral(self, values):
         """Over space, of an array over (z, theta, r)."""
-        weights = (
-            self.r * self.h * np.where(np.arange(len(self.r)) % (len(self.r) - 1) == 0, 0.5, 1)
-        )
-        return (values * weights).sum() * self.dtheta * self.dz
+        return (values * self.areas()).sum() * self.dtheta * self.dz
 
     def moment(self, values):
         return np.tensordot(self.weights, values.sum(axis=1), 1) * self.dv

@@ -18,6 +18,8 @@ CASES = {name: (name, {}, GPU, 1) for name in ROUGH} | {
         GPU | {"runtime.gpu_memory_mib": 64},
         1,
     ),
+    "disc in blocks": ("disc", {}, GPU | blocks(4), 1),
+    "substeps": ("drift-kinetic", {"time.dt": 1}, GPU, 1),
     "ranks": ("drift-kinetic", {}, GPU, 2),
     "differences on ranks": ("differences", {}, GPU, 2),
     "disc on ranks": ("disc", {}, GPU, 2),

@@ -47,8 +47,11 @@ def test_against_numpy(vlasta, rings, differences):
     np.testing.assert_allclose(
         f, model.equilibrium * (1 + 0.4 * np.exp(-((model.r - 7) ** 2) / 12) * waves), 1e-12
     )
-    for _ in range(3):
-        f = model.step(f, 0.4)
+    # Sound at this R needs two substeps, unless they are of fourth order.
+    substeps = 1 if differences else 2
+    assert list(result.diagnostics()["substeps"]) == [0] + 3 * [substeps]
+    for _ in range(3 * substeps):
+        f = model.step(f, 0.4 / substeps)
     np.testing.assert_allclose(last["ions/f"].reshape(f.shape), f, atol=1e-10, rtol=0)
     phi = model.potential(f)
     np.testing.assert_allclose(last["phi"], phi, atol=1e-10)

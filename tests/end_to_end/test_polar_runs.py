@@ -25,10 +25,12 @@ def test_any_tiles(vlasta, whole, name, cut):
 
 
 def test_each_stage_of_a_block_of_lines_is_a_task(vlasta):
-    summary = run_rough(vlasta, "drift-kinetic", blocks(18, fuse=False)).summary()
-    counts = {name: count["cpu"] for name, count in summary["tasks"].items()}
+    result = run_rough(vlasta, "drift-kinetic", blocks(18, fuse=False))
+    counts = {name: count["cpu"] for name, count in result.summary()["tasks"].items()}
+    substeps = result.diagnostics()["substeps"].sum()
+    assert counts["reduction_planes"] == 2 * counts["interpolation_balance"] == 2 * 18 * substeps
     for stage in ("displacement_polar", "spline_radial", "spline_poloidal", "interpolation_polar"):
-        assert counts[stage] == STEPS * (18 + 6)  # The 6 layers' densities predict the field.
+        assert counts[stage] == substeps * (18 + 6)  # The 6 layers' densities predict the field.
     assert not [name for name in counts if name.startswith("sweep")]
 
 
@@ -49,8 +51,10 @@ def test_ranks(vlasta, whole, name, ranks, settings):
 
 @pytest.mark.parametrize("name", ["drift-kinetic", "differences"])
 def test_more_ranks_than_velocities(vlasta, name):
-    alone = run_rough(vlasta, name, points(v=2), output="alone")
-    assert_same_state(run_rough(vlasta, name, points(v=2), ranks=3), alone)
+    waived = ["negative_density", "negative_temperature", "outflow", "energy_balance"]
+    settings = points(v=2) | {"checks.allow": ions()["checks.allow"] + waived}
+    alone = run_rough(vlasta, name, settings, output="alone")
+    assert_same_state(run_rough(vlasta, name, settings, ranks=3), alone)
 
 
 def test_every_policy(vlasta, whole):
@@ -106,7 +110,6 @@ REFUSED = [
     ({"scheme.interpolation": "lagrange9", "grid.r.points": 8}, "at least 10 points"),
     ({"initial.perturbation": "log(v)"}, "not finite"),
     (DIFFERENCES | {"grid.r.min": 0}, "need an inner wall"),
-    (DIFFERENCES | {"time.dt": 1}, "time.dt: past the stability limit"),
     (DIFFERENCES | {"runtime.exchange": "transpose"}, 'only "halo"'),
 ]
 
@@ -122,31 +125,12 @@ def test_refusals(vlasta, settings, message):
     )
 
 
-def test_a_flow_that_is_too_fast_for_differences_from_the_start(vlasta):
-    settings = {"constants.R": 1000, "time.dt": 50}
-    result = run_rough(vlasta, "differences", settings, status=2)
-    assert "stability limit of finite differences, which the flow at t = 0" in result.error()
-    assert not result.folder.exists()
-
-
-@pytest.mark.parametrize("ranks", [1, 2])
-def test_a_flow_that_grows_too_fast_for_differences(vlasta, ranks):
-    settings = (
-        DIFFERENCES | points(r=16, theta=24, z=4, v=16) | {"constants.epsilon": 1e-3, "time.dt": 60}
-    )
-    result = vlasta.run("itg.toml", settings, status=1, ranks=ranks)
-    time = float(re.search(r"stability limit .* the flow at t = (\S+)", result.error())[1])
-    rows = result.diagnostics()
-    assert rows["time"][-1] == time > 0
-    np.testing.assert_allclose(rows["l2_norm"], rows["l2_norm"][0], 1e-4)
-
-
 @pytest.mark.parametrize(
     ("config", "settings", "expected"),
     [
         (
             "diocotron.toml",
-            points(r=37, theta=64) | {"initial.density": "(r > 4)*(1 + 1e-9*cos(21*theta))"},
+            points(r=37, theta=128) | {"initial.density": "(r > 4)*(1 + 1e-9*cos(21*theta))"},
             [[m] for m in [*range(1, 17), 21]],
         ),
         (

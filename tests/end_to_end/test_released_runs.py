@@ -26,7 +26,7 @@ TOLERANCES = {
     "finite-difference": OTHER_NUMERICS,
     "sheath": OTHER_NUMERICS,
     "inflow": OTHER_NUMERICS,
-    "guiding-centre": OTHER_NUMERICS,
+    "guiding-centre": 0.03,  # Version 0.1 took the flow linearly between this case's 24 angles.
     "drift-kinetic": OTHER_NUMERICS,
     "gyrokinetic": OTHER_NUMERICS,
 }

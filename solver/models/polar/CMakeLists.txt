@@ -8,5 +8,8 @@ target_sources(vlasta_models PRIVATE
   polar_model.cpp
   record.cpp
   semi_lagrangian.cpp
+  soundness.cpp
+  substeps.cpp
   tiling.cpp
+  watch.cpp
 )

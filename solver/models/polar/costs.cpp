@@ -3,6 +3,7 @@
 #include "codelets/polar/moments.hpp"
 #include "solver/models/ledger.hpp"
 #include "solver/models/polar/geometry.hpp"
+#include "solver/models/polar/substeps.hpp"
 
 namespace vlasta {
 namespace {
@@ -29,6 +30,10 @@ class PolarLedger {
       add_splitting();
     }
     add_field(geometry_.takes_differences ? RungeKuttaStage::count : 2);
+    const double substeps = fewest_substeps(config_, geometry_);
+    costs().tasks = static_cast<int>(std::min(costs().tasks * substeps, 1e9));
+    costs().memory_traffic_bytes *= substeps;
+    costs().sent_bytes *= substeps;
     return costs();
   }
 
@@ -55,15 +60,14 @@ class PolarLedger {
         (ring_bytes() + value_bytes * (int{slab_sums} + flow_parts) * nodes_);
     costs().tasks +=
         solves * (calls() * (partners > 0 ? 3 : 2) + cuts_.count() + cuts_.wave_blocks) +
-        cuts_.count() + 1;
+        cuts_.count() + 2;
   }
 
   void add_advection(int planes, int blocks, int times) {
     const PlanePlan plan(config_.scheme.interpolation, geometry_.grid);
     const PolarBatch batch = cuts_.batch(planes, blocks, calls());
     const PlaneSweep sweep = plan.bind(nullptr, batch.layers, batch.planes, blocks);
-    ledger_.reserve_scratch(cpu_plane_scratch(sweep),
-                            batch.is_one_task() ? cuda_plane_scratch(sweep) : 0);
+    ledger_.reserve_scratch(batch.cpu_scratch(plan), batch.cuda_scratch(plan));
     costs().small_bytes +=
         value_bytes * batch.at_once * static_cast<double>(batch.staged_size(plan));
     costs().memory_traffic_bytes += times * geometry_.rings() * 2 * value_bytes * nodes_ *
@@ -75,7 +79,7 @@ class PolarLedger {
   void add_guiding_centres() {
     costs().tile_bytes = costs().largest_task_bytes = 2 * ring_bytes();
     costs().sent_bytes = 2 * ring_bytes() * (plan_.ranks - 1) / plan_.ranks;
-    costs().tasks = cuts_.line_blocks;
+    costs().tasks = 4 * cuts_.line_blocks;  // Two copies, a weighing and the balance.
     add_advection(1, cuts_.line_blocks, 2);
   }
 
@@ -89,6 +93,10 @@ class PolarLedger {
         std::max(costs().largest_task_bytes, ring_bytes() * cuts_.thickest / geometry_.layers);
     add_advection(planes_, cuts_.line_blocks, 1);
     add_advection(1, 1, 1);
+    if (cuts_.batch(planes_, cuts_.line_blocks, calls()).is_one_task()) return;
+    // Two weighings and the balance.
+    costs().tasks += 3 * calls() * cuts_.line_blocks;
+    costs().memory_traffic_bytes += 4 * geometry_.rings() * ring_bytes();
   }
 
   void add_differences() {

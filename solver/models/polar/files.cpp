@@ -11,6 +11,10 @@ ArrayLayout mode_count_layout() {
   return {"mode_count", "how many of the modes the run records", {}, {counting("count", 1)}};
 }
 
+ArrayLayout polar_history_layout(std::size_t size) {
+  return {"history", "what the substeps and the checks remember", {}, {counting("entry", size)}};
+}
+
 }  // namespace
 
 void keep_modes_of(ArrayReader& checkpoint, Config& config) {
@@ -46,12 +50,31 @@ void PolarModel::visit_state(int /*index*/, const StateVisitor& visitor) {
   }
 }
 
+std::array<double*, 5> PolarModel::history() {
+  return {&substeps_, &pace_of_flow_, &watch_.first_mass, &watch_.first_energy,
+          &watch_.largest_field_energy};
+}
+
+bool PolarModel::restore_history(ArrayReader& checkpoint) {
+  std::vector<double> values(history().size());
+  const ArrayLayout layout = polar_history_layout(values.size());
+  // Version 0.1 took no substeps.
+  substeps_ = 1;
+  if (!checkpoint.has(layout.path)) return false;
+  checkpoint.read(layout, whole_patch(layout, std::span(values)));
+  for (int index = 0; double* entry : history()) *entry = values[index++];
+  return true;
+}
+
 void PolarModel::save(ArrayWriter& checkpoint) {
+  WholeArray past{polar_history_layout(history().size()), {}};
+  for (const double* entry : history()) past.values.push_back(*entry);
   const WholeArray modes{mode_count_layout(), {static_cast<double>(config_.output.modes.size())}};
   checkpoint.declare(modes.layout);
+  checkpoint.declare(past.layout);
   declare_state(checkpoint);
   write_state(checkpoint);
-  write_from_root(runtime_.world(), checkpoint, {modes});
+  write_from_root(runtime_.world(), checkpoint, {modes, past});
 }
 
 WholeArray PolarModel::potential() {

@@ -17,7 +17,7 @@ class FiniteDifference final : public PolarModel {
   }
 
  private:
-  void advance(double dt) override {
+  void move_by(double dt) override {
     for (RungeKuttaStage stage{0, dt};; ++stage.index) {
       for (int ring = 0; ring < geometry().rings(); ++ring) {
         rings_[ring].submit(stage, velocities(), [&](int slab) {

@@ -90,6 +90,8 @@ PolarProblem field_problem(const Config& config, const PolarGeometry& geometry) 
                        polar.zonal_response,
                        geometry.takes_differences,
                        {}};
+  // Ions depart little from a smooth equilibrium, whose drive is best taken exactly.
+  if (!geometry.is_kinetic) problem.slope_in_theta = config.scheme.interpolation;
   for (int ring = 0; ring < geometry.rings(); ++ring) {
     problem.rings.push_back({geometry.mu.node(ring),
                              geometry.mu.weight(ring) * geometry.v.spacing(),

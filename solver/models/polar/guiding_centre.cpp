@@ -16,12 +16,16 @@ class GuidingCentre final : public PolarModel {
                    cuts().batch(1, cuts().line_blocks, 1), /*stops_at_walls=*/true) {}
 
  private:
-  void advance(double dt) override {
+  void move_by(double dt) override {
     copy(density_, predicted_);
     advect(predicted_, dt / 2);
     sum_moments(0, strips_of(predicted_));
     solve_field({});
+    copy(density_, predicted_);
     advect(density_, dt);
+    Buffers earlier;
+    for (const StateStrip& strip : strips_of(predicted_)) earlier.push_back(strip.tiles[0]);
+    advection_.restore_mass(blocks_of(density_), flow(0, 0), earlier);
   }
 
   TiledArray whole_plane() const {
@@ -41,12 +45,16 @@ class GuidingCentre final : public PolarModel {
                       to.row(block++, {0, 1}));
   }
 
-  void advect(const TiledArray& array, double dt) {
+  std::vector<PolarAdvection::Block> blocks_of(const TiledArray& array) const {
     std::vector<PolarAdvection::Block> blocks;
     for (int block = 0; const StateStrip& strip : strips_of(array))
       blocks.push_back(
           {strip.shape, strip.tiles, strip.options, mover_of(block++) == runtime_.world().rank()});
-    advection_.submit(blocks, flow(0, 0), dt, outside_, 0);
+    return blocks;
+  }
+
+  void advect(const TiledArray& array, double dt) {
+    advection_.submit(blocks_of(array), flow(0, 0), dt, outside_, 0);
     for (int block = 0; block < cuts().line_blocks; ++block) {
       for (int rank = 0; rank < runtime_.world().size(); ++rank) {
         if (rank != mover_of(block))

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
-#include "codelets/difference/morinishi.hpp"
 #include "solver/models/model_kind.hpp"
 #include "solver/models/polar/costs.hpp"
 #include "solver/models/polar/polar_model.hpp"
+#include "solver/models/polar/soundness.hpp"
+#include "solver/models/polar/substeps.hpp"
 #include "solver/models/polar/tiling.hpp"
 
 namespace vlasta {
@@ -22,13 +23,12 @@ class PolarKind final : public ModelKind {
     if (!geometry.is_kinetic) return {};
     std::vector notes{
         recurrence_note(config, "ions", {&config.space_axes[2], 1}, {&geometry.v, 1})};
-    if (geometry.takes_differences) {
-      notes.push_back(
-          {"stable step", fmt::format("dt up to {:.4g}, and less as the flow grows",
-                                      longest_difference_step(streaming_rate(config)))});
-    }
+    notes.push_back({"substeps", fmt::format("{:g} a step, and more as the flow grows",
+                                             fewest_substeps(config, geometry))});
     return notes;
   }
+
+  void check_soundness(const Config& config) const override { check_polar_start(config); }
 
   void keep_defaults_of(ArrayReader& checkpoint, Config& config) const override {
     keep_modes_of(checkpoint, config);

@@ -1,14 +1,15 @@
-#include <fmt/core.h>
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include "codelets/fill/join.hpp"
 #include "codelets/polar/moments.hpp"
-#include "solver/input_error.hpp"
+#include "solver/config/limits.hpp"
+#include "solver/models/distribution.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/host_fill.hpp"
 #include "solver/models/polar/polar_model.hpp"
+#include "solver/models/polar/substeps.hpp"
 
 namespace vlasta {
 
@@ -24,7 +25,9 @@ PolarModel::PolarModel(const ModelContext& context)
       log_(record_.size(),
            std::min(steps_a_page(),
                     static_cast<int>(divide_up<std::size_t>(1 << 20, record_.size()))),
-           [this](std::span<const double> record) { read_record(record); }) {
+           [this](std::span<const double> record) { read_record(record); }),
+      pace_of_waves_(pace_of_waves(config_, geometry_)),
+      gauges_{Buffer(record_.profiles_size()), Buffer(record_.profiles_size())} {
   const bool holds_planes =
       !geometry_.is_kinetic || !tiling().slow.blocks_of(runtime_.world().rank()).empty();
   for (const Range slab : cuts_.slabs) {
@@ -40,10 +43,12 @@ void PolarModel::start() {
   fill_together([&] {
     for (int ring = 0; ring < geometry_.rings(); ++ring) fill(ring);
   });
-  observe();
-  if (!geometry_.takes_differences) return;
-  log_.flush();
-  if (!instability_.empty()) throw InputError(fmt::format("{}: {}", config_.file, instability_));
+  observe(/*is_whole=*/true);
+  pace_of_flow_ = pace_of_flow(0);
+  // A flow that is not finite is reported as such, and waves that are too fast by their own check.
+  if (!std::isfinite(pace_of_flow_) || pace_of_flow_ <= pace_of_waves_) return;
+  if (const auto finding = too_many_substeps(config_, pace_of_flow_, "the initial flow"))
+    refuse_unsound(config_, "time_step", *finding);
 }
 
 void PolarModel::fill(int ring) {
@@ -66,7 +71,9 @@ void PolarModel::fill(int ring) {
 
 void PolarModel::restore(ArrayReader& checkpoint, std::int64_t step) {
   resume_at(next_row_ = step);
+  const bool has_history = restore_history(checkpoint);
   start_from(checkpoint);
+  if (!has_history) pace_of_flow_ = pace_of_flow(0);
 }
 
 void PolarModel::start_from(ArrayReader& source) {
@@ -74,13 +81,36 @@ void PolarModel::start_from(ArrayReader& source) {
   for (int ring = 0; ring < geometry_.rings(); ++ring) {
     for (const StateStrip& strip : strips_in_state(ring)) read_strip(source, layout, strip);
   }
-  observe();
+  observe(/*is_whole=*/true);
 }
 
 void PolarModel::step() {
   begin_step(step_ + 1);
-  advance(config_.time.dt);
-  observe();
+  substeps_ = 0;
+  for (double left = config_.time.dt; left > 0;) {
+    const int parts = parts_of(left);
+    move_by(left / parts);
+    left -= left / parts;
+    ++substeps_;
+    observe(/*is_whole=*/parts == 1);
+    pace_of_flow_ = pace_of_flow(1);
+  }
+  // The log lags by many steps. When these are long, a failed check must not wait for them.
+  if (substeps_ >= 8) log_.flush();
+}
+
+int PolarModel::parts_of(double left) {
+  // Once values are not finite, the step's row ends the run.
+  if (!std::isfinite(pace_of_flow_)) return 1;
+  const double pace = std::max(pace_of_waves_, pace_of_flow_);
+  if (const auto finding = too_many_substeps(config_, pace, "the flow"))
+    fail_check("time_step", step_, *finding);
+  return static_cast<int>(std::clamp(std::ceil(left * pace), 1.0, limits::substeps - substeps_));
+}
+
+double PolarModel::pace_of_flow(int back) {
+  const double pace = record_.pace(gauges_[(latest_gauge_ + back) % 2].read());
+  return strongest_on_any_rank(runtime_.world(), {&pace, 1});
 }
 
 void PolarModel::drain() {
@@ -91,12 +121,6 @@ void PolarModel::drain() {
 void PolarModel::finish() {
   runtime_.wait();
   log_.flush();
-  if (!instability_.empty()) throw std::runtime_error(instability_);
-}
-
-std::vector<Row> PolarModel::take_rows() {
-  if (rows_.empty() && !instability_.empty()) throw std::runtime_error(instability_);
-  return TaskModel::take_rows();
 }
 
 void PolarModel::sum_moments(int ring, const std::vector<StateStrip>& strips) {
@@ -131,9 +155,9 @@ void PolarModel::solve_field(PolarField::Wanted wanted) {
   field_.solve(densities, wanted);
 }
 
-void PolarModel::observe() {
+void PolarModel::observe(bool is_whole) {
   for (int ring = 0; ring < geometry_.rings(); ++ring) sum_moments(ring, strips(ring));
-  solve_field({.parallel_field = geometry_.takes_differences, .sums = true});
+  solve_field({.parallel_field = geometry_.takes_differences, .sums = is_whole});
   SumProfiles codelet{
       geometry_.grid, 0, {}, {}, geometry_.takes_differences ? geometry_.v.spacing() : 0};
   for (const PolarProblem::Ring& ring : field_.kernel().problem().rings) {
@@ -149,6 +173,11 @@ void PolarModel::observe() {
                     profiles_[slab]);
     pieces.push_back(&profiles_[slab]);
   }
+  latest_gauge_ = 1 - latest_gauge_;
+  runtime_.submit({"pace", -1, 1, plan_.small_tasks}, JoinRecord{0, record_.profiles_size()},
+                  pieces, gauges_[latest_gauge_]);
+  if (!is_whole) return;
+  unread_substeps_.push_back(substeps_);
   pieces.insert(pieces.end(), field_.sums().begin(), field_.sums().end());
   const StepLog::Slot slot = log_.next_slot();
   runtime_.submit({"diagnostics", -1, 1, plan_.small_tasks}, JoinRecord{slot.at, record_.size()},
@@ -156,16 +185,14 @@ void PolarModel::observe() {
 }
 
 void PolarModel::read_record(std::span<const double> record) {
-  if (!instability_.empty()) return;
-  const Row& row = rows_.emplace_back(record_.row(next_row_, record));
+  const PolarHealth health = record_.health(record);
+  const Row& row =
+      rows_.emplace_back(record_.row(next_row_, unread_substeps_.front(), health, record));
+  unread_substeps_.pop_front();
   is_finite_ = std::ranges::all_of(row, [](double value) { return std::isfinite(value); });
-  if (next_row_++ == config_.time.steps || !geometry_.takes_differences) return;
-  const double limit = record_.longest_step(record);
-  if (config_.time.dt <= limit) return;
-  instability_ = fmt::format(
-      "time.dt: {:g} is past the stability limit of finite differences, which the flow at t = {:g} "
-      "sets at {:.4g}; lower it, or use scheme.advection = \"semi-lagrangian\"",
-      config_.time.dt, row[0], limit);
+  for (const PolarWatch::Finding& finding : watch_.judge(geometry_, health))
+    fail_check(finding.check, next_row_, finding.text);
+  ++next_row_;
 }
 
 }  // namespace vlasta

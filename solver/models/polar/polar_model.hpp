@@ -1,13 +1,14 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "codelets/polar_field/field.hpp"
 #include "codelets/reduction/all_sum.hpp"
 #include "solver/models/polar/record.hpp"
+#include "solver/models/polar/watch.hpp"
 #include "solver/models/state_files.hpp"
 #include "solver/models/step_log.hpp"
 #include "solver/models/task_model.hpp"
@@ -15,7 +16,7 @@
 namespace vlasta {
 
 /// All of a polar model but the way that it moves f. Between steps f is at the whole step, and its
-/// field has been solved, so f alone makes a checkpoint.
+/// field has been solved, so f and a few numbers make a checkpoint.
 class PolarModel : public TaskModel {
  public:
   std::vector<Quantity> quantities() const final { return record_.quantities(); }
@@ -25,7 +26,6 @@ class PolarModel : public TaskModel {
   void step() final;
   void drain() final;
   void finish() final;
-  std::vector<Row> take_rows() final;
 
   std::vector<ArrayLayout> state_layouts() const final;
   void visit_state(int index, const StateVisitor& visitor) final;
@@ -36,8 +36,8 @@ class PolarModel : public TaskModel {
  protected:
   explicit PolarModel(const ModelContext& context);
 
-  /// Submits the move of f by one step, from the field of its start.
-  virtual void advance(double dt) = 0;
+  /// Submits the move of f by one substep, from the field of its start.
+  virtual void move_by(double dt) = 0;
   /// The tiles of one ring that this rank holds, a strip for each space block.
   virtual std::vector<StateStrip> strips(int ring) const = 0;
 
@@ -56,7 +56,16 @@ class PolarModel : public TaskModel {
  private:
   std::vector<StateStrip> strips_in_state(int ring) const;
   void fill(int ring);
-  void observe();
+  /// Solves the field of f, and sums its profiles. A whole step also goes into the log.
+  void observe(bool is_whole);
+  /// Waits for the profiles of the latest observation, or of one `back` from it.
+  double pace_of_flow(int back);
+  /// Into how many substeps to cut what is `left` of a step.
+  int parts_of(double left);
+  /// What a checkpoint holds beside f.
+  std::array<double*, 5> history();
+  /// False if there is none.
+  bool restore_history(ArrayReader& checkpoint);
   void read_record(std::span<const double> record);
   WholeArray potential();
 
@@ -71,7 +80,14 @@ class PolarModel : public TaskModel {
   StepLog log_;
   std::int64_t next_row_ = 0;
   bool is_finite_ = true;
-  std::string instability_;  ///< Why no later row can be trusted.
+  PolarWatch watch_;
+  std::deque<double> unread_substeps_;  ///< Of each step in the log.
+  double substeps_ = 0;                 ///< Of the current step.
+  double pace_of_waves_;
+  /// That of the flow a substep ago, so that the workers have a substep in hand while it is read.
+  double pace_of_flow_ = 0;
+  std::array<Buffer, 2> gauges_;  ///< The profiles of the last two observations.
+  int latest_gauge_ = 0;
 };
 
 /// Has `config` record the modes that the run of this checkpoint began with.

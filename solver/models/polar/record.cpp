@@ -3,10 +3,10 @@
 #include <numbers>
 #include <utility>
 
-#include "codelets/difference/morinishi.hpp"
 #include "codelets/polar/moments.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/polar/record.hpp"
+#include "solver/models/polar/substeps.hpp"
 
 namespace vlasta {
 
@@ -43,6 +43,7 @@ std::vector<Quantity> PolarRecord::quantities() const {
       {"mode_real", "real part of a Fourier amplitude of phi, the mean over r dr", {modes}});
   quantities.push_back({"mode_imag", "its imaginary part", {modes}});
   quantities.push_back({"mode_norm", "root mean square of that amplitude over r dr", {modes}});
+  quantities.push_back({"substeps", "how many substeps led to this step", {}});
   return quantities;
 }
 
@@ -102,36 +103,73 @@ void PolarRecord::append_modes(std::span<const double> record, Row& row) const {
   }
 }
 
-Row PolarRecord::row(std::int64_t step, std::span<const double> record) const {
-  const std::vector<double> density = profile(record, sum_of_f);
+PolarHealth::Lowest PolarRecord::lowest(std::span<const double> record, int sum,
+                                        int deficit) const {
+  const std::size_t radii = geometry_.grid.radii;
+  const std::vector<double> sums = profile(record, sum);
+  const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
+  PolarHealth::Lowest found;
+  for (std::size_t first = deficit * radii; first < profiles_size_;
+       first += profile_count * radii) {
+    for (int ring = 0; ring < geometry_.grid.radii; ++ring) {
+      const double share = -record[first + ring] * nodes / std::abs(sums[ring]);
+      if (share < found.share) found = {share, geometry_.grid.radius(ring)};
+    }
+  }
+  return found;
+}
+
+PolarHealth PolarRecord::health(std::span<const double> record) const {
   const double field_energy = 0.5 * over_waves(record, potential_charge, 0);
-  const double kinetic_energy = 0.5 * integral(profile(record, sum_of_speed_squared));
+  return {integral(profile(record, sum_of_f)), field_energy, field_energy + kinetic_energy(record),
+          lowest(record, sum_of_f, density_deficit),
+          lowest(record, sum_of_speed_squared, energy_deficit)};
+}
+
+double PolarRecord::kinetic_energy(std::span<const double> record) const {
+  return 0.5 * integral(profile(record, sum_of_speed_squared));
+}
+
+Row PolarRecord::row(std::int64_t step, double substeps, const PolarHealth& totals,
+                     std::span<const double> record) const {
   Row row{static_cast<double>(step) * config_.time.dt,
           std::sqrt(over_waves(record, potential_squared, 1)),
-          integral(density),
+          totals.mass,
           std::sqrt(integral(profile(record, sum_of_f_squared))),
-          field_energy,
-          field_energy + kinetic_energy};
+          totals.field_energy,
+          totals.total_energy};
   if (geometry_.is_kinetic) {
     const std::vector<double> flux = profile(record, heat_flow);
     const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
-    row.insert(row.end(),
-               {kinetic_energy, integral(flux) / integral(std::vector(flux.size(), nodes))});
+    row.insert(row.end(), {kinetic_energy(record),
+                           integral(flux) / integral(std::vector(flux.size(), nodes))});
     for (const double sum : flux) row.push_back(sum / nodes);
   } else {
-    row.push_back(integral(density, 2));
+    row.push_back(integral(profile(record, sum_of_f), 2));
   }
   append_modes(record, row);
+  row.push_back(substeps);
   return row;
 }
 
-double PolarRecord::longest_step(std::span<const double> record) const {
+double PolarRecord::pace(std::span<const double> record) const {
   const std::size_t radii = geometry_.grid.radii;
+  if (!geometry_.takes_differences) {
+    const auto off_the_ends = [&](int kind) {
+      std::vector<double> sums = profile(record, kind);
+      sums.front() = sums.back() = 0;
+      return integral(sums);
+    };
+    // Weighted by its own square, the strain heeds neither calm regions nor a few narrow cells.
+    const double squares = off_the_ends(strain_squared);
+    return squares > 0 ? pace_of_strain(std::sqrt(off_the_ends(strain_to_the_fourth) / squares))
+                       : 0;
+  }
   double rate = 0;
   for (std::size_t first = crossing_rate * radii; first < profiles_size_;
        first += profile_count * radii)
     rate = std::max(rate, std::ranges::max(record.subspan(first, radii)));
-  return longest_difference_step(rate + streaming_rate(config_));
+  return pace_of_crossing(config_, rate);
 }
 
 }  // namespace vlasta

@@ -8,6 +8,21 @@
 
 namespace vlasta {
 
+/// What the checks of a run look at in each step.
+struct PolarHealth {
+  /// The least value, as a share of the mean at its radius.
+  struct Lowest {
+    double share = 1;
+    double radius = 0;
+  };
+
+  double mass = 0;
+  double field_energy = 0;
+  double total_energy = 0;
+  Lowest density;
+  Lowest pressure;
+};
+
 /// What the tasks of one step log: the profiles of each layer, and then the sums of each block of
 /// waves. Adding these up here makes the rows the same for any tiles.
 class PolarRecord {
@@ -15,10 +30,13 @@ class PolarRecord {
   PolarRecord(const Config& config, const PolarGeometry& geometry, std::vector<Range> waves);
 
   std::size_t size() const;
+  std::size_t profiles_size() const { return profiles_size_; }
   std::vector<Quantity> quantities() const;
-  Row row(std::int64_t step, std::span<const double> record) const;
-  /// The longest step that finite differences could take from there.
-  double longest_step(std::span<const double> record) const;
+  Row row(std::int64_t step, double substeps, const PolarHealth& totals,
+          std::span<const double> record) const;
+  PolarHealth health(std::span<const double> record) const;
+  /// The substeps that unit time needs in that flow. It reads only the profiles.
+  double pace(std::span<const double> record) const;
 
  private:
   /// Summed over the layers.
@@ -30,6 +48,8 @@ class PolarRecord {
                                       int in_z) const;
   /// Over the volume, of a product of two fields, from the waves in theta from `first` on.
   double over_waves(std::span<const double> record, int kind, int first) const;
+  PolarHealth::Lowest lowest(std::span<const double> record, int sum, int deficit) const;
+  double kinetic_energy(std::span<const double> record) const;
   void append_modes(std::span<const double> record, Row& row) const;
 
   const Config& config_;

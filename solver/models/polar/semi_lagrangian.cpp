@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include "solver/models/distribution.hpp"
 #include "solver/models/polar/polar_model.hpp"
+#include "solver/models/polar/substeps.hpp"
 
 namespace vlasta {
 namespace {
@@ -16,17 +18,22 @@ class SemiLagrangian final : public PolarModel {
         planes_(advection_of(
             tiling().slow.points_of(tiling().slow.blocks_of(runtime_.world().rank())).size(),
             cuts().line_blocks)),
-        densities_(advection_of(1, 1)) {
+        densities_(advection_of(1, 1)),
+        drift_frequency_(drift_frequency(config_, geometry())) {
     for (int ring = 0; ring < geometry().rings(); ++ring) {
       rings_.emplace_back(runtime_, plan_, config_, geometry().ring_species, tiling(), along_z_);
       outside_.emplace_back(values_at_walls(ring));
+      equilibria_.emplace_back(equilibria_of(ring));
     }
   }
 
  private:
-  void advance(double dt) override {
+  void move_by(double dt) override {
     for (Distribution& f : rings_) f.drift(dt / 2);
-    predict_field(dt / 2);
+    // The midpoint rule lets a wave grow by phase^4 / 8 a step. Predicting a little past the middle
+    // cancels that for the fastest drift wave, damps the others by less, and keeps the order.
+    const double phase = drift_frequency_ * dt;
+    predict_field(dt * (0.5 + phase * phase / 8));
     for (int ring = 0; ring < geometry().rings(); ++ring) {
       const Force force = force_on(ring);
       kick(ring, force, dt / 2);
@@ -63,7 +70,8 @@ class SemiLagrangian final : public PolarModel {
       if (strip.tiles.empty()) return;
       blocks.push_back({strip.shape, strip.tiles, strip.options});
       if (std::ssize(blocks) < cuts().line_blocks) continue;
-      planes_.submit(blocks, flow(slab++, ring), dt, outside_[ring], strip.first_row);
+      planes_.submit(blocks, flow(slab++, ring), dt, outside_[ring], strip.first_row,
+                     &equilibria_[ring]);
       blocks.clear();
     }
   }
@@ -115,11 +123,20 @@ class SemiLagrangian final : public PolarModel {
     return values;
   }
 
+  std::vector<double> equilibria_of(int ring) const {
+    std::vector<double> values;
+    for (int plane = 0; plane < geometry().v.points; ++plane)
+      std::ranges::copy(equilibrium(config_, geometry(), plane, ring), std::back_inserter(values));
+    return values;
+  }
+
   SweepMethod along_z_;
   PolarAdvection planes_;
   PolarAdvection densities_;
+  double drift_frequency_;
   std::deque<Distribution> rings_;
   std::deque<Buffer> outside_;
+  std::deque<Buffer> equilibria_;
 };
 
 }  // namespace

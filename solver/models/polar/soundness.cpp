@@ -1,0 +1,167 @@
+#include "solver/models/polar/soundness.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numbers>
+#include <tuple>
+
+#include "solver/config/formula.hpp"
+#include "solver/models/polar/substeps.hpp"
+
+namespace vlasta {
+namespace {
+
+constexpr double most_moment_error = 0.01;
+/// In thermal speeds.
+constexpr double widest_velocity_cell = 1.2;
+/// These two are shares of the Maxwellian's peak at the same radius.
+constexpr double deepest_negative_f = 1e-3;
+constexpr double most_f_at_edge = 0.01;
+
+void check_seeded_waves(const Config& config, const PolarGeometry& geometry) {
+  // A wave of guiding centres is carried round, and needs more than to be told from its aliases.
+  const int a_wave = geometry.is_kinetic || config.time.steps == 0 ? 2 : 5;
+  for (const SeededWave& wave : config.polar->seeded) {
+    const auto check = [&](const char* axis, int number, int points) {
+      if (a_wave * number < points) return;
+      refuse_unsound(config, "space_resolution",
+                     fmt::format("grid.{0}: the initial state has {1} waves along {0}, which {2} "
+                                 "points cannot hold. Give it more than {3}, and best {4}",
+                                 axis, number, points, a_wave * number, 8 * number));
+    };
+    // Sharp edges and noise have many short waves, but each is weak.
+    if (wave.share < 0.2) continue;
+    check("theta", wave.in_theta, geometry.grid.angles);
+    if (geometry.layers > 1) check("z", std::abs(wave.in_z), geometry.layers);
+  }
+}
+
+void check_velocity_axis(const Config& config, const PolarGeometry& geometry) {
+  const std::vector<double>& temperatures = config.polar->ion_temperature;
+  const auto [coldest, hottest] = std::ranges::minmax_element(temperatures);
+  const auto radius = [&](auto at) { return geometry.grid.radius(at - temperatures.begin()); };
+  const Axis& v = geometry.v;
+  const auto energy_beyond = [&](double edge) {
+    const double x = edge / std::sqrt(2 * *hottest);
+    return std::erfc(x) / 2 + x * std::exp(-x * x) * std::numbers::inv_sqrtpi;
+  };
+  const double lost =
+      energy_beyond(v.spacing() / 2 - v.min) + energy_beyond(v.max - v.spacing() / 2);
+  if (lost > most_moment_error) {
+    refuse_unsound(config, "velocity_edge",
+                   fmt::format("grid.v: its edges cut off {:.2g}% of the ions' energy at r = {:g}, "
+                               "where their temperature is {:.3g}. Let it span -{:.3g} to {:.3g}",
+                               100 * lost, radius(hottest), *hottest, 6 * std::sqrt(*hottest),
+                               6 * std::sqrt(*hottest)));
+  }
+  const double thermal = std::sqrt(*coldest);
+  if (v.spacing() > widest_velocity_cell * thermal) {
+    refuse_unsound(
+        config, "velocity_resolution",
+        fmt::format("grid.v: its spacing of {:.3g} cannot hold the ions at r = {:g}, "
+                    "whose thermal speed is {:.3g}. Give it about {:.0f} points",
+                    v.spacing(), radius(coldest), thermal, std::ceil(2 * v.length() / thermal)));
+  }
+}
+
+void check_moment_axis(const Config& config, const PolarGeometry& geometry) {
+  const std::vector<double>& temperatures = config.polar->ion_temperature;
+  double worst = 0;
+  int worst_ring = 0;
+  for (int ring = 0; ring < geometry.grid.radii; ++ring) {
+    double density = 0;
+    double energy = 0;
+    for (int index = 0; index < geometry.rings(); ++index) {
+      const double x = geometry.mu.node(index) / temperatures[ring];
+      const double share = geometry.mu.weight(index) * std::exp(-x) / temperatures[ring];
+      density += share;
+      energy += share * (0.5 + x) / 1.5;
+    }
+    const double error = std::max(std::abs(density - 1), std::abs(energy - 1));
+    if (error > worst) std::tie(worst, worst_ring) = std::pair(error, ring);
+  }
+  if (worst <= most_moment_error) return;
+  refuse_unsound(
+      config, "mu_resolution",
+      fmt::format("grid.mu: its nodes get the ions' density or energy wrong by {:.2g}% at r = "
+                  "{:g}, where their temperature is {:.3g}. Give it more points, and a max of "
+                  "about {:.3g}",
+                  100 * worst, geometry.grid.radius(worst_ring), temperatures[worst_ring],
+                  10 * std::ranges::max(temperatures)));
+}
+
+/// With one node for each of theta, z, v and mu that the perturbation does not name.
+std::vector<Axis> axes_of_perturbation(const Config& config, const PolarGeometry& geometry) {
+  const Expression& initial = config.polar->initial;
+  const Formula formula = compile_formula(initial.text, initial.origin);
+  std::vector<Axis> axes = config.space_axes;
+  axes.insert(axes.end(), {geometry.v, geometry.mu});
+  for (Axis& axis : std::span(axes).subspan(1)) {
+    if (std::ranges::count(formula, axis.name, &Operation::input) > 0) continue;
+    axis.nodes = {axis.node(axis.name == "v" ? axis.nearest_node(0) : 0)};
+    axis.points = 1;
+  }
+  // The drift-kinetic model leaves the name to constants.
+  if (config.model != ModelName::gyrokinetic) axes.pop_back();
+  return axes;
+}
+
+void check_perturbation(const Config& config, const PolarGeometry& geometry) {
+  const PolarConfig& polar = *config.polar;
+  const std::vector<Axis> axes = axes_of_perturbation(config, geometry);
+  const Axis& v = axes[3];
+  const std::int64_t radii = geometry.grid.radii;
+  const std::int64_t plane = radii * axes[1].points;
+  struct Extreme {
+    double size = 0;
+    std::int64_t point = 0;
+  } negative, at_edge;
+  std::vector<double> values(plane);
+  std::vector<double> maxwellian(radii);
+  for (std::int64_t first = 0; first < points_of(axes); first += plane) {
+    const auto index = static_cast<int>(first / plane / axes[2].points);
+    const int speed = index % v.points;
+    const double energy = v.node(speed) * v.node(speed) / 2 +
+                          (polar.mu_is_maxwellian ? axes[4].node(index / v.points) : 0);
+    std::ranges::transform(polar.ion_temperature, maxwellian.begin(),
+                           [&](double temperature) { return std::exp(-energy / temperature); });
+    const bool is_edge = v.points > 1 && (speed == 0 || speed + 1 == v.points);
+    polar.initial.sample(axes, first, values);
+    for (std::int64_t node = 0; node < plane; ++node) {
+      const double f0 = maxwellian[node % radii];
+      if (-f0 * (1 + values[node]) > negative.size)
+        negative = {-f0 * (1 + values[node]), first + node};
+      if (is_edge && f0 * values[node] > at_edge.size) at_edge = {f0 * values[node], first + node};
+    }
+  }
+  if (negative.size > deepest_negative_f) {
+    refuse_unsound(config, "negative_start",
+                   fmt::format("initial.perturbation: it makes f negative, by {:.2g} of the "
+                               "Maxwellian's peak at {}. As f = f0 (1 + this), keep it above -1",
+                               negative.size, position_of(negative.point, axes)));
+  }
+  if (at_edge.size > most_f_at_edge) {
+    refuse_unsound(config, "velocity_edge",
+                   fmt::format("grid.v: its edge cuts off the perturbation, which is still {:.2g} "
+                               "of the Maxwellian's peak at {}. Widen it",
+                               at_edge.size, position_of(at_edge.point, axes)));
+  }
+}
+
+}  // namespace
+
+void check_polar_start(const Config& config) {
+  const PolarGeometry geometry(config);
+  check_seeded_waves(config, geometry);
+  if (!geometry.is_kinetic) return;
+  check_velocity_axis(config, geometry);
+  if (config.polar->mu_is_maxwellian) check_moment_axis(config, geometry);
+  check_perturbation(config, geometry);
+  if (const auto finding = too_many_substeps(config, pace_of_waves(config, geometry), "the waves"))
+    refuse_unsound(config, "time_step", *finding);
+}
+
+}  // namespace vlasta

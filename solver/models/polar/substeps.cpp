@@ -1,0 +1,130 @@
+#include "solver/models/polar/substeps.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numbers>
+
+#include "codelets/difference/morinishi.hpp"
+
+namespace vlasta {
+namespace {
+
+/// In radians a substep. At second order, it puts frequencies and rates off by about 0.5%.
+constexpr double accurate_phase = 0.25;
+/// The same for the four Runge-Kutta stages of finite differences.
+constexpr double accurate_stage_phase = 0.5;
+/// The flow turns a vortex by about half of its strain.
+constexpr double accurate_strain = 2 * accurate_phase;
+/// The splitting is stable for sound waves up to 2, and the shortest need no more than that.
+constexpr double stable_sound_phase = 1.5;
+/// The flow is measured a substep before it is used.
+constexpr double room_for_growth = 1.1;
+
+/// Calls `visit(ring, across, shielding)` for each wave in theta at each radius off the walls.
+/// `across` is its wavenumber, and `shielding` its charge for a unit potential.
+template <class Visit>
+void for_each_local_wave(const PolarConfig& polar, const PolarGrid& grid, const Visit& visit) {
+  for (int ring = 1; ring + 1 < grid.radii; ++ring) {
+    for (int wave = 1; 2 * wave < grid.angles; ++wave) {
+      const double across = wave / grid.radius(ring);
+      visit(ring, across,
+            polar.density[2L * ring] * (1 / polar.electron_temperature[ring] + across * across));
+    }
+  }
+}
+
+/// The most waves along z among the strong ones of the initial state, and at least one.
+int seeded_along_z(const PolarConfig& polar) {
+  int waves = 1;
+  for (const SeededWave& wave : polar.seeded) {
+    if (wave.share > 0.1) waves = std::max(waves, std::abs(wave.in_z));
+  }
+  return waves;
+}
+
+/// Of the fluid limit of the ion temperature gradient mode, for a wavenumber along z.
+double gradient_frequency(const PolarConfig& polar, const PolarGrid& grid, double along) {
+  const auto pressure = [&](int ring) {
+    return polar.density[2L * ring] * polar.ion_temperature[ring];
+  };
+  double drive = 0;
+  for_each_local_wave(polar, grid, [&](int ring, double across, double shielding) {
+    const double slope = (pressure(ring + 1) - pressure(ring - 1)) / (2 * grid.spacing);
+    drive = std::max(drive, across * std::abs(slope) / shielding);
+  });
+  return std::cbrt(along * along * drive);
+}
+
+double sound_speed(const PolarConfig& polar) {
+  double square = 0;
+  for (std::size_t ring = 0; ring < polar.ion_temperature.size(); ++ring)
+    square = std::max(square, polar.electron_temperature[ring] + 3 * polar.ion_temperature[ring]);
+  return std::sqrt(square);
+}
+
+}  // namespace
+
+double drift_frequency(const Config& config, const PolarGeometry& geometry) {
+  if (!geometry.is_kinetic) return 0;
+  std::vector<std::vector<double>> densities(geometry.rings());
+  for (int index = 0; index < geometry.rings(); ++index)
+    densities[index] = equilibrium_sum(config, geometry, index);
+  double fastest = 0;
+  for_each_local_wave(*config.polar, geometry.grid, [&](int ring, double across, double shielding) {
+    double change = 0;
+    for (int index = 0; index < geometry.rings(); ++index) {
+      const double pade = 1 + geometry.mu.node(index) * across * across / 2;
+      change += geometry.mu.weight(index) *
+                (densities[index][ring + 1] - densities[index][ring - 1]) / (pade * pade);
+    }
+    const double slope = change * geometry.v.spacing() / (2 * geometry.grid.spacing);
+    fastest = std::max(fastest, across * std::abs(slope) / shielding);
+  });
+  return fastest;
+}
+
+double pace_of_waves(const Config& config, const PolarGeometry& geometry) {
+  if (!geometry.is_kinetic) return 0;
+  const PolarConfig& polar = *config.polar;
+  const double lowest = 2 * std::numbers::pi / geometry.length;
+  const int highest = geometry.layers / 2;
+  const double seeded = lowest * std::min(seeded_along_z(polar), highest);
+  const double frequency = std::max({drift_frequency(config, geometry), seeded * sound_speed(polar),
+                                     gradient_frequency(polar, geometry.grid, seeded)});
+  if (geometry.takes_differences)
+    return std::max(frequency / accurate_stage_phase, pace_of_crossing(config, 0));
+  return std::max(frequency / accurate_phase,
+                  lowest * highest * sound_speed(polar) / stable_sound_phase);
+}
+
+double pace_of_strain(double strain) { return strain / accurate_strain; }
+
+double pace_of_crossing(const Config& config, double rate) {
+  const Axis& speed = config.species[0].velocity_axes[0];
+  const Axis& z = config.space_axes[2];
+  // On one or two layers the differences cancel.
+  const double streaming =
+      z.points > 2 ? std::max(-speed.min, speed.node(speed.points - 1)) / z.spacing() : 0;
+  return 1 / longest_difference_step(streaming + room_for_growth * rate);
+}
+
+double fewest_substeps(const Config& config, const PolarGeometry& geometry) {
+  return std::max(std::ceil(config.time.dt * pace_of_waves(config, geometry)), 1.0);
+}
+
+std::optional<std::string> too_many_substeps(const Config& config, double pace, const char* cause) {
+  constexpr double most = 1000;
+  if (config.time.dt * pace <= most) return std::nullopt;
+  return fmt::format(
+      "time.dt: a step of {:g} needs {:.4g} substeps to follow {}, and {:g} are allowed. Lower it "
+      "towards {:.3g}{}",
+      config.time.dt, std::ceil(config.time.dt * pace), cause, most, 1 / pace,
+      config.polar->advection == PolarScheme::finite_difference
+          ? R"(, or use scheme.advection = "semi-lagrangian")"
+          : "");
+}
+
+}  // namespace vlasta

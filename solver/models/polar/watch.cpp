@@ -1,0 +1,67 @@
+#include "solver/models/polar/watch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace vlasta {
+namespace {
+
+/// As a share of the mean at the same radius.
+constexpr double deepest_negative_moment = 0.01;
+constexpr double most_outflow = 0.01;
+/// The energy may change by all that the field has held, but within these shares of its first
+/// value.
+constexpr double least_energy_allowance = 1e-4;
+constexpr double most_energy_allowance = 0.1;
+
+}  // namespace
+
+std::vector<PolarWatch::Finding> PolarWatch::judge(const PolarGeometry& geometry,
+                                                   const PolarHealth& now) {
+  if (std::isnan(first_mass)) {
+    first_mass = now.mass;
+    first_energy = now.total_energy;
+  }
+  largest_field_energy = std::max(largest_field_energy, now.field_energy);
+  const double error = std::abs(now.total_energy - first_energy);
+  std::vector<Finding> findings;
+  if (!geometry.is_kinetic) {
+    if (error > most_energy_allowance * first_energy) {
+      findings.push_back(
+          {"energy_balance",
+           fmt::format("the energy has changed by {:.3g}%, as the grid no longer "
+                       "resolves the vortices. Give grid.r and grid.theta more points",
+                       100 * error / first_energy)});
+    }
+    return findings;
+  }
+  const auto check_sign = [&](const char* check, const char* what, PolarHealth::Lowest lowest) {
+    if (lowest.share >= -deepest_negative_moment) return;
+    findings.push_back(
+        {check, fmt::format("the ions' {} is negative, {:.2g} times its mean at r = {:g}, as the "
+                            "grid no longer resolves f. Give it more points, or weaken the "
+                            "perturbation or the gradients",
+                            what, lowest.share, lowest.radius)});
+  };
+  check_sign("negative_density", "density", now.density);
+  check_sign("negative_temperature", "pressure", now.pressure);
+  if (const double lost = 1 - now.mass / first_mass; std::abs(lost) > most_outflow) {
+    findings.push_back(
+        {"outflow", fmt::format("the mass has changed by {:+.3g}% through the edges of grid.v. "
+                                "Widen it, or give it more points",
+                                -100 * lost)});
+  }
+  if (error > std::clamp(largest_field_energy, least_energy_allowance * first_energy,
+                         most_energy_allowance * std::abs(first_energy))) {
+    findings.push_back(
+        {"energy_balance",
+         fmt::format("the total energy of {:.3g} has changed by {:.3g}, while the field held up to "
+                     "{:.3g}. Give the grid more points, and grid.v a wider span if mass is lost",
+                     first_energy, error, largest_field_energy)});
+  }
+  return findings;
+}
+
+}  // namespace vlasta
