@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pytest
 from polar_cases import DIFFERENCES, ROUGH, STEPS, assert_same_state, ions, points, run_rough
 from program import CONFIGS, set_options
