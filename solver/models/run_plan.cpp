@@ -272,6 +272,12 @@ bool may_use_gpus(const Config& config) {
 }
 
 RunPlan plan_run(const Config& config, const Resources& resources) {
+  // Planning itself may call the BLAS.
+  if (resources.address_space_bytes < 1.25 * blas_buffer_bytes) {
+    refuse(config, "grid",
+           fmt::format("not enough memory: ulimit -v leaves a rank only {}; raise that limit",
+                       in_units(resources.address_space_bytes)));
+  }
   for (Resources used = resources;; --used.cpus) {
     Planner planner(config, used);
     RunPlan plan = planner.plan();
@@ -281,8 +287,8 @@ RunPlan plan_run(const Config& config, const Resources& resources) {
         plan.cpu_workers > 1 && planner.address_space_needed(1) <= resources.address_space_bytes;
     if (!config.runtime.cpus && plan.cpu_workers > 1) continue;
     refuse(config, fewer_may_fit ? "runtime.cpus" : "grid",
-           fmt::format("not enough memory: a rank needs {} of address space, with the threads of "
-                       "its {} CPU workers, and ulimit -v leaves it {}; raise that limit, or use "
+           fmt::format("not enough memory: a rank needs {} of address space, with runtime.cpus = "
+                       "{}, and ulimit -v leaves it {}; raise that limit, or use "
                        "fewer {}",
                        in_units(needed), plan.cpu_workers, in_units(resources.address_space_bytes),
                        fewer_may_fit ? "workers" : "points or workers"));

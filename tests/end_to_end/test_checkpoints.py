@@ -218,7 +218,9 @@ def test_a_full_disk_keeps_the_last_checkpoint(
 ) -> None:
     before = read_arrays(folder / "checkpoint.h5")
     limit = ["prlimit", f"--fsize={(folder / 'checkpoint.h5').stat().st_size * 3 // 4}"]
-    failed = vlasta.run(SMALL, {"output.checkpoint_every": 100}, "--resume", wrapper=limit, status=1)
+    failed = vlasta.run(
+        SMALL, {"output.checkpoint_every": 100}, "--resume", wrapper=limit, status=1
+    )
     assert "cannot write out/checkpoint.h5: File too large" in failed.error()
     assert_same_bits(read_arrays(folder / "checkpoint.h5"), before)
     assert list(folder.glob("*.partial")) == []
