@@ -18,7 +18,7 @@ struct RunRequest {
 
 /// Collective. Runs a case from start-up to summary.json, and returns how it ended unless it
 /// failed. InputError and SharedFailure are thrown on every rank.
-Ending run_case(const World& world, const Config& config, const RunRequest& request,
+Ending run_case(const World& world, const Config& asked, const RunRequest& request,
                 Console console);
 
 }  // namespace vlasta
