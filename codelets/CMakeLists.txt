@@ -23,6 +23,7 @@ add_library(vlasta_codelets
   sweep/cpu/local_kick.cpp
   sweep/cpu/long_lines.cpp
   sweep/cpu/panels.cpp
+  sweep/cpu/positive_lanes.cpp
   sweep/cpu/sweep.cpp
   sweep/general/block.cpp
   sweep/general/edges.cpp
@@ -35,7 +36,6 @@ add_subdirectory(bracket)
 add_subdirectory(slab)
 target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
 add_subdirectory(collision)
-add_subdirectory(source)
 add_subdirectory(general)
 # Vectors never cross a function boundary that survives inlining, so their ABI does not matter.
 target_compile_options(vlasta_codelets PRIVATE
@@ -78,6 +78,6 @@ set_source_files_properties(
   halo/routes.cpp pca/blas.cpp pca/blas_cuda.cpp pca/emphasis.cpp pca/factorise.cpp pca/side.cpp
   pca/subspace.cpp polar/advection.cpp polar/plan.cpp polar_field/field.cpp polar_field/kernel.cpp
   polar_field/radial_system.cpp polar_field/tables.cpp reduction/all_sum.cpp reduction/diagnostics.cpp
-  slab/real_space.cpp source/tally.cpp spline/band_matrix.cpp spline/clamped.cpp spline/factors.cpp
+  slab/real_space.cpp spline/band_matrix.cpp spline/clamped.cpp spline/factors.cpp
   spline/rounded_factors.cpp sweep/advection.cpp sweep/cuda/swept_strip.cpp sweep/plan.cpp
   PROPERTIES UNITY_GROUP plans)

@@ -1,4 +1,4 @@
-"""What float32, walls, uneven nodes and collisions cost in Vlasov-Poisson."""
+"""What float32, walls, uneven nodes, the limiter and collisions cost in Vlasov-Poisson."""
 
 from bench import DEVICES, SCHEMES, Bench, label
 from programs import LANDAU, Settings, grid
@@ -11,6 +11,7 @@ WALLS: dict[str, object] = {"grid.x.boundary": "wall", "walls.background_charge"
 UNEVEN_X: dict[str, object] = {"grid.x.mapping": "s + 0.08*sin(2*pi*s)"}
 GENERAL_AXES: dict[str, Settings] = {
     "absorbing walls": WALLS,
+    "absorbing walls, no limiter": WALLS | {"scheme.limiter": "none"},
     "reflecting walls": WALLS | {f"walls.{it}.particles": "reflecting" for it in ("left", "right")},
     "uneven vx": {"grid.vx.mapping": "sinh(4*s - 2)"},
     "uneven x": UNEVEN_X,
@@ -37,9 +38,9 @@ def float32(bench: Bench, device: str) -> None:
         bench.row("  peak memory", single / double, "x", note=note)
 
 
-def against_plain(bench: Bench, device: str, variants: dict[str, Settings], target: float) -> None:
+def against_plain(bench: Bench, device: str, variants: dict[str, Settings], target: float, scheme: Settings | None = None) -> None:
     for points in SIZES:
-        plain = on(device) | grid(*points)
+        plain = on(device) | grid(*points) | dict(scheme or {})
         cases = [{**plain, **it} for it in [{}, *variants.values()]]
         base, *times = bench.best(*(bench.timer(it, config=LANDAU[len(points)]) for it in cases))
         for name, seconds in zip(variants, times, strict=True):
@@ -48,6 +49,11 @@ def against_plain(bench: Bench, device: str, variants: dict[str, Settings], targ
 
 def walls(bench: Bench, device: str) -> None:
     against_plain(bench, device, GENERAL_AXES, 1.5)
+
+
+def limiter(bench: Bench, device: str) -> None:
+    for name, scheme in SCHEMES.items():
+        against_plain(bench, device, {f"limiter, {name}": {"scheme.limiter": "positive"}}, 2, scheme)
 
 
 def collisions(bench: Bench, device: str) -> None:

@@ -21,7 +21,7 @@ from programs import ROOT
 
 ON_EACH_DEVICE = [
     *(survey.shapes, survey.features, survey.models, survey.growth, survey.commands),
-    *(parts.float32, parts.walls, parts.collisions, parts.advection),
+    *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.advection),
     *(polar.polar_kernels, polar.polar_steps, polar.pca, slab.bracket, slab.slab_steps),
 ]
 OTHERS = [

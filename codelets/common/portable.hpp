@@ -36,6 +36,16 @@ struct Scalar<Vector> {
 template <class Value>
 using ScalarOf = typename Scalar<Value>::Type;
 
+template <class Value>
+VLASTA_FORMULA Value smaller(const Value& left, const Value& right) {
+  return left < right ? left : right;
+}
+/// Keeps a `left` that is not a number.
+template <class Value>
+VLASTA_FORMULA Value larger(const Value& left, const Value& right) {
+  return left < right ? right : left;
+}
+
 /// The remainder that is never negative.
 VLASTA_FORMULA int wrap(int index, int period) {
   if (index < 0) index += period;

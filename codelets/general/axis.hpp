@@ -95,12 +95,18 @@ struct GeneralAxis {
   int pieces_at = 0;
   int rows_at = 0;
   int bins_at = 0;
+  int damping_at = 0;
+  /// Shifts from this long on need no damping; 0 if none do.
+  double damped_below = 0;
   int bins = 0;
   double first_bin = 0;
   double bins_a_cell = 0;
 
   VLASTA_FORMULA bool periodic() const { return ends[0] == LineEnd::periodic; }
   VLASTA_FORMULA bool has_walls() const { return ends[0] >= LineEnd::absorbing; }
+  VLASTA_FORMULA bool absorbs() const {
+    return ends[0] == LineEnd::absorbing || ends[1] == LineEnd::absorbing;
+  }
   VLASTA_FORMULA bool has_mirrors() const { return kept.size() != points; }
   /// The node `depth` inwards from the low end, which is side 0, or the high one.
   VLASTA_FORMULA int from_end(int side, int depth) const {

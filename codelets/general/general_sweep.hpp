@@ -27,6 +27,7 @@ struct GeneralSweep {
   const double* line_weights[max_group_axes] = {};
   const double* inflow = nullptr;  ///< For each item, f at the wall that it comes from.
   int first_item = 0;              ///< Among all the points of the other group.
+  bool has_walls = false;
 
   bool takes(int axis) const { return axes[axis] != nullptr; }
   bool takes_any() const { return takes(0) || takes(1) || takes(2); }

@@ -16,6 +16,7 @@ struct LineShape {
   std::array<LineEnd, 2> ends{};
   std::vector<double> nodes = {};  ///< From 0 on; empty if they are evenly spaced.
   double longest_shift = 0;        ///< Only mirrors need it.
+  bool damps = false;  ///< Whether a scheme that would not damp the shortest waves gets a filter.
 
   bool is_uniform() const { return nodes.empty(); }
   double node(int index) const { return is_uniform() ? index : nodes[index]; }

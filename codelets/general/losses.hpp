@@ -20,7 +20,7 @@ VLASTA_FORMULA auto lost_to_wall(const GeneralAxis& axis, const Shift& shift, co
     // The shift spans nearly the whole line, so all but the inflow is the downstream wall's.
     const auto entering =
         line.filled_with(share.index == 0 ? shift.inflow * std::fabs(shift.cells) : 0);
-    if (side == (shift.cells < 0 ? 0 : 1)) return lost - entering;
+    if (side == shift.upstream()) return lost - entering;
     lost = entering;
     near = axis.kept;
   }

@@ -46,7 +46,8 @@ GeneralSweep GeneralPlan::bind(const double* tables) const {
   };
   GeneralSweep sweep{.tables = tables,
                      .weights = {address(point_weights_), address(item_weights_)},
-                     .inflow = address(inflow_)};
+                     .inflow = address(inflow_),
+                     .has_walls = axes_[0] && axes_[0]->has_walls()};
   for (int axis = 0; axis < max_group_axes; ++axis) {
     if (axes_[axis]) sweep.axes[axis] = &*axes_[axis];
     sweep.line_weights[axis] = address(line_weights_[axis]);

@@ -38,12 +38,15 @@ struct Shift {
     }
     if (!Uneven)
       shift.constant = make_stencil<Taps>(axis.scheme, locate_foot(cells, axis.points, false));
-    const int side = shift.cells < 0 ? 0 : 1;
+    const int side = shift.upstream();
     if (axis.ends[side] == LineEnd::mirror) return shift;
     const int vacant = shift.count_vacant(axis, side);
     (side == 0 ? shift.reached.begin : shift.reached.end) += side == 0 ? vacant : -vacant;
     return shift;
   }
+
+  /// The side that particles come from.
+  VLASTA_FORMULA int upstream() const { return cells < 0 ? 0 : 1; }
 
   /// For a node that is reached, with its offset counted from node 0. `cell` is as for `spline_at`.
   VLASTA_FORMULA Stencil<Taps> stencil_of(const GeneralAxis& axis, int node, int& cell) const {

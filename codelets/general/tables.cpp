@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
+#include <span>
 
 #include "codelets/general/closures.hpp"
+#include "codelets/general/damping.hpp"
 #include "codelets/spline/band_matrix.hpp"
 #include "codelets/spline/solve.hpp"
 
@@ -65,6 +68,31 @@ std::vector<double> cut_into_bins(const Knots& knots, GeneralAxis& axis) {
   return table;
 }
 
+template <int Order>
+std::vector<double> damping_rows(const LineShape& shape, std::span<const double> weights) {
+  std::vector<DampingRow<Order>> rows(shape.points);
+  for (int node = 0; node < shape.points; ++node) {
+    DampingRow<Order>& row = rows[node];
+    if (weights[node] > 0) row.inverse_weight = 1 / weights[node];
+    if (node + Order >= shape.points) continue;
+    const double least = std::ranges::min(weights.subspan(node, Order + 1));
+    if (least <= 0) continue;
+    row.inverse_cell = 1 / least;
+    double size = 0;
+    for (int tap = 0; tap <= Order; ++tap) {
+      row.difference[tap] = 1;
+      for (int other = 0; other <= Order; ++other) {
+        if (other != tap) row.difference[tap] /= shape.node(node + tap) - shape.node(node + other);
+      }
+      size += std::abs(row.difference[tap]);
+    }
+    for (double& entry : row.difference) entry /= size;
+  }
+  std::vector<double> table(rows.size() * sizeof(rows[0]) / sizeof(double));
+  std::memcpy(table.data(), rows.data(), table.size() * sizeof(double));
+  return table;
+}
+
 class AxisBuilder {
  public:
   AxisBuilder(Interpolation scheme, const LineShape& shape)
@@ -115,6 +143,13 @@ class AxisBuilder {
     const std::vector<double> shares = weights();
     axis.weights_at = next_table();
     append(shares);
+    // Lagrange's stencils lean upwind, and so damp in proportion to the shift.
+    if (shape_.damps && (bands_ > 0 || scheme_ == Interpolation::hermite5)) {
+      axis.damped_below = std::ranges::max(shares) / 2;
+      axis.damping_at = next_table();
+      append(taps_of(scheme_) == 4 ? damping_rows<4>(shape_, shares)
+                                   : damping_rows<6>(shape_, shares));
+    }
     if (axis.uniform) return axis;
     axis.cuts_at = next_table();
     tables.push_back(0);

@@ -10,7 +10,8 @@
 
 namespace vlasta {
 
-/// Sums of what has crossed a wall outwards, less what came in: f times 1, v², and each velocity.
+/// Sums of what a wall has absorbed, or a mirror has turned round: f times 1, v², and each
+/// velocity.
 enum WallSum { wall_particles, wall_speed_squared, wall_momentum, wall_sum_count = 5 };
 inline constexpr int both_walls_sums = 2 * wall_sum_count;
 
@@ -55,6 +56,7 @@ struct AddToWalls {
     const double* sums;
     double cell;  ///< The volume that turns sums into integrals.
     double charge;
+    double emitted[wall_count];  ///< The particles that entered in this drift.
   };
   Species species[most];
   int first;
@@ -67,8 +69,9 @@ struct AddToWalls {
       for (int index = 0; index < count; ++index) {
         const double gain = species[index].cell * species[index].sums[sum];
         collected[wall_count + (first + index) * both_walls_sums + sum] += gain;
-        if (sum % wall_sum_count == wall_particles)
-          collected[sum / wall_sum_count] += species[index].charge * gain;
+        if (sum % wall_sum_count != wall_particles) continue;
+        const int side = sum / wall_sum_count;
+        collected[side] += species[index].charge * (gain - species[index].emitted[side]);
       }
     }
   }

@@ -5,6 +5,7 @@
 #include "codelets/fft/general_poisson.hpp"
 #include "codelets/fft/green.hpp"
 #include "codelets/fill/codelets.hpp"
+#include "codelets/limiter/clip.hpp"
 #include "codelets/pca/matrix.hpp"
 #include "codelets/polar/balance.hpp"
 #include "codelets/polar/feet.hpp"
@@ -61,4 +62,9 @@
   VLASTA_FOR_EACH(Device, GatherPlane<float>);      \
   VLASTA_FOR_EACH(Device, SupplyTile<double>);      \
   VLASTA_FOR_EACH(Device, SupplyTile<float>);       \
+  VLASTA_FOR_EACH(Device, ClipNegatives<double>);   \
+  VLASTA_FOR_EACH(Device, ClipNegatives<float>);    \
+  VLASTA_FOR_EACH(Device, FindShrinking);           \
+  VLASTA_FOR_EACH(Device, Shrink<double>);          \
+  VLASTA_FOR_EACH(Device, Shrink<float>);           \
   VLASTA_FOR_EACH(Device, AddTerms)

@@ -2,6 +2,8 @@
 #include "codelets/common/teams.hpp"
 #include "codelets/fft/green_along_x.hpp"
 #include "codelets/general/wall_sums.hpp"
+#include "codelets/reduction/drive_power.hpp"
+#include "codelets/source/tally.hpp"
 
 namespace vlasta {
 namespace {
@@ -67,5 +69,7 @@ template void for_each_team(Cuda&, int, int, const SolveAlongX&);
 template void for_each_team(Cuda&, int, int, const ProjectOnModes&);
 template void for_each_team(Cuda&, int, int, const AddUpWallLosses&);
 template void for_each_team(Cuda&, int, int, const AddToWalls&);
+template void for_each_team(Cuda&, int, int, const AddUpDrive&);
+template void for_each_team(Cuda&, int, int, const AddUpSupply&);
 
 }  // namespace vlasta

@@ -55,25 +55,39 @@ VLASTA_FORMULA void b_spline_weights(double t, double* weights) {
   }
 }
 
+/// `coefficient(k)` is the one under tap k.
+template <int Taps, class Weight, class Coefficient>
+VLASTA_FORMULA auto weighted_sum(const Weight (&weight)[Taps], const Coefficient& coefficient) {
+  auto sum = weight[0] * coefficient(0);
+  VLASTA_UNROLL
+  for (int turn = 1; turn < Taps; ++turn) {
+    // Floats go from both ends inwards, so that only the last terms round at full size. A
+    // constant then stays constant, where it would wander by tens of roundings.
+    const int inwards = turn % 2 == 0 ? turn / 2 : Taps - 1 - turn / 2;
+    const int tap = std::is_same_v<ScalarOf<Weight>, float> ? inwards : turn;
+    sum = sum + weight[tap] * coefficient(tap);
+  }
+  return sum;
+}
+
 /// The shifted line at node i is the sum over k of weight[k] * coefficient(i + offset + k).
 template <int Taps, class Weight = double>
 struct Stencil {
+  static constexpr int taps = Taps;
   int offset;
   Weight weight[Taps];
 
-  /// `coefficient(k)` is the one under tap k.
+  static VLASTA_FORMULA Stencil at(Interpolation scheme, Foot foot);
+
   template <class Coefficient>
   VLASTA_FORMULA auto apply(const Coefficient& coefficient) const {
-    auto sum = weight[0] * coefficient(0);
-    VLASTA_UNROLL
-    for (int turn = 1; turn < Taps; ++turn) {
-      // Floats go from both ends inwards, so that only the last terms round at full size. A
-      // constant then stays constant, where it would wander by tens of roundings.
-      const int inwards = turn % 2 == 0 ? turn / 2 : Taps - 1 - turn / 2;
-      const int tap = std::is_same_v<ScalarOf<Weight>, float> ? inwards : turn;
-      sum = sum + weight[tap] * coefficient(tap);
-    }
-    return sum;
+    return weighted_sum(weight, coefficient);
+  }
+
+  /// What it puts beyond the ends of an ExtendedLine that spill.
+  template <class Line>
+  VLASTA_FORMULA auto outflow(const Line& line) const {
+    return line.outflow(offset, Taps, [&](int tap) { return weight[tap]; });
   }
 };
 
@@ -113,6 +127,11 @@ VLASTA_FORMULA Stencil<Taps, Real> make_stencil(Interpolation scheme, Foot foot)
   VLASTA_UNROLL
   for (int tap = 0; tap < Taps; ++tap) stencil.weight[tap] = static_cast<Real>(weights[tap]);
   return stencil;
+}
+
+template <int Taps, class Weight>
+VLASTA_FORMULA Stencil<Taps, Weight> Stencil<Taps, Weight>::at(Interpolation scheme, Foot foot) {
+  return make_stencil<Taps, Weight>(scheme, foot);
 }
 
 }  // namespace vlasta

@@ -20,12 +20,6 @@ struct PolarGrid {
   VLASTA_FORMULA std::int64_t plane() const { return std::int64_t{radii} * angles; }
 };
 
-/// For a double, or each lane of a vector.
-template <class Value>
-VLASTA_FORMULA Value larger(const Value& left, const Value& right) {
-  return left < right ? right : left;
-}
-
 /// A flow holds these arrays over some planes: the E x B velocity, its psi, and the field along z.
 enum FlowPart { radial_flow, poloidal_flow, stream_function, parallel_field, flow_parts };
 

@@ -9,7 +9,7 @@
 namespace vlasta {
 
 /// A record holds these sums over space, then a species' totals, then all that follows the field's
-/// arrays, such as its modes, and then what any walls have collected.
+/// arrays, such as its modes, then what any walls have collected, and then the sums of any drive.
 enum SpaceSum { field_squared, density_sum, density_field_squared, outflow_sum, space_sum_count };
 
 struct RecordSources {
@@ -22,14 +22,17 @@ struct RecordSources {
   std::span<const double> modes;
   StripWeights weights = {};
   std::span<const double> walls = {};
+  std::span<const double> drive = {};
 
   VLASTA_FORMULA int copied() const {
-    return total_count + static_cast<int>(modes.size() + walls.size());
+    return total_count + static_cast<int>(modes.size() + walls.size() + drive.size());
   }
   VLASTA_FORMULA double copy(int index) const {
     if (index < total_count) return moments[points + index];
-    const std::size_t later = index - total_count;
-    return later < modes.size() ? modes[later] : walls[later - modes.size()];
+    std::size_t later = index - total_count;
+    if (later < modes.size()) return modes[later];
+    later -= modes.size();
+    return later < walls.size() ? walls[later] : drive[later - walls.size()];
   }
 
   VLASTA_FORMULA double square_of(const double* vector, int point) const {
@@ -65,15 +68,16 @@ struct RecordDiagnostics {
 
   double bytes() const { return 8.0 * (dimensions + 1) * points; }
 
-  /// `weights` of the points and `walls` are each one buffer, or none.
+  /// `weights` of the points, `walls` and `drive` are each one buffer, or none.
   template <class Device>
   void run(Device& device, In field, In force, In moments, In lost, Many<In> weights,
-           Many<In> walls, InOut log) const {
+           Many<In> walls, Many<In> drive, InOut log) const {
     const auto modes = field.subspan(static_cast<std::size_t>(dimensions + 1) * points);
     RecordSources sources{points,         dimensions, field.data(), force.data(),
                           moments.data(), lost,       modes};
     if (weights.size() > 0) sources.weights.points = weights[0].data();
     if (walls.size() > 0) sources.walls = walls[0];
+    if (drive.size() > 0) sources.drive = drive[0];
     write_record(device, sources, log.data() + at);
   }
 };

@@ -43,8 +43,14 @@ struct SumFluid {
   /// `weights` is one buffer over the velocities, or none.
   template <class Device>
   void run(Device& device, Many<In> tiles, In velocities, Many<In> weights, Out sums) const {
+    sum(device, tiles, velocities, weights, sums.data());
+  }
+
+  template <class Device>
+  void sum(Device& device, const Many<In>& tiles, In velocities, const Many<In>& weights,
+           double* sums) const {
     with_precision(shape.precision, [&]<class Real>() {
-      sum_fluid(device, shape.of<Real>(tiles), rates.in(velocities), sums.data(),
+      sum_fluid(device, shape.of<Real>(tiles), rates.in(velocities), sums,
                 {weights.size() > 0 ? weights[0].data() + rates.first_item : nullptr});
     });
   }

@@ -15,11 +15,6 @@ namespace vlasta {
 /// A moments array holds the sum of f over velocity at each space point, then these totals.
 enum Total { momentum_x, momentum_y, momentum_z, speed_squared, f_squared, minimum, total_count };
 
-template <class Value>
-VLASTA_FORMULA Value smaller(const Value& left, const Value& right) {
-  return left < right ? left : right;
-}
-
 /// Gathers the totals, one velocity at a time.
 template <class Value>
 struct Totals {

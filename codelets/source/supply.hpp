@@ -7,18 +7,17 @@
 namespace vlasta {
 
 /// What a source and a sink do to f in some time: f ← f − loss f + gain × a shape in velocity.
-/// A buffer holds an array over space for each `Array`, and then each `Number`.
+/// A buffer holds an array over space for each `Array`, and then the part of each SupplySum that
+/// does not depend on f or the field.
 struct SupplyLayout {
-  /// `counted_loss` is the mass that leaves for each unit of a moments array's density.
-  enum Array { loss, gain, counted_loss, arrays };
-  /// The mass that the source gives, and the part of that which the sink takes at once.
-  enum Number { given, taken_back, numbers };
+  /// `counted_loss` is the mass that leaves for each unit of a moments array's density, and
+  /// `counted_gain` the mass that comes and stays. `far_wall_share` is how much of the right wall's
+  /// potential, rather than the left's, a charge at that point is counted from.
+  enum Array { loss, gain, counted_loss, counted_gain, far_wall_share, arrays };
 
   std::size_t points = 0;
 
   VLASTA_FORMULA std::size_t of(Array array) const { return array * points; }
-  VLASTA_FORMULA std::size_t of(Number number) const { return arrays * points + number; }
-  std::size_t size() const { return of(numbers); }
 };
 
 template <class Real>

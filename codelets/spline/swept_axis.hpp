@@ -25,10 +25,12 @@ struct SweptAxis {
 
   VLASTA_FORMULA bool spills() const { return spills_low || spills_high; }
 
+  VLASTA_FORMULA Foot foot(double cells) const {
+    return locate_foot(cells, period > 0 ? period : points, period > 0);
+  }
   template <int Taps, class Real = double>
   VLASTA_FORMULA Stencil<Taps, Real> stencil(Interpolation scheme, double cells) const {
-    return make_stencil<Taps, Real>(scheme,
-                                    locate_foot(cells, period > 0 ? period : points, period > 0));
+    return make_stencil<Taps, Real>(scheme, foot(cells));
   }
 };
 

@@ -123,9 +123,10 @@ void Advection::shift_by_stages(const TaskOptions& options, const Rates& rates, 
   const int batch = strip_->shape.batch;
   runtime_.submit(options, Displace{rates, batch}, source, *cells_);
   const Rates cells{rates.dimensions, static_cast<std::size_t>(batch)};
-  const Range swept = method_.plan->outline().swept;
-  for (int axis = swept.begin; axis < swept.end; ++axis) {
-    if (method_.plan->outline().solves_splines() && (axis > 0 || tiles_.edges.empty())) {
+  const Sweep& outline = method_.plan->outline();
+  for (int turn = 0; turn < outline.swept.size(); ++turn) {
+    const int axis = outline.axis_at(turn);
+    if (outline.solves_splines() && (axis > 0 || tiles_.edges.empty())) {
       runtime_.submit(options, PrepareSpline{strip_, axis}, lines, method_.tables);
     }
     if (axis == 0 && wall_losses_) {

@@ -53,7 +53,7 @@ struct SweptStrip {
 template <class Device>
 void weigh_outflow(Device& device, const Sweep& work, std::span<double> outflow, int batch) {
   const double* weights = work.general.weights.items;
-  if (weights != nullptr && work.spills() && work.swept.end == work.dimensions)
+  if (weights != nullptr && work.spills() && work.ends_group())
     for_each(device, 1, batch, WeighValues{weights, outflow.data()});
 }
 

@@ -10,7 +10,8 @@ SweptAxis whole_axis(int points, bool periodic) {
 
 SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
                      const KernelShape& shape, int first_swept, Precision precision,
-                     const GeneralGroup& general) {
+                     const GeneralGroup& general, bool positive) {
+  sweep_.positive = positive;
   sweep_.scheme = scheme;
   sweep_.dimensions = static_cast<int>(axes.size());
   sweep_.swept = {first_swept, sweep_.dimensions};

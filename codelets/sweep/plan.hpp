@@ -18,10 +18,10 @@ class SweepPlan {
   /// The axes before `first_swept` only count lines.
   SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes, const KernelShape& shape,
             int first_swept = 0, Precision precision = Precision::float64,
-            const GeneralGroup& general = {});
+            const GeneralGroup& general = {}, bool positive = false);
 
   const Sweep& outline() const { return sweep_; }
-  bool has_walls() const { return sweep_.general.takes(0) && sweep_.general.axes[0]->has_walls(); }
+  bool has_walls() const { return sweep_.general.has_walls; }
   bool has_mirrors() const { return has_walls() && sweep_.general.axes[0]->has_mirrors(); }
   const Reflection& reflection() const { return general_->reflection(); }
   /// What the kernels need in the memory of their device. Never empty.

@@ -33,7 +33,19 @@ struct Sweep {
   bool prepares = true;
   bool interpolates = true;
   GeneralSweep general = {};
+  /// Whether f is kept non-negative. The slowest axis then goes first, since a spline's halo holds
+  /// sums of rows, which only a linear shift along another axis would keep right.
+  bool positive = false;
 
+  int axis_at(int turn) const {
+    if (!positive) return swept.begin + turn;
+    // What a mirror shows was copied before the sweep.
+    if (general.has_walls && swept.begin == 0) return turn == 0 ? 0 : swept.end - turn;
+    return swept.end - 1 - turn;
+  }
+  /// Whether it takes the first, or the last, of its group's turns.
+  bool begins_group() const { return positive ? swept.end == dimensions : swept.begin == 0; }
+  bool ends_group() const { return positive ? swept.begin == 0 : swept.end == dimensions; }
   VLASTA_FORMULA const SweptAxis& slowest() const { return axes[dimensions - 1]; }
   VLASTA_FORMULA bool solves_splines() const { return prepares && slowest().spline.bands > 0; }
   VLASTA_FORMULA bool spills() const {
@@ -64,13 +76,13 @@ struct Sweep {
 
 /// Where a sweep leaves its sums; any may be null.
 struct SweepSums {
-  /// For each item, what left through open ends. A sweep that starts past the first axis adds to
+  /// For each item, what left through open ends. A sweep that does not begin its group adds to
   /// it.
   double* outflow = nullptr;
   /// The moments of the result, as `sum_moments` gives them; the displacement's rates are the
   /// velocities. Only for strips whose points are contiguous.
   double* moments = nullptr;
-  /// For each item, what left through the low and the high wall of the first axis.
+  /// For each item, `Crossing::counted` at the low and the high wall of the first axis.
   double* walls = nullptr;
 };
 

@@ -7,6 +7,7 @@ add_library(vlasta_config
   expression.cpp
   former_defaults.cpp
   formula.cpp
+  fronts.cpp
   general_axes.cpp
   grid.cpp
   machine.cpp

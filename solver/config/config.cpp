@@ -78,7 +78,7 @@ ResolvedCase resolve_case(Value tree) {
   config.file = tree.place;
   config.model = reader.model;
   root.required("grid");
-  config.time = read_time(root.required("time"));
+  config.time = read_time(root.required("time"), config.model == ModelName::vlasov_poisson);
   const OutputOffer offer = reader.read(root, config);
   config.runtime = read_runtime(root.optional("runtime"));
   config.granularity = read_granularity(root.optional("granularity"), config.slab != nullptr);

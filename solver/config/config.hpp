@@ -63,12 +63,14 @@ struct TimeConfig {
   double dt = 0;
   std::int64_t steps = 0;
   std::optional<double> wall_limit_seconds;
+  OrAuto<int> substeps = {};  ///< Only Vlasov-Poisson has the key.
 };
 
 struct SchemeConfig {
   Interpolation interpolation = Interpolation::spline3;
   Splitting splitting = Splitting::strang;
   Precision precision = Precision::float64;
+  bool keeps_positive = false;  ///< `limiter`, resolved from "auto".
 };
 
 struct RuntimeConfig {

@@ -36,7 +36,7 @@ std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species
 std::vector<SpeciesConfig> read_species(const Setting& table, const Setting& grid,
                                         const Config& config);
 
-TimeConfig read_time(const Setting& table);
+TimeConfig read_time(const Setting& table, bool has_substeps);
 SchemeConfig read_scheme(const Setting& table);
 
 RuntimeConfig read_runtime(const Setting& table);

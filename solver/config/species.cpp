@@ -13,10 +13,11 @@ namespace {
 
 /// A species is a group in the HDF5 files, beside these datasets and the axes.
 const Names output_names{
-    "time",           "step",         "mass",         "outflow",   "l2_norm",
-    "kinetic_energy", "field_energy", "total_energy", "phi",       "mode",
-    "mode_real",      "mode_imag",    "mode_numbers", "direction", "electric_field",
-    "field_sums",     "field_sum",    "sum"};
+    "time",           "step",         "mass",         "outflow",    "l2_norm",
+    "kinetic_energy", "field_energy", "total_energy", "phi",        "mode",
+    "mode_real",      "mode_imag",    "mode_numbers", "direction",  "electric_field",
+    "field_sums",     "field_sum",    "sum",          "drive_work", "progress",
+    "progress_entry"};
 
 [[noreturn]] void refuse_taken_name(const Setting& species) {
   species.refuse(
@@ -138,7 +139,8 @@ std::vector<SpeciesConfig> read_species(const Setting& table, const Setting& gri
   }
   if (species.empty()) table.refuse("there is none; add a table such as [species.electrons]");
   if (std::ranges::any_of(species, &SpeciesConfig::has_supply)) {
-    for (const char* name : {"source_mass", "sink_mass", "tally_entry"}) {
+    for (const char* name :
+         {"source_mass", "sink_mass", "source_energy", "sink_energy", "tally_entry"}) {
       if (table.has(name)) refuse_taken_name(table.required(name));
     }
   }

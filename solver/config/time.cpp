@@ -68,16 +68,22 @@ std::optional<double> read_wall_limit(const Setting& setting) {
 
 }  // namespace
 
-TimeConfig read_time(const Setting& table) {
-  table.allow({"dt", "steps", "end", "wall_limit"});
+TimeConfig read_time(const Setting& table, bool has_substeps) {
+  Names keys{"dt", "steps", "end", "wall_limit"};
+  if (has_substeps) keys.emplace_back("substeps");
+  table.allow(keys);
   const double dt = table.required("dt").positive_real();
-  return {.dt = dt,
-          .steps = read_steps(table, dt),
-          .wall_limit_seconds = read_wall_limit(table.optional("wall_limit", "none"))};
+  TimeConfig time{.dt = dt,
+                  .steps = read_steps(table, dt),
+                  .wall_limit_seconds = read_wall_limit(table.optional("wall_limit", "none"))};
+  if (!has_substeps) return time;
+  if (const auto substeps = table.unless_auto("substeps"))
+    time.substeps = substeps->small_integer(1, limits::substeps);
+  return time;
 }
 
 SchemeConfig read_scheme(const Setting& table) {
-  table.allow({"interpolation", "splitting", "precision"});
+  table.allow({"interpolation", "splitting", "precision", "limiter"});
   const Names interpolations(interpolation_names.begin(), interpolation_names.end());
   const SchemeConfig scheme{
       .interpolation = static_cast<Interpolation>(

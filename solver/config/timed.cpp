@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "solver/config/formula.hpp"
@@ -18,17 +19,9 @@ std::vector<Axis> with_time(std::span<const Axis> space_axes, double time) {
   return axes;
 }
 
-void check_over_run(const Config& config, const Expression& expression, Sign sign) {
-  std::int64_t points = 1;
-  for (const Axis& axis : config.space_axes) points *= axis.points;
-  std::vector<double> values(points);
-  const std::int64_t steps = depends_on_time(expression) ? config.time.steps : 0;
-  const std::int64_t gaps = std::min(steps, std::clamp<std::int64_t>((1 << 20) / points, 2, 1024));
-  for (std::int64_t index = 0; index <= gaps; ++index) {
-    const std::int64_t step = index == 0 ? 0 : steps * index / gaps;
-    sample_at(expression, sign, config.space_axes, static_cast<double>(step) * config.time.dt,
-              values);
-  }
+bool depends_on(const Expression& expression, const std::string& name) {
+  return std::ranges::count(compile_formula(expression.text, expression.origin), name,
+                            &Operation::input) > 0;
 }
 
 }  // namespace
@@ -40,9 +33,11 @@ Expression read_timed(const Setting& setting, std::span<const Axis> space_axes) 
   return expression;
 }
 
-bool depends_on_time(const Expression& expression) {
-  return std::ranges::count(compile_formula(expression.text, expression.origin), "t",
-                            &Operation::input) > 0;
+bool depends_on_time(const Expression& expression) { return depends_on(expression, "t"); }
+
+bool depends_on_position(const Expression& expression, std::span<const Axis> space_axes) {
+  return std::ranges::any_of(space_axes,
+                             [&](const Axis& axis) { return depends_on(expression, axis.name); });
 }
 
 void sample_at(const Expression& expression, Sign sign, std::span<const Axis> space_axes,
@@ -55,13 +50,29 @@ void sample_at(const Expression& expression, Sign sign, std::span<const Axis> sp
                                position_of(lowest - values.begin(), space_axes), time));
 }
 
+double largest_over_run(const Config& config, const Expression& expression, Sign sign) {
+  std::int64_t points = 1;
+  for (const Axis& axis : config.space_axes) points *= axis.points;
+  std::vector<double> values(points);
+  const std::int64_t steps = depends_on_time(expression) ? config.time.steps : 0;
+  const std::int64_t gaps = std::min(steps, std::clamp<std::int64_t>((1 << 20) / points, 2, 1024));
+  double largest = 0;
+  for (std::int64_t index = 0; index <= gaps; ++index) {
+    const std::int64_t step = index == 0 ? 0 : steps * index / gaps;
+    sample_at(expression, sign, config.space_axes, static_cast<double>(step) * config.time.dt,
+              values);
+    for (const double value : values) largest = std::max(largest, std::abs(value));
+  }
+  return largest;
+}
+
 void check_timed_expressions(const Config& config) {
-  for (const Expression& component : config.drive) check_over_run(config, component, Sign::any);
+  for (const Expression& component : config.drive) largest_over_run(config, component, Sign::any);
   for (const SpeciesConfig& species : config.species) {
-    if (species.source) check_over_run(config, species.source->rate, Sign::any);
-    if (species.sink) check_over_run(config, *species.sink, Sign::not_negative);
+    if (species.source) largest_over_run(config, species.source->rate, Sign::any);
+    if (species.sink) largest_over_run(config, *species.sink, Sign::not_negative);
     if (species.collisions)
-      check_over_run(config, species.collisions->frequency, Sign::not_negative);
+      largest_over_run(config, species.collisions->frequency, Sign::not_negative);
   }
 }
 

@@ -11,6 +11,7 @@ namespace vlasta {
 Expression read_timed(const Setting& setting, std::span<const Axis> space_axes);
 
 bool depends_on_time(const Expression& expression);
+bool depends_on_position(const Expression& expression, std::span<const Axis> space_axes);
 
 enum class Sign { any, not_negative };
 
@@ -19,8 +20,10 @@ enum class Sign { any, not_negative };
 void sample_at(const Expression& expression, Sign sign, std::span<const Axis> space_axes,
                double time, std::span<double> values);
 
-/// Throws that error for every drive, source, sink and collision frequency, at a bounded number of
-/// steps spread over the run.
+/// Its largest size at a bounded number of steps spread over the run, or that error.
+double largest_over_run(const Config& config, const Expression& expression, Sign sign);
+
+/// Throws that error for every drive, source, sink and collision frequency.
 void check_timed_expressions(const Config& config);
 
 }  // namespace vlasta

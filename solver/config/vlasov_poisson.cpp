@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 
+#include "solver/config/fronts.hpp"
 #include "solver/config/general_axes.hpp"
 #include "solver/config/sections.hpp"
 #include "solver/config/timed.hpp"
@@ -28,6 +30,16 @@ std::vector<Expression> read_drive(const Setting& table, const std::vector<Axis>
   return components;
 }
 
+/// Ripples would count as a negative flux into a wall, and are all there is beside a front.
+bool read_limiter(const Setting& scheme, const Config& config) {
+  if (const auto limiter = scheme.unless_auto("limiter"))
+    return limiter->choice({"none", "positive"}) == 1;
+  return (config.walls && config.walls->any_absorbs()) ||
+         std::ranges::any_of(config.species, [&](const SpeciesConfig& species) {
+           return starts_beside_vacuum(config, species);
+         });
+}
+
 OutputOffer read_vlasov_case(const Setting& root, Config& config) {
   const Setting grid = root.required("grid");
   config.space_axes = read_space_axes(grid);
@@ -42,6 +54,7 @@ OutputOffer read_vlasov_case(const Setting& root, Config& config) {
   weigh_axis(grid.required("x"), config, config.space_axes[0]);
   config.species = read_species(species, grid, config);
   fit_walls_to_species(root, config);
+  config.scheme.keeps_positive = read_limiter(root.required("scheme"), config);
   if (root.has("drive")) config.drive = read_drive(root.required("drive"), config.space_axes);
   return output_offer(config.space_axes);
 }
@@ -49,11 +62,14 @@ OutputOffer read_vlasov_case(const Setting& root, Config& config) {
 }  // namespace
 
 ModelReader vlasov_poisson_reader() {
-  return {ModelName::vlasov_poisson,
-          "vlasov-poisson",
-          {"species", "drive", "walls"},
-          phase_axis_names(),
-          read_vlasov_case};
+  return {
+      ModelName::vlasov_poisson,
+      "vlasov-poisson",
+      {"species", "drive", "walls"},
+      phase_axis_names(),
+      read_vlasov_case,
+      {"time_step", "velocity_resolution", "velocity_edge", "negative_start", "float32_noise",
+       "negative_density", "negative_temperature", "mass_balance", "energy_balance", "outflow"}};
 }
 
 }  // namespace vlasta

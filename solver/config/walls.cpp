@@ -67,6 +67,8 @@ void add_inflow(const Setting& setting, const Config& config, const SpeciesConfi
   while (side == 1 && !entering.empty() && axes[0].node(entering.end - 1) >= 0) --entering.end;
 
   const Expression expression = setting.expression(axes);
+  Expression& masked = inflow.expressions.emplace_back(expression);
+  masked.text = fmt::format("vx {} 0 ? ({}) : 0", side == 0 ? '>' : '<', expression.text);
   inflow.values.resize(points);
   for (std::size_t row = 0; row < points; row += axes[0].points) {
     expression.sample(axes, static_cast<std::int64_t>(row) + entering.begin,
@@ -74,15 +76,18 @@ void add_inflow(const Setting& setting, const Config& config, const SpeciesConfi
     for (std::size_t point = row + entering.begin; point < row + entering.end; ++point) {
       double flux =
           area * std::abs(axes[0].node(static_cast<int>(point - row))) * inflow.values[point];
-      double speed_squared = 0;
-      for (std::size_t rest = point; const Axis& axis : axes) {
+      std::array<double, 3> velocity{};
+      for (std::size_t rest = point, index = 0; const Axis& axis : axes) {
         const auto node = static_cast<int>(rest % axis.points);
         rest /= axis.points;
         flux *= axis.weight(node);
-        speed_squared += axis.node(node) * axis.node(node);
+        velocity.at(index++) = axis.node(node);
       }
       inflow.particles[side] += flux;
-      inflow.energy[side] += 0.5 * species.mass * speed_squared * flux;
+      for (std::size_t index = 0; index < axes.size(); ++index) {
+        inflow.momentum[side][index] += species.mass * velocity.at(index) * flux;
+        inflow.energy[side] += 0.5 * species.mass * velocity.at(index) * velocity.at(index) * flux;
+      }
     }
   }
 }

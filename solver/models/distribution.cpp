@@ -7,6 +7,7 @@
 #include "codelets/fill/codelets.hpp"
 #include "codelets/general/wall_sums.hpp"
 #include "codelets/halo/routes.hpp"
+#include "codelets/limiter/clip.hpp"
 #include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 
@@ -43,6 +44,12 @@ Distribution::Distribution(Runtime& runtime, const RunPlan& plan, const Config& 
       sums_{make_sums(), make_sums()} {
   if (std::ranges::count(species_.velocity_axes, Boundary::open, &Axis::boundary) == 0)
     no_outflow_.emplace(std::vector{0.0});
+  if (const auto weights = relative_weights(species_.velocity_axes); !weights.empty())
+    weights_.emplace(weights);
+  if (config.scheme.keeps_positive) {
+    const std::size_t scratch = Clip::scratch_size(tiling_.fast.widest());
+    runtime.reserve_scratch(scratch, scratch);
+  }
   if (plan.tiles_travel) tiles_.pin();
   if (plan.has_spare_tiles) {
     runtime.reserve_spares(
@@ -142,12 +149,15 @@ void Distribution::prepare_kicker(int cells) {
   if (kicker_) runtime_.wait();
   kicker_ = std::make_unique<Kicker>();
   kicker_->cells = cells;
+  const bool positive = config_.scheme.keeps_positive;
+  // A limited spline looks one node further.
+  if (positive && bands_of(config_.scheme.interpolation) > 0) ++cells;
   kicker_->exchange =
       KickExchange::make(runtime_, plan_, tiling_, swept_axes(species_.velocity_axes),
                          config_.scheme.interpolation, cells);
   kicker_->method.emplace(
       SweepPlan(config_.scheme.interpolation, kicker_->exchange->axes(), plan_.kernels, 0,
-                tiling_.precision, general_kick(config_, species_)),
+                tiling_.precision, general_kick(config_, species_), positive),
       plan_.fuse, plan_.has_spare_tiles);
   for (int row = own_rows_.begin; row < own_rows_.end; ++row) {
     kicker_->rows.emplace_back(
@@ -207,6 +217,10 @@ void Distribution::kick(const Force& force, double dt) {
   for (int row = 0; row < tiling_.fast.blocks(); ++row) kicker_->exchange->send_back(tiles_, row);
   if (!no_outflow_ && drifts_all_axes())
     sums().outflow.submit({species_.name, -1, 0, plan_.small_tasks});
+}
+
+void Distribution::clip(const StateStrip& row) {
+  runtime_.submit(row.options, Clip{row.shape, row.first_row}, row.tiles, velocity_weights());
 }
 
 void Distribution::visit(const Force& force, double dt, const StateVisitor& visitor) {

@@ -44,6 +44,8 @@ class Distribution {
   const SpeciesConfig& species() const { return species_; }
   const Tiling& tiling() const { return tiling_; }
   Buffer& velocities() { return velocities_; }
+  /// Relative to the mean cell. None where all are 1.
+  Buffers velocity_weights() { return weights_ ? Buffers{&*weights_} : Buffers{}; }
   Rates velocity_rates(int first_velocity) const;
   TiledArray& tiles() { return tiles_; }
   /// This rank's tiles as they are, a strip for each space block.
@@ -61,6 +63,9 @@ class Distribution {
   /// Leaves what it lost in `outflow()`, as an array to be summed.
   void kick(const Force& force, double dt);
   Buffer& outflow() { return no_outflow_ ? *no_outflow_ : sums().outflow.sum(); }
+
+  /// Makes a row of tiles non-negative, and keeps the density that it holds.
+  void clip(const StateStrip& row);
 
   /// Shows f as it would be after a kick of `dt`, which goes to a copy of a few rows at a time.
   void visit(const Force& force, double dt, const StateVisitor& visitor);
@@ -105,6 +110,7 @@ class Distribution {
   std::string column_name_;
   TiledArray tiles_;
   Buffer velocities_;
+  std::optional<Buffer> weights_;
   std::array<Sums, 2> sums_;
   int turn_ = 0;
   std::optional<Buffer> no_outflow_;

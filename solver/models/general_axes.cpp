@@ -38,11 +38,12 @@ std::vector<double> relative_weights(std::span<const Axis> axes) {
   return weights;
 }
 
-GeneralGroup general_drift(const Config& config, std::size_t species) {
+GeneralGroup general_drift(const Config& config, std::size_t species, bool is_fluid) {
   const std::vector<Axis>& velocities = config.species[species].velocity_axes;
   GeneralGroup group = group_of(config, config.space_axes, velocities);
   if (!config.walls) return group;
-  group.shapes[0] = shape_between_walls(config, velocities[0]);
+  group.shapes[0].emplace(shape_between_walls(config, velocities[0])).damps =
+      is_fluid || config.walls->any_absorbs();
   group.inflow = config.walls->inflows[species].values;
   group.reflection = {velocities[0].points, opposite_index_sum(velocities[0]).value_or(0)};
   return group;

@@ -13,7 +13,8 @@ namespace vlasta {
 /// Each point's share of an integral, over `cell_volume`. Empty if that is 1 everywhere.
 std::vector<double> relative_weights(std::span<const Axis> axes);
 
-GeneralGroup general_drift(const Config& config, std::size_t species);
+/// A fluid, which strong collisions make, may have shocks.
+GeneralGroup general_drift(const Config& config, std::size_t species, bool is_fluid);
 GeneralGroup general_kick(const Config& config, const SpeciesConfig& species);
 
 /// Adds what walls cost in so many drifts of a species.

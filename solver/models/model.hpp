@@ -8,6 +8,12 @@
 
 namespace vlasta {
 
+/// A line of `vlasta check`, or of a run's closing report.
+struct CaseNote {
+  std::string label;
+  std::string text;
+};
+
 /// What the time loop needs of a physical model. Every rank makes the same calls in the same
 /// order, and gets the same rows.
 class Model {
@@ -40,6 +46,8 @@ class Model {
   /// The verdict of the first check that the run has failed. Never waits; after `drain` it covers
   /// the current step.
   virtual std::optional<std::string> failed_check() const { return std::nullopt; }
+  /// After `finish`: what the user should know beside the balances.
+  virtual std::vector<CaseNote> closing_notes() const { return {}; }
 
   /// These write the current step, and leave the trajectory as it is.
   virtual void save(ArrayWriter& checkpoint) = 0;

@@ -10,12 +10,6 @@
 
 namespace vlasta {
 
-/// A line of `vlasta check`.
-struct CaseNote {
-  std::string label;
-  std::string text;
-};
-
 /// When free streaming along `space` rebuilds the longest wave, beside the end of the run.
 CaseNote recurrence_note(const Config& config, const std::string& species,
                          std::span<const Axis> space, std::span<const Axis> velocities);

@@ -73,7 +73,7 @@ struct Source {
       throw InputError(fmt::format("--components: expected from 1 to the {} that {} holds",
                                    config.pca.components, path.string()));
     }
-    arrays.emplace(file, config, time, components);
+    arrays.emplace(file, config, time, components, path.parent_path() / file_names::diagnostics);
   }
 };
 

@@ -1,8 +1,11 @@
 #include "solver/pca/rebuilt_arrays.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "solver/input_error.hpp"
 #include "solver/pca/results.hpp"
 
 namespace vlasta::pca {
@@ -86,13 +89,23 @@ void RebuiltSpecies::fill(const Patch<double>& patch) const {
   }
 }
 
-RebuiltArrays::RebuiltArrays(StoredArrays& file, const Config& config, int time, int components) {
+RebuiltArrays::RebuiltArrays(StoredArrays& file, const Config& config, int time, int components,
+                             std::filesystem::path diagnostics)
+    : diagnostics_(std::move(diagnostics)), step_(config.pca.step_of(time)) {
   for (const SpeciesConfig& species : config.species)
     species_.try_emplace(species.name, file, config, species, time, components);
 }
 
 void RebuiltArrays::read(const ArrayLayout& layout, const Patch<double>& patch) {
-  of(layout.path.substr(0, layout.path.rfind('/'))).fill(patch);
+  if (has(layout.path)) return of(layout.path.substr(0, layout.path.rfind('/'))).fill(patch);
+  try {
+    const hdf5::Handle file = hdf5::open_file(diagnostics_);
+    hdf5::read_box(hdf5::open_dataset(file, layout.path), {static_cast<hsize_t>(step_), 0},
+                   {1, static_cast<hsize_t>(patch.columns.size())}, patch.values);
+  } catch (const hdf5::Error& error) {
+    throw InputError(fmt::format("{} does not give {} at step {}, which the field needs: {}",
+                                 diagnostics_.string(), layout.path, step_, error.what()));
+  }
 }
 
 }  // namespace vlasta::pca

@@ -36,10 +36,12 @@ class RebuiltSpecies {
   double spread_ = 0;
 };
 
-/// Shows rebuilt species as the arrays of a state.
+/// Shows rebuilt species as the arrays of a state. Its other parts, such as the walls' charge, are
+/// those of the diagnostics at that step.
 class RebuiltArrays final : public ArrayReader {
  public:
-  RebuiltArrays(StoredArrays& file, const Config& config, int time, int components);
+  RebuiltArrays(StoredArrays& file, const Config& config, int time, int components,
+                std::filesystem::path diagnostics);
 
   const RebuiltSpecies& of(const std::string& species) const { return species_.at(species); }
   bool has(const std::string& path) override {
@@ -49,6 +51,8 @@ class RebuiltArrays final : public ArrayReader {
 
  private:
   std::map<std::string, RebuiltSpecies> species_;
+  std::filesystem::path diagnostics_;
+  std::int64_t step_;
 };
 
 }  // namespace vlasta::pca

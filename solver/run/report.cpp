@@ -29,22 +29,36 @@ std::string speed(const Summary& summary) {
                      format_duration(outcome.seconds), format_duration(summary.startup_seconds));
 }
 
-std::string conservation(const Diagnostics& diagnostics, const char* label,
-                         const std::vector<std::string>& terms) {
-  double first = 0;
-  double latest = 0;
+struct Term {
+  const char* name;
+  int sign;  ///< -1 for what has come in.
+};
+
+/// The first term is what the grid holds. Those that the model lacks are left out.
+std::string balance(const Diagnostics& diagnostics, const char* label,
+                    const std::vector<Term>& terms) {
+  const std::optional<double> held = diagnostics.first(terms.front().name);
+  if (!held) return "";
+  double change = 0;
+  double scale = std::abs(*held);
+  std::string scale_name = "its first value";
   std::string sum;
-  for (const std::string& term : terms) {
-    if (!diagnostics.first(term)) continue;
-    const double sign = term == "source_mass" || term.starts_with("inflow_") ? -1 : 1;
-    first += sign * diagnostics.first(term).value_or(0);
-    latest += sign * diagnostics.latest(term).value_or(0);
-    sum += sum.empty() ? term : (sign > 0 ? " + " : " - ") + term;
+  for (const auto& [name, sign] : terms) {
+    const std::optional<double> first = diagnostics.first(name);
+    const std::optional<double> latest = diagnostics.latest(name);
+    if (!first || !latest) continue;
+    if (std::isnan(*first))
+      return fmt::format("  {:<8} unknown, since the run began without {}\n", label, name);
+    change += sign * (*latest - *first);
+    sum += sum.empty() ? name : fmt::format(" {} {}", sign > 0 ? '+' : '-', name);
+    if (sign < 0 && std::abs(*latest) > scale) {
+      scale = std::abs(*latest);
+      scale_name = name;
+    }
   }
-  if (!diagnostics.first(terms.front())) return "";
-  if (first == 0) return fmt::format("  {:<8} {} went from 0 to {:.1e}\n", label, sum, latest);
-  return fmt::format("  {:<8} {} changed by {:.1e} of its first value\n", label, sum,
-                     (latest - first) / std::abs(first));
+  if (scale == 0) return fmt::format("  {:<8} {} went from 0 to {:.1e}\n", label, sum, change);
+  return fmt::format("  {:<8} {} changed by {:.1e} of {}\n", label, sum, change / scale,
+                     scale_name);
 }
 
 }  // namespace
@@ -71,13 +85,28 @@ std::string opening_report(const Config& config, const Choices& choices, int ran
 }
 
 std::string closing_report(const Config& config, const Summary& summary,
-                           const Diagnostics& diagnostics, const std::filesystem::path& folder) {
-  std::string text =
-      headline(config, summary.outcome) + speed(summary) +
-      conservation(diagnostics, "mass",
-                   {"mass", "outflow", "wall_mass", "inflow_mass", "sink_mass", "source_mass"}) +
-      conservation(diagnostics, "energy", {"total_energy", "wall_energy", "inflow_energy"}) +
-      fmt::format("  results  {}\n", folder.string());
+                           const Diagnostics& diagnostics, const std::vector<CaseNote>& notes,
+                           const std::filesystem::path& folder) {
+  std::string text = headline(config, summary.outcome) + speed(summary);
+  text += balance(diagnostics, "mass",
+                  {{"mass", 1},
+                   {"outflow", 1},
+                   {"wall_mass", 1},
+                   {"inflow_mass", -1},
+                   {"sink_mass", 1},
+                   {"source_mass", -1}});
+  text += balance(diagnostics, "energy",
+                  {{"total_energy", 1},
+                   {"wall_energy", 1},
+                   {"inflow_energy", -1},
+                   {"sink_energy", 1},
+                   {"source_energy", -1},
+                   {"drive_work", -1}});
+  text += balance(diagnostics, "energy",
+                  {{"free_energy", 1}, {"integrated_dissipation", 1}, {"integrated_drive", -1}});
+  text += balance(diagnostics, "momentum", {{"angular_momentum", 1}});
+  for (const CaseNote& note : notes) text += fmt::format("  {:<8} {}\n", note.label, note.text);
+  text += fmt::format("  results  {}\n", folder.string());
   if (summary.outcome.ending != Ending::finished) {
     text += "To go on, run the case again with --resume and that folder as --output.\n";
   }

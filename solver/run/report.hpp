@@ -19,6 +19,7 @@ std::string describe_workers(const Choices& choices);
 std::string opening_report(const Config& config, const Choices& choices, int ranks,
                            const std::filesystem::path& folder, std::int64_t first_step);
 std::string closing_report(const Config& config, const Summary& summary,
-                           const Diagnostics& diagnostics, const std::filesystem::path& folder);
+                           const Diagnostics& diagnostics, const std::vector<CaseNote>& notes,
+                           const std::filesystem::path& folder);
 
 }  // namespace vlasta

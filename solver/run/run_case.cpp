@@ -115,13 +115,14 @@ Ending run_case(const World& world, const Config& asked, const RunRequest& reque
     throw SharedFailure(summary.outcome.failure);
   }
   on_root(world, save_summary);
+  const std::vector<CaseNote> notes = model.closing_notes();
   if (request.traced) {
     const Trace trace = simulation.collect_trace();
     on_root(world, [&] { write_trace(trace, folder.path()); });
     pca.reset();
     simulation.stop_and_write_paje(folder.path() / file_names::paje);
   }
-  console.out << closing_report(config, summary, recorder->diagnostics(),
+  console.out << closing_report(config, summary, recorder->diagnostics(), notes,
                                 shown_path(folder.path()));
   return summary.outcome.ending;
 }

@@ -1,8 +1,10 @@
 #include "tests/codelets/reference.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 
 namespace vlasta::reference {
 namespace {
@@ -97,6 +99,40 @@ Shifted shift(Interpolation scheme, const std::vector<double>& line, bool period
     if (cell - whole < 0 || cell - whole >= points) outflow += in_cell(cell);
   }
   shifted.outflow = static_cast<double>(outflow);
+  return shifted;
+}
+
+Shifted shift_positive(Interpolation scheme, const std::vector<double>& line, bool periodic,
+                       double cells) {
+  const Nodes value = extended({line.begin(), line.end()}, 0, periodic ? std::ssize(line) : 0);
+  const auto whole = static_cast<Index>(std::floor(cells));
+  const double t = cells - std::floor(cells);
+  // What a lone 1 makes flow past each node, beyond what linear interpolation does.
+  constexpr Index reach = 48;
+  std::vector<double> flows(2 * reach + 1);
+  flows[reach] = 1;
+  flows = shift(scheme, flows, false, t).values;
+  flows[reach] -= 1 - t;
+  flows[reach - 1] -= t;
+  std::partial_sum(flows.begin(), flows.end(), flows.begin());
+
+  const auto linear = [&](Index node) {
+    return (1 - t) * value(node + whole) + t * value(node + whole + 1);
+  };
+  const auto from_next = [&](Index node) {
+    Real flow = 0;
+    for (Index apart = -reach; apart <= reach; ++apart)
+      flow += flows[reach + apart] * value(node + whole - apart);
+    return std::clamp(flow, -linear(node) / 2, linear(node + 1) / 2);
+  };
+  Shifted shifted;
+  Real lost = 0;
+  for (Index node = 0; node < std::ssize(line); ++node) {
+    const Real result = linear(node) + from_next(node) - from_next(node - 1);
+    shifted.values.push_back(static_cast<double>(result));
+    lost += line[node] - result;
+  }
+  shifted.outflow = periodic ? 0 : static_cast<double>(lost);
   return shifted;
 }
 

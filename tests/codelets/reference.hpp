@@ -15,4 +15,8 @@ struct Shifted {
 /// long double. It shares no formula with the product.
 Shifted shift(Interpolation scheme, const std::vector<double>& line, bool periodic, double cells);
 
+/// The same with the positivity limiter.
+Shifted shift_positive(Interpolation scheme, const std::vector<double>& line, bool periodic,
+                       double cells);
+
 }  // namespace vlasta::reference

@@ -102,6 +102,12 @@ SweepCase::SweepCase(Random& random, const std::vector<int>& extents, int batch,
   }
 }
 
+SweepCase& SweepCase::limit() {
+  positive = true;
+  for (double& value : values) value = std::max(value, 0.0);
+  return *this;
+}
+
 bool SweepCase::sums_moments() const {
   return shape.point_step == 1 && std::ranges::all_of(axes, &SweptAxis::periodic);
 }
@@ -111,14 +117,17 @@ std::ostream& operator<<(std::ostream& out, const SweepCase& drawn) {
   for (const SweptAxis& axis : drawn.axes) out << ' ' << axis.points << (axis.periodic ? "p" : "o");
   return out << ", " << bytes_of(drawn.shape.precision) << " bytes, batch " << drawn.shape.batch
              << ", " << drawn.shape.tiles() << " tiles, point step " << drawn.shape.point_step
-             << (drawn.by_stages ? ", by stages" : "") << (drawn.has_spares ? ", spares" : "");
+             << (drawn.by_stages ? ", by stages" : "") << (drawn.has_spares ? ", spares" : "")
+             << (drawn.positive ? ", positive" : "");
 }
 
 SweepResult expected_of(const SweepCase& drawn) {
   SweepResult result{drawn.values, std::vector<double>(drawn.shape.batch), {}};
   const std::size_t points = drawn.shape.points();
-  std::size_t stride = 1;
-  for (std::size_t index = 0; index < drawn.axes.size(); ++index) {
+  for (std::size_t turn = 0; turn < drawn.axes.size(); ++turn) {
+    const std::size_t index = drawn.positive ? drawn.axes.size() - 1 - turn : turn;
+    std::size_t stride = 1;
+    for (const SweptAxis& faster : std::span(drawn.axes).first(index)) stride *= faster.points;
     const SweptAxis& axis = drawn.axes[index];
     for (std::size_t first = 0; first < result.values.size(); ++first) {
       if (first / stride % axis.points != 0) continue;
@@ -126,13 +135,13 @@ SweepResult expected_of(const SweepCase& drawn) {
       for (int node = 0; node < axis.points; ++node)
         line[node] = result.values[first + node * stride];
       const reference::Shifted shifted =
-          reference::shift(drawn.scheme, line, axis.periodic,
-                           drawn.cells[index * drawn.shape.batch + first / points]);
+          (drawn.positive ? reference::shift_positive : reference::shift)(
+              drawn.scheme, line, axis.periodic,
+              drawn.cells[index * drawn.shape.batch + first / points]);
       for (int node = 0; node < axis.points; ++node)
         result.values[first + node * stride] = shifted.values[node];
       result.outflow[first / points] += shifted.outflow;
     }
-    stride *= axis.points;
   }
   if (drawn.sums_moments()) result.moments = moments_of(drawn, result.values);
   return result;
@@ -145,7 +154,8 @@ SweepResult run_in(const SweepCase& drawn) {
   constexpr bool on_cpu = std::is_same_v<Device, Cpu>;
   Rig<Device> rig;
   Tiles<Device, Real> tiles(rig, drawn);
-  const SweepPlan plan(drawn.scheme, drawn.axes, drawn.kernels, 0, drawn.shape.precision);
+  const SweepPlan plan(drawn.scheme, drawn.axes, drawn.kernels, 0, drawn.shape.precision, {},
+                       drawn.positive);
   const std::size_t batch = drawn.shape.batch;
   const double* cells = rig.upload(drawn.cells);
   Displacement displacement{{}, {1, 1, 1}};
@@ -165,7 +175,8 @@ SweepResult run_in(const SweepCase& drawn) {
       sweep(rig.device, work, tiles.strip(), sums, drawn.has_spares ? &tiles : nullptr);
   };
   if (!drawn.by_stages) run({outflow, moments});
-  for (int axis = 0; drawn.by_stages && axis < work.dimensions; ++axis) {
+  for (int turn = 0; drawn.by_stages && turn < work.dimensions; ++turn) {
+    const int axis = plan.outline().axis_at(turn);
     work.swept = {axis, axis + 1};
     for (const bool prepares : {true, false}) {
       work.prepares = prepares;
@@ -196,6 +207,9 @@ void expect_same(const SweepCase& drawn, const SweepResult& got, const SweepResu
   const bool is_double = drawn.shape.precision == Precision::float64;
   const double tolerance = is_double ? 1e-13 : 1e-5;
   EXPECT_TRUE(agree(got.values, expected.values, 1, tolerance)) << drawn;
+  if (drawn.positive) {
+    EXPECT_GE(std::ranges::min(got.values), 0) << drawn;
+  }
   EXPECT_TRUE(agree(got.outflow, expected.outflow, points, tolerance)) << drawn;
   ASSERT_EQ(got.moments.size(), expected.moments.size());
   if (got.moments.empty()) return;

@@ -18,12 +18,16 @@ struct SweepCase {
   KernelShape kernels;
   bool by_stages = false;
   bool has_spares = false;
+  bool positive = false;
   std::vector<double> values;  ///< Item by item.
   std::vector<double> cells;   ///< Axis by axis.
 
   /// The arguments as given, and all else drawn.
   SweepCase(Random& random, const std::vector<int>& extents, int batch,
             Precision precision = Precision::float64);
+
+  /// Turns the limiter on, and makes about half of the values zero.
+  SweepCase& limit();
 
   bool sums_moments() const;
   friend std::ostream& operator<<(std::ostream& out, const SweepCase& drawn);

@@ -34,9 +34,12 @@ SweepCase one_line(Interpolation scheme, int points, bool periodic, double cells
 
 TEST(Sweep, FollowsTheReferenceAtEverySimdLevel) {
   const SimdLevel best = simd_level();
-  for (unsigned seed = 0; seed < 600 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 750 && !HasFailure(); ++seed) {
     Random random(seed);
-    const SweepCase drawn = draw(random, {170, seed % 5 == 0 ? 45 : 27, 9}, seed % 4 == 0 ? 40 : 4);
+    const int most_in_plane = seed >= 600 ? 12 : (seed % 5 == 0 ? 45 : 27);
+    SweepCase drawn =
+        draw(random, {170, most_in_plane, seed >= 600 ? 5 : 9}, seed % 4 == 0 ? 40 : 4);
+    if (seed >= 600) drawn.limit();
     const SweepResult expected = expected_of(drawn);
     for (int level = 0; level <= static_cast<int>(best); ++level) {
       simd_level() = static_cast<SimdLevel>(level);
@@ -47,11 +50,12 @@ TEST(Sweep, FollowsTheReferenceAtEverySimdLevel) {
 }
 
 TEST(Sweep, FollowsTheReferenceOnLongLines) {
-  for (unsigned seed = 0; seed < 60 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 75 && !HasFailure(); ++seed) {
     Random random(seed);
     std::vector<int> extents{random.between(4096, 5000)};
     if (seed % 4 == 0) extents.insert(extents.begin() + random.between(0, 1), random.between(1, 4));
     SweepCase drawn(random, extents, seed % 2 == 1 ? 4 : 1, draw_precision(random));
+    if (seed >= 60) drawn.limit();
     // The reference is slow with quintics, and the longest shifts take another way.
     if (drawn.scheme == Interpolation::spline5 && seed % 3 > 0)
       drawn.scheme = Interpolation::spline3;
@@ -63,10 +67,14 @@ TEST(Sweep, FollowsTheReferenceOnLongLines) {
 
 TEST(Sweep, EachInterpolationConvergesAtItsOrder) {
   constexpr std::array orders{4, 6, 4, 6, 8, 10, 5};
-  for (std::size_t scheme = 0; scheme < orders.size(); ++scheme) {
+  for (std::size_t run = 0; run < 2 * orders.size(); ++run) {
+    const std::size_t scheme = run / 2;
     const auto error = [&](int points) {
       SweepCase drawn = one_line(static_cast<Interpolation>(scheme), points, true, 0.3);
-      const auto wave = [&](double node) { return std::sin(4 * std::numbers::pi * node / points); };
+      drawn.positive = run % 2 == 1;
+      const auto wave = [&](double node) {
+        return 1.1 + std::sin(4 * std::numbers::pi * node / points);
+      };
       for (int node = 0; node < points; ++node) drawn.values[node] = wave(node);
       const std::vector<double> shifted = run_on<Cpu>(drawn).values;
       double squares = 0;
@@ -115,24 +123,27 @@ TYPED_TEST(SweepOn, FloatsKeepTheSumOfPeriodicLinesWithoutBias) {
 
 /// Builds each rank's slab and halos as the routes say, and shifts that.
 TYPED_TEST(SweepOn, SlabsBetweenHalosGiveTheWholeLine) {
-  for (unsigned seed = 0; seed < 250 && !this->HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 350 && !this->HasFailure(); ++seed) {
     Random random(seed);
     const int points = random.between(2, 120);
     const int ranks = std::min(random.between(2, 6), points);
     const bool periodic = random.between(0, 1) == 0;
     const double cells = random.around_zero(random.one_of({1.0, 5.0, 3.0 * points}));
-    const SweepCase whole = one_line(static_cast<Interpolation>(seed % 7), points, periodic, cells,
-                                     draw_precision(random));
+    SweepCase whole = one_line(static_cast<Interpolation>(seed % 7), points, periodic, cells,
+                               draw_precision(random));
+    if (seed >= 250) whole.limit();
     std::vector<Range> slabs(ranks);
     for (int rank = 0; rank < ranks; ++rank) slabs[rank] = even_part(points, ranks, rank);
     const HaloRoutes halos(slabs, periodic, whole.scheme,
-                           HaloRoutes::cells_for(std::abs(cells), points));
+                           HaloRoutes::cells_for(std::abs(cells), points) +
+                               (whole.positive && bands_of(whole.scheme) > 0 ? 1 : 0));
 
     SweepResult joined{{}, {0}, {}};
     for (int rank = 0; rank < ranks; ++rank) {
       const SweptAxis axis = halos.axis_of(rank);
       SweepCase slab = one_line(whole.scheme, axis.points, false, cells, whole.shape.precision);
       slab.axes = {axis};
+      slab.positive = whole.positive;
       std::ranges::fill(slab.values, 0);
       std::copy_n(&whole.values[slabs[rank].begin], slabs[rank].size(),
                   &slab.values[axis.kept.begin]);
@@ -161,9 +172,10 @@ TYPED_TEST(SweepOn, SlabsBetweenHalosGiveTheWholeLine) {
 using CudaSweep = OnDevice<Cuda>;
 
 TEST_F(CudaSweep, FollowsTheCpu) {
-  for (unsigned seed = 0; seed < 1500 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 2200 && !HasFailure(); ++seed) {
     Random random(seed);
-    const SweepCase drawn = draw(random, {700, 70, 20}, 70);
+    SweepCase drawn = draw(random, {700, 70, 20}, 70);
+    if (seed >= 1500) drawn.limit();
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
   }
@@ -173,10 +185,11 @@ TEST_F(CudaSweep, FollowsTheCpuOnLongLinesAndLargePlanes) {
   const std::vector<std::vector<int>> grids{{3001},    {9000},    {40'000},   {128, 128},
                                             {513, 9},  {1500, 3}, {3, 1500},  {160, 150},
                                             {70, 200}, {40},      {300, 5, 4}};
-  for (unsigned seed = 0; seed < 40 * grids.size() && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 60 * grids.size() && !HasFailure(); ++seed) {
     Random random(seed);
     const int batch = random.between(1, 9);
-    const SweepCase drawn(random, grids[seed % grids.size()], batch, draw_precision(random));
+    SweepCase drawn(random, grids[seed % grids.size()], batch, draw_precision(random));
+    if (seed >= 40 * grids.size()) drawn.limit();
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
   }

@@ -24,6 +24,10 @@ INTERPOLATIONS = [
 SPLITTINGS = ["strang", "strang-xvx"]
 SPACE_NAMES = ["x", "y", "z"]
 VELOCITY_NAMES = ["vx", "vy", "vz"]
+CHECKS = [
+    *("time_step", "velocity_resolution", "velocity_edge", "negative_start", "float32_noise"),
+    *("negative_density", "negative_temperature", "mass_balance", "energy_balance", "outflow"),
+]
 # Space points and velocity points, x first.
 SHAPES = {
     "1d1v": ([37], [45]),
@@ -78,8 +82,10 @@ class Case:
             lines += [f"{VELOCITY_NAMES[d]} = {axis.toml()}" for d, axis in enumerate(one.axes)]
             lines += [f'{key} = "{formula}"' for key, formula in one.factors.items()]
         lines += [
-            f"[time]\ndt = {self.dt}\nsteps = {self.steps}",
+            f"[time]\ndt = {self.dt}\nsteps = {self.steps}\nsubsteps = 1",
+            f"[checks]\nallow = {json.dumps(CHECKS)}",
             f'[scheme]\ninterpolation = "{self.interpolation}"\nsplitting = "{self.splitting}"',
+            'limiter = "none"',
             "[runtime]\ngpus = 0",
             f"[output]\nsnapshot_every = {self.steps}",
         ]

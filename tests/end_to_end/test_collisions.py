@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from cases import CHECKS
 
 OPERATORS = ["bgk", "dougherty"]
 BEAMS = [(0.625, -2, 0.25), (0.375, 2, 0.75)]
@@ -108,6 +109,9 @@ def test_rough_cold_and_empty_states_keep_their_moments(vlasta, operator, seed):
         "species.electrons.distribution": f"{shape}*(1 + 0.9*sin(37*vx + x))*(x < 0.5)",
         OPERATOR: operator,
         FREQUENCY: 10 ** rng.uniform(1, 7),
+        "scheme.limiter": "none",
+        "checks.allow": CHECKS,
+        "time.substeps": 1,
         "time.dt": 1e-4,
         "time.steps": 30,
     }

@@ -30,6 +30,14 @@ def polynomial(degree):
     return np.polynomial.Polynomial([0.7, -1.1, 0.9, 0.4, -0.3, 0.05][: degree + 1])
 
 
+def away_from_the_front(x, distance, degree):
+    """The nodes that the jump to the inflow leaves alone. One beside it makes the mass exact, and
+    the filter of a short shift spreads that."""
+    front = np.interp(np.where(distance > 0, distance, 4 + distance), x, np.arange(len(x)))
+    is_filtered = np.abs(distance) < np.diff(x).max()
+    return np.abs(np.arange(len(x)) - front) > np.where(is_filtered, degree + 2, 1.5)
+
+
 def text_of(terms):
     return " + ".join(f"({term})*x^{power}" for power, term in enumerate(terms.coef))
 
@@ -46,12 +54,14 @@ def test_polynomials_are_exact_up_to_the_walls(vlasta, scheme, degree, nodes):
     case = streaming(BOUNDED[nodes], speeds, text_of(exact), 2.31, scheme)
     case["species.gas"]["vx"] = speeds | {"min": -1.999}
     case["walls"] = {"left": {"inflow": {"gas": "3 + vx"}}}
+    case["scheme"]["limiter"] = "none"
     result = run_case(vlasta, case)
     snapshot = result.snapshot(1)
     v = snapshot["gas/vx"][:, None]
     feet = snapshot["x"] - 2.31 * v
     expected = np.where(feet < 0, 3 + v, np.where(feet > 4, 0, exact(feet)))
-    error = np.abs(snapshot["gas/f"] - expected).max() / np.abs(expected).max()
+    is_clear = away_from_the_front(snapshot["x"], 2.31 * v, degree)
+    error = np.abs(snapshot["gas/f"] - expected)[is_clear].max() / np.abs(expected).max()
     integral = exact.integ()(4) * 4.099
     print(f"{scheme}, {nodes}: polynomial within {error:.0e}")
     assert error < 1e-12
@@ -61,12 +71,15 @@ def test_polynomials_are_exact_up_to_the_walls(vlasta, scheme, degree, nodes):
 
 def drift_error(vlasta, scheme, x, points):
     dt = 16 / points
-    wave = "sin(pi*x + 0.4)"
+    wave = "2 + sin(pi*x + 0.4)"
     case = streaming(x | {"points": points}, axis(17, -1, 1.1), wave, dt, scheme)
+    case["scheme"]["limiter"] = "none"
     snapshot = run_case(vlasta, case, output=f"points{points}").snapshot(1)
-    feet = snapshot["x"] - dt * snapshot["gas/vx"][:, None]
-    is_reached = (feet >= 0) & (feet <= 4) | ("boundary" not in x)
-    return np.abs(snapshot["gas/f"] - np.sin(np.pi * feet + 0.4))[is_reached].max()
+    distance = dt * snapshot["gas/vx"][:, None]
+    feet = snapshot["x"] - distance
+    is_clear = away_from_the_front(snapshot["x"], distance, DEGREES[scheme])
+    is_reached = (feet >= 0) & (feet <= 4) & is_clear | ("boundary" not in x)
+    return np.abs(snapshot["gas/f"] - 2 - np.sin(np.pi * feet + 0.4))[is_reached].max()
 
 
 def kick_error(vlasta, scheme, points):

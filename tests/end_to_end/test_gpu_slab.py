@@ -33,9 +33,10 @@ def needs_gpu(module_vlasta):
 def test_cuda_agrees_with_the_cpu(vlasta, points, settings, ranks):
     is_streamed = "runtime.gpu_memory_mib" in settings
     case = rough(points, steps=2, dt=2e-4) if is_streamed else rough(points, steps=20, dt=0.01)
+    physics = {key: value for key, value in settings.items() if key.startswith("plasma.")}
     result = vlasta.run(CONFIG, case | GPU | settings, output="gpu", ranks=ranks)
     assert sum(counts["cuda"] for counts in result.summary()["tasks"].values()) > 0
-    print(assert_slabs_agree(result, vlasta.run(CONFIG, case | CPU, output="cpu")))
+    print(assert_slabs_agree(result, vlasta.run(CONFIG, case | CPU | physics, output="cpu")))
 
 
 def test_a_resume_on_the_gpu_repeats_every_bit(vlasta):

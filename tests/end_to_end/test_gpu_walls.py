@@ -6,6 +6,7 @@ from test_gpu import GPU, count, needs_gpu  # noqa: F401
 from wall_cases import (
     CLOSED,
     FED,
+    LIMITED,
     MIXED,
     STRETCH,
     TILES,
@@ -26,6 +27,8 @@ CASES = MIXED | {
         {"x": wall_axis(40_000, mapping=STRETCH), "vx": velocities(6)}, "spline3", CLOSED, dt=0.002
     ),
 }
+CASES |= {f"limited-{name}": tables for name, tables in LIMITED.items()}
+CASES["unlimited"] = MIXED["absorbing"] | {"scheme": {"limiter": "none"}}
 WAYS = {
     "fused": ({}, 1e-11),
     "tiled": (TILES, 1e-11),

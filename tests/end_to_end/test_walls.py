@@ -108,7 +108,7 @@ def test_nothing_grows_at_an_absorbing_wall(vlasta, scheme):
     x = wall_axis(24, **({"mapping": STRETCH} if scheme.startswith("spline") else {}))
     speeds = axis(12, -1.02, 1.2) | {"min": -0.5, "max": 0.61}
     case = streaming(x, speeds, "sin(1000*x^2)", 0.6, scheme, steps=2000)
-    result = run_case(vlasta, case)
+    result = run_case(vlasta, case, {"scheme.limiter": "none"})
     is_moving = np.abs(result.snapshot(2000)["gas/vx"]) > 0.02
     assert np.abs(result.snapshot(2000)["gas/f"][is_moving]).max() < 1e-2
 
@@ -118,7 +118,7 @@ def test_cells_so_rough_that_something_would_grow_are_refused(vlasta, seed, grow
     nodes = np.cumsum(np.random.default_rng(seed).uniform(0.4, 1.6, 32))
     x = {"nodes": ((nodes - nodes[0]) / 31 * 4).tolist(), "boundary": "wall"}
     case = streaming(x, axis(16, -0.5, 0.51), "sin(1000*x^2)", 0.3, "spline5", steps=3000)
-    result = run_case(vlasta, case, status=2 if grows else 0)
+    result = run_case(vlasta, case, {"scheme.limiter": "none"}, status=2 if grows else 0)
     if grows:
         assert "vary so abruptly" in result.error()
     else:

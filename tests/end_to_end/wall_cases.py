@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from cases import CHECKS
 from program import Program, Result, Settings
 
 STRETCH = "sinh(3*s - 1.5)"
@@ -51,6 +52,7 @@ def streaming(x: dict, vx: dict, distribution: str, dt: float, scheme: str, step
         "species.gas": {"charge": 0, "mass": 1, "distribution": distribution},
         "time": {"dt": dt, "steps": steps},
         "scheme": {"interpolation": scheme},
+        "checks": {"allow": CHECKS},
         "output": {"snapshot_every": steps},
     }
 
@@ -74,8 +76,9 @@ def plasma(
             "density": 0.9,
             "velocity": f"exp(-({speed})/3)/{3.1 ** (len(names) // 2)}",
         },
-        "time": {"dt": dt, "steps": 6},
+        "time": {"dt": dt, "steps": 6, "substeps": 1},
         "scheme": {"interpolation": scheme},
+        "checks": {"allow": CHECKS},
         "output": {"snapshot_every": 3, "moments_every": 6},
         **({"walls": walls} if walls else {}),
     } | more
@@ -153,5 +156,35 @@ MIXED = {
         },
         "spline3",
     ),
+}
+
+
+def with_vacuum(tables: dict) -> dict:
+    """The limiter, and an f with sharp edges along every axis for it to work on."""
+    electrons = tables["species.electrons"]
+    cut = " + ".join(f"{3 + at}*{name}" for at, name in enumerate(tables["grid"]))
+    holes = {"distribution": f"(sin({cut}) > 0.3) * {electrons['distribution']}"}
+    scheme = tables["scheme"] | {"limiter": "positive"}
+    return tables | {"species.electrons": electrons | holes, "scheme": scheme}
+
+
+PLANES = {"x": axis(13, 0, 4), "y": axis(18, 0, 3), "vx": velocities(11), "vy": velocities(23)}
+CUBES = {"x": axis(5, 0, 4), "y": axis(4, 0, 3), "z": axis(6, 0, 2)} | {
+    "vx": velocities(6),
+    "vy": velocities(5, boundary="periodic"),
+    "vz": velocities(13),
+}
+LIMITED = {
+    name: with_vacuum(tables)
+    for name, tables in (
+        MIXED
+        | {
+            "periodic": plasma({"x": axis(37, 0, 4), "vx": velocities(145)}, "hermite5", dt=0.9),
+            "periodic-2d2v": plasma(PLANES, "spline3"),
+            "periodic-2d2v-local": plasma(PLANES, "lagrange5"),
+            "periodic-3d3v": plasma(CUBES, "spline5"),
+            "periodic-3d3v-local": plasma(CUBES, "lagrange3"),
+        }
+    ).items()
 }
 TILES = {"granularity.space_blocks": 7, "granularity.velocity_blocks": 19}

@@ -42,7 +42,7 @@ std::size_t volume_size(const Sweep& sweep) {
 template <class Real>
 bool ItemDrift<Real>::suits(const Sweep& sweep) {
   // Tiny items are better off side by side in the lanes.
-  if (sweep.points() < 3 * lane_block) return false;
+  if (sweep.points() < 3 * lane_block || sweep.positive) return false;
   return sweep.swept.size() == sweep.dimensions && sweep.is_periodic() && sweep.interpolates &&
          (!sweep.solves_splines() || sweep.axes[1].points >= lane_block / 2 ||
           solves_rows_in_parts(sweep));

@@ -54,7 +54,7 @@ class ItemSweep {
       drift_.shift(rows_of(items.begin), items.begin, weights.any() ? nullptr : sums_.moments);
       if (!weights.any()) return;
     } else {
-      for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis) shift(axis, items);
+      for (int turn = 0; turn < sweep_.swept.size(); ++turn) shift(sweep_.axis_at(turn), items);
     }
     if (sums_.moments != nullptr)
       add_moments(strip_, items, sweep_.displacement, sums_.moments, weights);

@@ -6,41 +6,63 @@
 #include <utility>
 
 namespace vlasta {
+namespace {
+
+template <class Real, std::size_t Taps, std::size_t Lanes>
+void put_in_lane(const Real (&weights)[Taps], Real (*rows)[Lanes], int lane) {
+  for (std::size_t tap = 0; tap < Taps; ++tap) rows[tap][lane] = weights[tap];
+}
+
+/// Gives one lane of a group this stencil, from tap `first` on.
+template <class Kind, class Group>
+void place(const Kind& stencil, int first, int lane, Group& group) {
+  if constexpr (requires { stencil.half; }) {
+    put_in_lane(stencil.flux, group.weight + first, lane);
+    put_in_lane(stencil.half, group.half + first, lane);
+  } else {
+    put_in_lane(stencil.weight, group.weight + first, lane);
+  }
+}
+
+}  // namespace
 
 template <class Real>
 void LaneStencils<Real>::assign(const Sweep& sweep, int axis, std::span<const int> items) {
-  with_taps(sweep.scheme, [&]<int Taps>() {
+  with_stencil<Real>(sweep.scheme, sweep.positive, [&]<class Kind, int Bands>() {
+    constexpr int taps = Kind::taps;
+    const auto clear = [&](Group& group, int offset) {
+      std::memset(group.weight, 0, sizeof(group.weight[0]) * (taps + 1));
+      if (sweep.positive) std::memset(group.half, 0, sizeof(group.half));
+      group.offset = offset;
+      group.taps = taps;
+    };
     const int lanes = static_cast<int>(items.size());
-    Stencil<Taps, Real> stencils[lane_block_of<Real>];
+    Kind stencils[lane_block_of<Real>];
     int lowest = INT_MAX;
     for (int lane = 0; lane < lanes; ++lane) {
-      stencils[lane] = lane > 0 && items[lane] == items[lane - 1]
-                           ? stencils[lane - 1]
-                           : sweep.axes[axis].template stencil<Taps, Real>(
-                                 sweep.scheme, sweep.displacement.cells(axis, items[lane]));
+      stencils[lane] =
+          lane > 0 && items[lane] == items[lane - 1]
+              ? stencils[lane - 1]
+              : Kind::at(sweep.scheme,
+                         sweep.axes[axis].foot(sweep.displacement.cells(axis, items[lane])));
       lowest = std::min(lowest, stencils[lane].offset);
     }
     for (count_ = 0; lowest != INT_MAX; ++count_) {
       Group& group = groups_[count_];
-      std::memset(group.weight, 0, sizeof(group.weight[0]) * (Taps + 1));
-      group.offset = std::exchange(lowest, INT_MAX);
-      group.taps = Taps;
+      clear(group, std::exchange(lowest, INT_MAX));
       for (int lane = 0; lane < lanes; ++lane) {
         const int skipped = stencils[lane].offset - group.offset;
         if (skipped > 1) lowest = std::min(lowest, stencils[lane].offset);
         if (skipped < 0 || skipped > 1) continue;
-        group.taps = std::max(group.taps, Taps + skipped);
-        for (int tap = 0; tap < Taps; ++tap) {
-          group.weight[skipped + tap][lane] = stencils[lane].weight[tap];
-        }
+        group.taps = std::max(group.taps, taps + skipped);
+        place(stencils[lane], skipped, lane, group);
       }
     }
     if (count_ == 1) return;
-    lined_up_ = {{}, 0, Taps};
+    clear(lined_up_, 0);
     for (int lane = 0; lane < lane_block_of<Real>; ++lane) {
       offsets_[lane] = lane < lanes ? stencils[lane].offset : groups_[0].offset;
-      for (int tap = 0; lane < lanes && tap < Taps; ++tap)
-        lined_up_.weight[tap][lane] = stencils[lane].weight[tap];
+      if (lane < lanes) place(stencils[lane], 0, lane, lined_up_);
     }
   });
 }

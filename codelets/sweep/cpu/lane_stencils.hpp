@@ -3,6 +3,7 @@
 #include <span>
 
 #include "codelets/common/simd.hpp"
+#include "codelets/limiter/positive_stencil.hpp"
 #include "codelets/sweep/sweep.hpp"
 
 namespace vlasta {
@@ -17,6 +18,21 @@ class LaneStencils {
     alignas(64) Real weight[max_taps + 1][lane_block_of<Real>];
     int offset;
     int taps;
+    /// In a positive sweep, `weight` has those of the fluxes, and this those of the halves.
+    alignas(64) Real half[2 * max_bands + 3][lane_block_of<Real>];
+
+    /// A vector of that PositiveStencil's lanes.
+    template <class Positive>
+    Positive positive_at(int lane) const {
+      Positive stencil{offset, {}, {}};
+      const auto fetch_lanes = [lane]<class Vector, int Taps>(const auto& rows, Vector(&to)[Taps]) {
+        VLASTA_UNROLL
+        for (int tap = 0; tap < Taps; ++tap) to[tap] = load<Vector>(&rows[tap][lane]);
+      };
+      fetch_lanes(half, stencil.half);
+      fetch_lanes(weight, stencil.flux);
+      return stencil;
+    }
 
     /// Makes `Count` neighbouring nodes at once, so that they share their loads. `source(i)` and
     /// `target(i)` give the lanes of a node, counted from the first tap and the first result.

@@ -5,6 +5,7 @@
 
 #include "codelets/common/simd.hpp"
 #include "codelets/spline/solve.hpp"
+#include "codelets/sweep/cpu/positive_lanes.hpp"
 
 namespace vlasta {
 namespace {
@@ -246,6 +247,10 @@ void LineBlock<Real>::solve(const SplineFactors& factors, bool gathers) {
 template <class Real>
 void LineBlock<Real>::apply(const LaneGroup<Real>& group, const Real* source, Range nodes,
                             bool accumulate) {
+  if (sweep_.positive) {
+    return apply_positive(sweep_.scheme, group, source, nodes_ + nodes.begin, nodes.size(),
+                          accumulate, ahead);
+  }
   with_group_taps(group.taps, [&]<int Taps>() {
     with_unroll(sweep_.shape.cpu_unroll, [&]<int Unroll>() {
       apply_group<Taps, Unroll>(group, source, nodes_ + nodes.begin, nodes.size(), accumulate,
@@ -255,13 +260,21 @@ void LineBlock<Real>::apply(const LaneGroup<Real>& group, const Real* source, Ra
 }
 
 template <class Real>
+void LineBlock<Real>::extend(const SweptAxis& axis, const LaneGroup<Real>& group, Range nodes,
+                             double* outflow) {
+  extend_block(axis, group, nodes, coefficients_, sweep_.positive ? nullptr : outflow);
+  if (sweep_.positive && outflow != nullptr && axis.spills())
+    add_positive_outflow(sweep_.scheme, axis, group, coefficients_, outflow);
+}
+
+template <class Real>
 void LineBlock<Real>::interpolate_scattered(const SweptAxis& axis,
                                             const LaneStencils<Real>& stencils, double* outflow) {
   constexpr int at_once = 96;
   const LaneGroup<Real>& group = stencils.lined_up();
   extend_block(axis, group, {-margin, axis.points + margin}, coefficients_, nullptr);
   for (const LaneGroup<Real>& some : stencils.groups()) {
-    if (outflow != nullptr) extend_block(axis, some, {}, coefficients_, outflow);
+    if (outflow != nullptr) extend(axis, some, {}, outflow);
   }
   alignas(64) Real window[(at_once + max_taps) * lane_block_of<Real>];
   for (int first = axis.kept.begin; first < axis.kept.end; first += at_once) {
@@ -295,7 +308,7 @@ void LineBlock<Real>::interpolate(const SweptAxis& axis, const LaneStencils<Real
       const Range reached =
           axis.kept.overlap({-margin - group.offset, axis.points + margin - reach - group.offset});
       const Range needed{reached.begin + group.offset, reached.end + group.offset + reach};
-      extend_block(axis, group, reached.empty() ? Range{} : needed, coefficients_, outflow);
+      extend(axis, group, reached.empty() ? Range{} : needed, outflow);
       if (!accumulate && reached != axis.kept) clear(nodes_, axis.kept);
       shift(reached, group.offset);
     }

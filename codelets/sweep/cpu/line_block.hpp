@@ -62,6 +62,9 @@ class LineBlock {
   /// Writes to `nodes_`.
   void interpolate(const SweptAxis& axis, const LaneStencils<Real>& stencils, double* outflow);
 
+  /// As `extend_block` on the coefficients, with or without the limiter.
+  void extend(const SweptAxis& axis, const LaneGroup<Real>& group, Range nodes, double* outflow);
+
   /// For lines that no cache holds: a part at a time. Returns whether it could.
   bool shift_in_parts(const SweptAxis& axis, const Line<Real>& lines,
                       const LaneStencils<Real>& stencils, double* outflow);

@@ -39,9 +39,9 @@ class PanelSweep {
     for (int first = 0; first < batch_; first += panel_width<Real>(sweep_)) {
       for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis)
         assign_stencils(first, axis);
-      for (int axis = kick_locally(first) ? 2 : sweep_.swept.begin; axis < sweep_.swept.end;
-           ++axis) {
-        for (int line = 0; line < sweep_.lines(axis); ++line) shift(first, axis, line);
+      for (int turn = kick_locally(first) ? 2 : 0; turn < sweep_.swept.size(); ++turn) {
+        for (int line = 0; line < sweep_.lines(sweep_.axis_at(turn)); ++line)
+          shift(first, turn, line);
       }
     }
   }
@@ -76,7 +76,7 @@ class PanelSweep {
 
   /// Returns whether the first two axes could be done in one pass.
   bool kick_locally(int first) {
-    if (sweep_.swept.size() < 2 || sweep_.solves_splines()) return false;
+    if (sweep_.swept.size() < 2 || sweep_.solves_splines() || sweep_.positive) return false;
     for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
       if (!local_.suits(stencils_of(item, 1))) return false;
     }
@@ -100,21 +100,23 @@ class PanelSweep {
     }
   }
 
-  Lookahead<Real> after(int first, int axis, int line) {
-    if (++line == sweep_.lines(axis)) {
+  Lookahead<Real> after(int first, int turn, int line) {
+    if (++line == sweep_.lines(sweep_.axis_at(turn))) {
       line = 0;
-      if (++axis == sweep_.swept.end) {
-        axis = sweep_.swept.begin;
+      if (++turn == sweep_.swept.size()) {
+        turn = 0;
         first += panel_width<Real>(sweep_);
       }
     }
     if (first >= batch_) return {};
+    const int axis = sweep_.axis_at(turn);
     forecast_.add(line_at(first, axis, line), sweep_.axes[axis].points, items_in_panel(first));
     return forecast_.take(block_.passes_a_line());
   }
 
-  void shift(int first, int axis, int line) {
-    block_.ahead = after(first, axis, line);
+  void shift(int first, int turn, int line) {
+    block_.ahead = after(first, turn, line);
+    const int axis = sweep_.axis_at(turn);
     const Line<Real> nodes = line_at(first, axis, line);
     if (sweep_.general.takes(axis)) {
       return general_.shift_panel(axis, line, nodes, {first, first + items_in_panel(first)},

@@ -8,8 +8,7 @@ namespace vlasta {
 template <class Real>
 void sweep(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums) {
   const FlushDenormals flushing;
-  if (sums.outflow != nullptr && sweep.swept.begin == 0)
-    std::fill_n(sums.outflow, strip.batch, 0.0);
+  if (sums.outflow != nullptr && sweep.begins_group()) std::fill_n(sums.outflow, strip.batch, 0.0);
   if (sums.walls != nullptr) std::fill_n(sums.walls, 2L * strip.batch, 0.0);
   if (strip.points_are_contiguous()) {
     sweep_items(device, sweep, strip, sums);

@@ -21,11 +21,12 @@ struct DriftGrid {
 
 /// Interpolates in y straight from coalesced loads, then in x through shared memory, while the
 /// next item's loads are in flight.
-template <int Taps, bool OneTile, bool Weighted, class Real>
+template <class Kind, bool OneTile, bool Weighted, class Real>
 __global__ void __launch_bounds__(most_threads)
     drift_bands(const __grid_constant__ Sweep sweep, const Rows<Real> from, const Rows<Real> to,
                 const DriftGrid grid, const MomentParts parts) {
   extern __shared__ __align__(16) double shared[];
+  constexpr int taps = Kind::taps;
   constexpr int band_rows = band_rows_of<Real>;
   const int nx = sweep.axes[0].points;
   const int ny = sweep.axes[1].points;
@@ -39,15 +40,15 @@ __global__ void __launch_bounds__(most_threads)
   const int rows = loads && member < grid.width && x < nx ? min(band_rows, ny - first_y) : 0;
 
   Foot feet[2];
-  Real column[band_rows + Taps - 1];
+  Real column[band_rows + taps - 1];
   const auto start_loading = [&](int item) {
     VLASTA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
       feet[axis] = locate_foot(sweep.displacement.cells(axis, item), axis == 0 ? nx : ny, true);
     }
-    const int source_x = grid.chunks == 1 ? x : wrap(x + first_tap<Taps>(feet[0]), nx);
+    const int source_x = grid.chunks == 1 ? x : wrap(x + first_tap<taps>(feet[0]), nx);
     const std::int64_t offset = item * from.item_step + source_x;
-    int y = wrap(first_y + first_tap<Taps>(feet[1]), ny);
+    int y = wrap(first_y + first_tap<taps>(feet[1]), ny);
     VLASTA_UNROLL
     for (Real& value : column) {
       value = loads ? __ldg(from.template at<OneTile>(first_row + y) + offset) : 0;
@@ -63,13 +64,13 @@ __global__ void __launch_bounds__(most_threads)
     Real* band = reinterpret_cast<Real*>(shared) +
                  ((item & 1) * grid.teams_a_block + team_in_block) * band_rows * grid.pitch;
     if (loads) {
-      const auto along_y = make_stencil<Taps, Real>(sweep.scheme, feet[1]);
+      const auto along_y = Kind::at(sweep.scheme, feet[1]);
       Real shifted[band_rows];
       VLASTA_UNROLL
       for (int row = 0; row < band_rows; ++row) {
         shifted[row] = along_y.apply([&](int tap) { return column[row + tap]; });
       }
-      const int slot = grid.chunks == 1 ? wrap(x - first_tap<Taps>(feet[0]), nx) : member;
+      const int slot = grid.chunks == 1 ? wrap(x - first_tap<taps>(feet[0]), nx) : member;
 #pragma unroll 1
       for (int copy = slot; copy < grid.pitch; copy += grid.team) {
         VLASTA_UNROLL
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(most_threads)
     }
     const Foot foot_x = feet[0];
     if (item + 1 < items.end) start_loading(item + 1);
-    const auto along_x = make_stencil<Taps, Real>(sweep.scheme, foot_x);
+    const auto along_x = Kind::at(sweep.scheme, foot_x);
     __syncthreads();
     const std::int64_t offset = item * to.item_step + x;
     const double weight = Weighted ? sweep.general.weights.of_item(item) : 1;
@@ -118,11 +119,11 @@ DriftGrid plan_bands(const Sweep& sweep, int taps, int band_rows) {
 template <class Real>
 void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                   double* moments) {
-  with_taps(sweep.scheme, [&]<int Taps>() {
-    const DriftGrid grid = plan_bands(sweep, Taps, band_rows_of<Real>);
+  const auto launch = [&]<class Kind>() {
+    const DriftGrid grid = plan_bands(sweep, Kind::taps, band_rows_of<Real>);
     const auto kernel_for = [&]<bool Weighted>() {
-      return from.is_one_tile() ? drift_bands<Taps, true, Weighted, Real>
-                                : drift_bands<Taps, false, Weighted, Real>;
+      return from.is_one_tile() ? drift_bands<Kind, true, Weighted, Real>
+                                : drift_bands<Kind, false, Weighted, Real>;
     };
     const auto kernel = sweep.general.weights.any() ? kernel_for.template operator()<true>()
                                                     : kernel_for.template operator()<false>();
@@ -134,6 +135,9 @@ void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, cons
                             resident_blocks(kernel, threads, bytes), sweep.shape.cuda_march);
     kernel<<<parts.blocks(), threads, bytes, device.stream>>>(sweep, from, to, grid, parts);
     parts.add_up(device, moments);
+  };
+  with_stencil<Real>(sweep.scheme, sweep.positive, [&]<class Kind, int Bands>() {
+    if constexpr (Bands == 0) launch.template operator()<Kind>();
   });
 }
 

@@ -13,21 +13,21 @@ constexpr int resident_threads = 768;
 constexpr int scratch_slabs = 128;
 constexpr int longest_in_any_shared_memory = 8192;
 
-template <int Taps, int Bands, bool InShared, class Real>
+template <class Kind, int Bands, bool InShared, class Real>
 __global__ void __launch_bounds__(resident_threads, 1)
     shift_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> f,
                 const __grid_constant__ LineGrid grid, double* lost) {
   extern __shared__ __align__(16) double shared[];
   SweptAxis axis = sweep.axes[grid.axis];
   double* after_tables = shared + axis.spline.table_size();
-  const Slab<Taps, Bands, Real> slab{
+  const Slab<Kind, Bands, Real> slab{
       sweep,
       axis,
       f,
       grid,
       reinterpret_cast<Real*>(
           InShared ? after_tables : grid.slab_scratch + std::int64_t{blockIdx.x} * grid.slab_size),
-      reinterpret_cast<Lane<Taps, Real>*>(after_tables + (InShared ? grid.slab_size : 0))};
+      reinterpret_cast<Lane<Kind>*>(after_tables + (InShared ? grid.slab_size : 0))};
   if (Bands > 0) start_sharing(axis.spline, shared, slab.thread, grid.threads);
 
   for (std::int64_t index = blockIdx.x; index < grid.slabs; index += gridDim.x) {
@@ -51,7 +51,8 @@ __global__ void __launch_bounds__(resident_threads, 1)
 template <class Real>
 LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes,
                     std::size_t shared_values) {
-  const int padded = (nodes + taps_of(sweep.scheme)) | 1;
+  const int widening = sweep.positive && bands_of(sweep.scheme) > 0 ? 2 : 0;
+  const int padded = (nodes + taps_of(sweep.scheme) + widening) | 1;
   LineGrid grid{axis, f.point_step == 1 && sweep.stride(axis) == 1};
   const auto lanes_within = [&](std::size_t values) {
     return static_cast<int>(
@@ -106,12 +107,12 @@ SlabLaunch plan_slabs(Cuda& device, const Sweep& sweep, int axis, const Rows<Rea
 template <class Real>
 void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost) {
   if (sweep.general.takes(axis)) return shift_general_lines(device, sweep, axis, f, lost);
-  with_taps_and_bands(sweep.scheme, [&]<int Taps, int Bands>() {
+  with_stencil<Real>(sweep.scheme, sweep.positive, [&]<class Kind, int Bands>() {
     const SweptAxis& along = sweep.axes[axis];
     const SlabLaunch launch = plan_slabs(device, sweep, axis, f, along.points,
-                                         along.spline.table_size(), sizeof(Lane<Taps, Real>));
-    const auto kernel = launch.in_shared ? shift_slabs<Taps, Bands, true, Real>
-                                         : shift_slabs<Taps, Bands, false, Real>;
+                                         along.spline.table_size(), sizeof(Lane<Kind>));
+    const auto kernel = launch.in_shared ? shift_slabs<Kind, Bands, true, Real>
+                                         : shift_slabs<Kind, Bands, false, Real>;
     allow_shared_memory(kernel, launch.bytes);
     kernel<<<launch.blocks, launch.threads, launch.bytes, device.stream>>>(sweep, f, launch.grid,
                                                                            lost);

@@ -64,11 +64,11 @@ struct StridedLine {
 
 /// A thread takes part of one line, as if that had no ends: beyond an open one it goes on with
 /// zeros.
-template <int Taps, int Bands, bool Tabled, class Real>
+template <class Kind, int Bands, bool Tabled, class Real>
 __global__ void __launch_bounds__(threads, 3)
     march(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> from,
           const __grid_constant__ Rows<Real> to, const MarchGrid grid, double* lost) {
-  using Nodes = Window<Taps, Bands, Real>;
+  using Nodes = Window<Kind::taps, Bands, Real>;
   const SweptAxis& axis = sweep.axes[grid.axis];
   const unsigned lines = sweep.lines(grid.axis);
   const unsigned thread = blockIdx.x * threads + threadIdx.x;
@@ -77,8 +77,8 @@ __global__ void __launch_bounds__(threads, 3)
   const auto line = static_cast<int>((lines_adjoin ? thread : thread / grid.items) % lines);
   const auto part = static_cast<int>(thread / lines / grid.items);
 
-  const auto stencil = axis.stencil<Taps, Real>(
-      sweep.scheme, sweep.displacement.cells(grid.axis, min(item, from.batch - 1)));
+  const auto stencil = Kind::at(
+      sweep.scheme, axis.foot(sweep.displacement.cells(grid.axis, min(item, from.batch - 1))));
   const Range share = grid.marches == 1 ? Range{0, axis.kept.size()}
                                         : even_part(axis.kept.size(), grid.marches, part);
   const Range own{axis.kept.begin + share.begin, axis.kept.begin + share.end};
@@ -136,12 +136,12 @@ bool can_march(const Sweep& sweep, int axis) {
 template <class Real>
 void march_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& from,
                  const Rows<Real>& to, double* lost) {
-  with_taps_and_bands(sweep.scheme, [&]<int Taps, int Bands>() {
-    using Nodes = Window<Taps, Bands, Real>;
+  with_stencil<Real>(sweep.scheme, sweep.positive, [&]<class Kind, int Bands>() {
+    using Nodes = Window<Kind::taps, Bands, Real>;
     const int row_step = sweep.stride(axis) / from.length;
     const bool is_tabled = !from.is_one_tile() && row_step > 0;
     const auto kernel =
-        is_tabled ? march<Taps, Bands, true, Real> : march<Taps, Bands, false, Real>;
+        is_tabled ? march<Kind, Bands, true, Real> : march<Kind, Bands, false, Real>;
     MarchGrid grid{axis,
                    from.point_step == 1 ? from.batch : round_up(from.batch, lane_block_of<Real>)};
     grid.step = is_tabled ? row_step

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/limiter/positive_stencil.hpp"
 #include "codelets/sweep/cuda/rows.cuh"
 #include "codelets/sweep/sweep.hpp"
 

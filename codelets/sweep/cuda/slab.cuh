@@ -36,9 +36,10 @@ template <class Real>
 SlabLaunch plan_slabs(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, int nodes,
                       std::size_t tables, std::size_t lane_bytes);
 
-template <int Taps, class Real>
+/// `Kind` is a Stencil or a PositiveStencil.
+template <class Kind>
 struct Lane {
-  Stencil<Taps, Real> stencil;
+  Kind stencil;
   std::int64_t offset;
   int first_row;
   int line;
@@ -46,15 +47,15 @@ struct Lane {
 };
 
 /// The stages of one slab, for all the threads of a block.
-template <int Taps, int Bands, class Real>
+template <class Kind, int Bands, class Real>
 struct Slab {
-  static constexpr int margin = Taps / 2;
+  static constexpr int margin = Kind::taps / 2;
   const Sweep& sweep;
   const SweptAxis& axis;
   const Rows<Real>& f;
   const LineGrid& grid;
   Real* values;
-  Lane<Taps, Real>* lanes;
+  Lane<Kind>* lanes;
   int thread = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
 
   __device__ SharedLineOf<Real> line(int lane) const {
@@ -63,7 +64,7 @@ struct Slab {
 
   __device__ void locate_lanes(std::int64_t slab) const {
     if (thread >= grid.lanes) return;
-    Lane<Taps, Real>& lane = lanes[thread];
+    Lane<Kind>& lane = lanes[thread];
     if (f.point_step == 1) {
       const std::int64_t index = slab * grid.lanes + thread;
       lane.item = static_cast<int>(index / sweep.lines(grid.axis));
@@ -81,14 +82,13 @@ struct Slab {
 
   __device__ void weigh_lanes() const {
     if (thread >= grid.lanes || lanes[thread].item < 0 || !sweep.interpolates) return;
-    lanes[thread].stencil = axis.stencil<Taps, Real>(
-        sweep.scheme, sweep.displacement.cells(grid.axis, lanes[thread].item));
+    lanes[thread].stencil =
+        Kind::at(sweep.scheme, axis.foot(sweep.displacement.cells(grid.axis, lanes[thread].item)));
   }
 
   /// Calls `visit(node, address)` for every `step`th of a lane's nodes.
   template <class Visit>
-  __device__ void walk(const Lane<Taps, Real>& lane, Range nodes, int step,
-                       const Visit& visit) const {
+  __device__ void walk(const Lane<Kind>& lane, Range nodes, int step, const Visit& visit) const {
     if (f.is_one_tile() || grid.row_step == 0) {
       const std::int64_t apart =
           std::int64_t{grid.row_step} * f.length * f.point_step + grid.value_step;
@@ -158,23 +158,22 @@ struct Slab {
   __device__ void count_outflow(double* lost) const {
     const int index = grid.threads - 1 - thread;
     if (index >= grid.lanes || lanes[index].item < 0) return;
-    const Lane<Taps, Real>& lane = lanes[index];
-    const auto weight = [&](int tap) { return lane.stencil.weight[tap]; };
+    const Lane<Kind>& lane = lanes[index];
     lost[std::int64_t{lane.line} * f.batch + lane.item] =
         sweep.counts_outflow(grid.axis, sweep.first_point_of_line(grid.axis, lane.line))
-            ? extend(axis, line(index)).outflow(lane.stencil.offset, Taps, weight)
+            ? lane.stencil.outflow(extend(axis, line(index)))
             : 0;
   }
 
   __device__ void store() const {
     share_out([&](int lane, int first, int step) {
       const SharedLineOf<Real> own = line(lane);
-      const Stencil<Taps, Real> stencil = lanes[lane].stencil;
+      const Kind stencil = lanes[lane].stencil;
       const Range nodes{axis.kept.begin + first, axis.kept.end};
       const int offset =
           axis.periodic ? wrap(stencil.offset + margin, axis.points) - margin : stencil.offset;
       if (sweep.interpolates &&
-          (axis.periodic || (offset >= -margin && offset + Taps - 1 <= margin))) {
+          (axis.periodic || (offset >= -margin && offset + Kind::taps - 1 <= margin))) {
         const int last_start = axis.periodic ? axis.points - margin - 1 : axis.points;
         walk(lanes[lane], nodes, step, [&](int node, Real* value) {
           const int start =
@@ -184,13 +183,13 @@ struct Slab {
         return;
       }
       // What remains: coefficients alone, and kicks that reach past the ghost nodes.
-      const Lane<Taps, Real>& place = lanes[lane];
+      const Lane<Kind>& place = lanes[lane];
 #pragma unroll 1
       for (int node = sweep.interpolates ? nodes.begin : first;
            node < (sweep.interpolates ? nodes.end : axis.points); node += step) {
         const int start = node + offset;
         Real value = own(node);
-        if (sweep.interpolates && start >= -margin && start + Taps <= axis.points + margin) {
+        if (sweep.interpolates && start >= -margin && start + Kind::taps <= axis.points + margin) {
           value = stencil.apply([&](int tap) { return own(start + tap); });
         } else if (sweep.interpolates) {
           value = stencil.apply([&](int tap) { return extend(axis, own)(start + tap); });

@@ -31,10 +31,15 @@ class Passes {
         other_(spare != nullptr ? Rows<Real>(device_, spare->spares(), f_.length) : f_) {}
 
   void run() {
-    const bool is_fused =
+    bool is_fused =
         sweep_.swept.size() == sweep_.dimensions && sweep_.prepares && sweep_.interpolates;
-    if (sums_.walls != nullptr || (sums_.moments != nullptr && sweep_.general.takes(0)))
+    if (sums_.walls != nullptr || (sums_.moments != nullptr && sweep_.general.takes(0))) {
+      if (sweep_.axis_at(0) != 0) {
+        shift_axes({1, std::exchange(sweep_.swept.end, 1)});
+        is_fused = false;
+      }
       shift_general_x();
+    }
     if (is_fused && drift_with_moments()) return;
     Range left = sweep_.swept;
     if (kick_two_axes()) left.begin = 2;
@@ -71,6 +76,7 @@ class Passes {
     if (sums_.moments == nullptr || sweep_.spills() || !has_whole_rows()) return false;
     const bool is_local = !sweep_.solves_splines();
     if (is_local && spare_ == nullptr) return false;
+    if (sweep_.positive && (!is_local || sweep_.dimensions == 1)) return false;
     if (sweep_.dimensions == 1) {
       if (!is_local || !sweep_.is_periodic() || sweep_.general.weights.any() ||
           f_.length < shortest_drifted_row)
@@ -94,7 +100,7 @@ class Passes {
     if (strip_.points_are_contiguous() || sweep_.swept.size() < 2 || !has_whole_rows())
       return false;
     // Halos have no spares, so they must lie along an axis of the pass that needs them.
-    if (sweep_.solves_splines() || spare_ == nullptr ||
+    if (sweep_.solves_splines() || sweep_.positive || spare_ == nullptr ||
         (sweep_.has_halo() && sweep_.dimensions > 2))
       return false;
     kick_planes(device_, sweep_, f_, other_, sums_.outflow);
@@ -111,7 +117,7 @@ class Passes {
     if (may_march && !is_along_rows && axis.points >= shortest) {
       march_lines(device, sweep_, index, f_, other_, lost);
     } else if (may_march && index == 0 && is_along_rows && axis.periodic && axis.spline.bands > 0 &&
-               has_whole_rows() && axis.points >= shortest_marched_row) {
+               has_whole_rows() && axis.points >= shortest_marched_row && !sweep_.positive) {
       march_long_rows(device, sweep_, f_, other_);
     } else {
       return shift_lines(device, sweep_, index, f_, lost);
@@ -123,8 +129,11 @@ class Passes {
   void shift_axes(Range axes) {
     Cuda rest = borrow(device_);
     double* lost = take_scratch(rest, most_lines(sweep_) * f_.batch);
-    bool counted = axes.begin > 0;
-    for (int axis = axes.begin; axis < axes.end; ++axis) {
+    Sweep part = sweep_;
+    part.swept = axes;
+    bool counted = !part.begins_group();
+    for (int turn = 0; turn < axes.size(); ++turn) {
+      const int axis = part.axis_at(turn);
       const bool counts = sums_.outflow != nullptr && sweep_.axes[axis].spills();
       shift_axis(rest, axis, counts ? lost : nullptr);
       if (!counts) continue;

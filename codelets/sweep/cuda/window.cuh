@@ -29,8 +29,8 @@ struct Window {
   }
 
   /// Calls `take(node, value)` for the stencils that start at the first `fresh` nodes.
-  template <class Take>
-  __device__ void interpolate(const SplineRowOf<Real>& row, const Stencil<Taps, Real>& stencil,
+  template <class Kind, class Take>
+  __device__ void interpolate(const SplineRowOf<Real>& row, const Kind& stencil,
                               const Take& take) const {
     SplineRecurrence<std::max(Bands, 1), Real> substitution;
     Real coefficients[held + fresh];

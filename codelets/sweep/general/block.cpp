@@ -239,9 +239,12 @@ void GeneralBlock::interpolate(int index, const Lines& lines, double* const* tar
     const GeneralAxis axis = state.pass.axis;
     AllLanes<Vector> block{coefficients_, ahead_};
     for (int ghost = 0; ghost < Taps; ++ghost) fill_ghost(axis, block, ghost % 2, 1 + ghost / 2);
-    for (int side = 0; counted != nullptr && axis.has_walls() && side < 2; ++side) {
-      shifts.lose_to_wall(axis, block, side,
-                          node_in(shifted_, state.pass.mirrors.layout.slot(side, 0)), lost[side]);
+    // The results may take the place of the edges.
+    double on_mirrors[2][lane_block];
+    for (int side = 0; axis.has_walls() && side < 2; ++side) {
+      std::copy_n(node_in(shifted_, state.pass.mirrors.layout.slot(side, 0)), lane_block,
+                  on_mirrors[side]);
+      shifts.lose_to_wall(axis, block, side, on_mirrors[side], lost[side]);
     }
     if constexpr (Uneven) {
       if (counted != nullptr && axis.ends[0] == LineEnd::open)
@@ -249,6 +252,9 @@ void GeneralBlock::interpolate(int index, const Lines& lines, double* const* tar
     }
     shifts.interpolate(axis, block, target);
     ahead_ = block.ahead;
+    if (state.pass.corrects())
+      shifts.template correct<Vector>(state.pass, coefficients_, on_mirrors, target, lines.count,
+                                      lost);
   });
   for (int lane = 0; counted != nullptr && lane < lines.count; ++lane) {
     const int line = lines.lines[lane];

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "codelets/common/simd.hpp"
+#include "codelets/general/crossing.hpp"
+#include "codelets/general/damping.hpp"
 #include "codelets/general/losses.hpp"
 #include "codelets/sweep/cpu/lookahead.hpp"
 #include "codelets/sweep/general/pass.hpp"
@@ -31,6 +33,18 @@ struct OneLane {
 
   double get(int node) const { return first[std::ptrdiff_t{node} * lane_block]; }
   static double filled_with(double value) { return value; }
+};
+
+/// The results of one lane, or of a vector of them, wherever their nodes lie.
+template <class Value>
+struct Results {
+  const GeneralAxis& axis;
+  double* const* nodes;
+  int lane;
+
+  Value get(int node) const { return load<Value>(nodes[node] + lane); }
+  void set(int node, const Value& value) const { store(nodes[node] + lane, value); }
+  double weight(int node) const { return axis.weight(axis.kept.begin + node); }
 };
 
 /// The shifts of the lines of a block along a general axis. Vectors take the nodes that all of them
@@ -92,6 +106,40 @@ class LaneShifts {
     }
   }
 
+  /// After `interpolate`, on the first `lanes` lines. Between walls, turns what `lose_to_wall` gave
+  /// into what they count.
+  template <class Vector>
+  void correct(const GeneralPass& pass, const double* block,
+               const double (&opposites)[2][lane_block], double* const* target, int lanes,
+               double (&lost)[2][lane_block]) const {
+    const GeneralAxis& axis = pass.axis;
+    const int points = axis.kept.size();
+    Crossing crossings[lane_block][2];
+    for (int lane = 0; axis.has_walls() && lane < lanes; ++lane) {
+      for (const int side : {0, 1}) {
+        crossings[lane][side] =
+            find_crossing(axis, shifts_[lane], still_, OneLane{block + lane}, side,
+                          opposites[side][lane], lost[side][lane], pass.positive);
+        return_excess(Results<double>{axis, target, lane}, points, side, crossings[lane][side]);
+      }
+    }
+    double least[lane_block] = {};
+    for (int lane = 0; lane < lanes; lane += lanes_of<Vector>) {
+      const Results<Vector> results{axis, target, lane};
+      damp(axis, results);
+      if (pass.positive) store(least + lane, drop_faint_dips(results, points));
+    }
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int downstream = 1 - shifts_[lane].upstream();
+      if (least[lane] < 0) {
+        keep_positive(axis, Results<double>{axis, target, lane}, {0, points}, downstream,
+                      crossings[lane][downstream]);
+      }
+      for (int side = 0; axis.has_walls() && side < 2; ++side)
+        lost[side][lane] = crossings[lane][side].counted;
+    }
+  }
+
   template <class Vector>
   void lose_beyond(const GeneralAxis& axis, const AllLanes<Vector>& lines, double* lost) const {
     if (cells_[highest_] - cells_[lowest_] > axis.points) {
@@ -112,6 +160,31 @@ class LaneShifts {
  private:
   static constexpr int widest = 48;
   static constexpr int most_cells = 8;
+
+  /// Returns the least value that is left, or zero.
+  template <class Vector>
+  static Vector drop_faint_dips(const Results<Vector>& results, int points) {
+    Vector largest{};
+    for (int node = 0; node < points; ++node) largest = larger(largest, results.get(node));
+    Vector least{};
+    for (int node = 0; node < points; ++node) {
+      results.set(node, without_faint_dip(results.get(node), largest));
+      least = smaller(results.get(node), least);
+    }
+    return least;
+  }
+
+  template <class Vector>
+  void damp(const GeneralAxis& axis, const Results<Vector>& results) const {
+    if constexpr (Taps <= 6) {
+      const double* own = cells_ + results.lane;
+      if (std::none_of(own, own + lanes_of<Vector>,
+                       [&](double cells) { return std::abs(cells) < axis.damped_below; }))
+        return;
+      const auto cells = load<Vector>(own);
+      damp_shortest_waves<Taps>(axis, results, {0, axis.kept.size()}, larger(cells, -cells));
+    }
+  }
 
   /// One stencil that covers those of all lanes.
   void widen_stencils() {

@@ -17,6 +17,7 @@ struct GeneralPass {
   int first_item;
   bool solves;
   bool interpolates;
+  bool positive;
 
   static GeneralPass of(const Sweep& sweep, int index) {
     const GeneralSweep& general = sweep.general;
@@ -27,9 +28,14 @@ struct GeneralPass {
             general.inflow,
             general.first_item,
             sweep.solves_splines(),
-            sweep.interpolates};
+            sweep.interpolates,
+            sweep.positive};
   }
 
+  /// Whether the interpolated values are not yet the results.
+  VLASTA_FORMULA bool corrects() const {
+    return positive || axis.absorbs() || axis.damped_below > 0;
+  }
   VLASTA_FORMULA double cells(int item) const {
     const bool stays =
         axis.has_mirrors() && mirrors.reflection.opposite(first_item + item) == first_item + item;

@@ -1,24 +1,12 @@
 #include "codelets/general/ends.hpp"
 #include "codelets/general/losses.hpp"
 #include "codelets/sweep/cuda/slab.cuh"
-#include "codelets/sweep/general/pass.hpp"
+#include "codelets/sweep/general/correction.cuh"
 
 namespace vlasta {
 namespace {
 
-/// A line of a slab, in double precision however it is stored.
-template <class Real>
-struct WideLine {
-  static constexpr int burst = 8;
-  SharedLineOf<Real> stored;
-
-  __device__ double get(int node) const { return stored.get(node); }
-  __device__ void set(int node, double value) const { stored.set(node, static_cast<Real>(value)); }
-  __device__ void after_burst() const {}
-  static __device__ double filled_with(double value) { return value; }
-};
-
-/// The same with factors that differ in every row.
+/// A WideLine with factors that differ in every row.
 template <class Real>
 struct UnevenLine : WideLine<Real> {
   const GeneralAxis& axis;
@@ -43,12 +31,13 @@ struct GeneralLane {
   Real* row;             ///< Its first node.
   const Real* opposite;  ///< Its edges.
   double on_mirrors[2];
+  LineCorrection correction;
 };
 
 /// The stages that a general axis adds to a slab, whose lines lie between their mirror images.
 template <int Taps, bool Uneven, class Real>
 struct GeneralSlab {
-  using Plain = Slab<Taps, 0, Real>;
+  using Plain = Slab<Stencil<Taps, Real>, 0, Real>;
   const Plain& slab;
   const GeneralPass& pass;
   GeneralLane<Taps, Uneven, Real>* lanes;
@@ -163,8 +152,9 @@ struct GeneralSlab {
     });
   }
 
-  /// A pair for each line. Long lines are few, and their shifts long, so threads share each sum.
-  __device__ void count_wall_losses(double* lost) const {
+  /// Long lines are few, and their shifts long, so threads share each sum.
+  __device__ void find_crossings() const {
+    const auto still = Shift<Taps, Uneven>::of(axis, 0, 0);
     const int sums = 2 * grid.lanes;
     const int at = grid.threads - 1 - slab.thread;
     const int sharers = grid.threads >= 4 * sums ? min(grid.threads / sums, warp) : 1;
@@ -174,20 +164,46 @@ struct GeneralSlab {
       const auto& place = slab.lanes[lane];
       double value = 0;
       if (place.item >= 0) {
-        value =
-            lost_to_wall(axis, lanes[lane].shift, Shift<Taps, Uneven>::of(axis, 0, 0), line(lane),
-                         side, lanes[lane].on_mirrors[side], {at % sharers, sharers});
+        value = lost_to_wall(axis, lanes[lane].shift, still, line(lane), side,
+                             lanes[lane].on_mirrors[side], {at % sharers, sharers});
       }
       for (int distance = 1; distance < sharers; distance *= 2)
         value += __shfl_xor_sync(~0U, value, distance);
-      if (place.item >= 0 && at % sharers == 0)
-        lost[(std::int64_t{place.line} * slab.f.batch + place.item) * 2 + side] = value;
+      if (place.item < 0 || at % sharers != 0) continue;
+      lanes[lane].correction.crossings[side] =
+          find_crossing(axis, lanes[lane].shift, still, line(lane), side,
+                        lanes[lane].on_mirrors[side], value, pass.positive);
     }
+    __syncthreads();
   }
 
-  __device__ void store_coefficients() const {
+  /// A pair for each line.
+  __device__ void count_wall_losses(double* lost) const {
+    for_each_lane(2, [&](int lane, int side) {
+      const auto& place = slab.lanes[lane];
+      lost[(std::int64_t{place.line} * slab.f.batch + place.item) * 2 + side] =
+          lanes[lane].correction.crossings[side].counted;
+    });
+  }
+
+  /// Takes the stored values back into the slab, in place of the coefficients.
+  __device__ void correct() const {
+    __syncthreads();
+    slab.template start_loading<false>();
+    __syncthreads();
+    const int lane = slab.thread & (grid.lanes - 1);
+    const SegmentCorrector<Real> corrector(pass, slab.line(lane), lanes[lane].correction,
+                                           slab.lanes[lane].item >= 0, slab.thread / grid.lanes,
+                                           grid.threads / grid.lanes);
+    corrector.return_excesses();
+    if constexpr (Taps <= 6) corrector.template damp<Taps>(std::fabs(lanes[lane].shift.cells));
+    if (pass.positive) corrector.keep_positive(1 - lanes[lane].shift.upstream());
+    store_slab();
+  }
+
+  __device__ void store_slab() const {
     slab.share_out([&](int lane, int first, int step) {
-      slab.walk(slab.lanes[lane], {first, axis.points}, step,
+      slab.walk(slab.lanes[lane], {first, axis.kept.size()}, step,
                 [&](int node, Real* value) { store_to_global(value, slab.line(lane)(node)); });
     });
   }
@@ -285,8 +301,9 @@ __global__ void __launch_bounds__(Uneven ? 512 : 768, 1)
   extern __shared__ __align__(16) double shared[];
   auto* values = reinterpret_cast<Real*>(
       InShared ? shared : grid.slab_scratch + std::int64_t{blockIdx.x} * grid.slab_size);
-  auto* lanes = reinterpret_cast<Lane<Taps, Real>*>(shared + (InShared ? grid.slab_size : 0));
-  const Slab<Taps, 0, Real> slab{
+  auto* lanes =
+      reinterpret_cast<Lane<Stencil<Taps, Real>>*>(shared + (InShared ? grid.slab_size : 0));
+  const Slab<Stencil<Taps, Real>, 0, Real> slab{
       sweep, sweep.axes[grid.axis], f, grid, values + pass.axis.kept.begin * grid.node_pitch,
       lanes};
   const GeneralSlab<Taps, Uneven, Real> general{
@@ -308,12 +325,14 @@ __global__ void __launch_bounds__(Uneven ? 512 : 768, 1)
     if (pass.interpolates) {
       general.fill_ghosts();
       general.store();
-      if (lost != nullptr && pass.axis.has_walls()) general.count_wall_losses(lost);
+      if (pass.axis.has_walls()) general.find_crossings();
       if constexpr (Uneven) {
         if (lost != nullptr && !pass.axis.has_walls()) general.count_outflow(lost);
       }
+      if (pass.corrects()) general.correct();
+      if (lost != nullptr && pass.axis.has_walls()) general.count_wall_losses(lost);
     } else {
-      general.store_coefficients();
+      general.store_slab();
     }
     if (InShared) return;
     __syncthreads();
@@ -328,7 +347,7 @@ void shift_general_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<
   const GeneralPass pass = GeneralPass::of(sweep, axis);
   with_shift_kind(pass.axis, [&]<int Taps, bool Uneven>() {
     constexpr std::size_t lane_bytes =
-        sizeof(Lane<Taps, Real>) + sizeof(GeneralLane<Taps, Uneven, Real>);
+        sizeof(Lane<Stencil<Taps, Real>>) + sizeof(GeneralLane<Taps, Uneven, Real>);
     const SlabLaunch launch = plan_slabs(device, sweep, axis, f, pass.axis.points, 0, lane_bytes);
     const auto kernel = launch.in_shared ? shift_general_slabs<Taps, Uneven, true, Real>
                                          : shift_general_slabs<Taps, Uneven, false, Real>;

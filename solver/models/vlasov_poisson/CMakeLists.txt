@@ -1,5 +1,7 @@
 target_sources(vlasta_models PRIVATE
+  balances.cpp
   collisions.cpp
+  drive.cpp
   field_solver.cpp
   files.cpp
   fluid.cpp
@@ -9,8 +11,13 @@ target_sources(vlasta_models PRIVATE
   model.cpp
   profile.cpp
   records.cpp
+  review.cpp
+  soundness.cpp
   splitting.cpp
+  substeps.cpp
   supply.cpp
+  velocity_profile.cpp
   wall_rows.cpp
   wall_stability.cpp
+  wall_start.cpp
 )

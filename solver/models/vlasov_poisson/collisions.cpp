@@ -27,8 +27,10 @@ std::size_t cuda_scratch(const Collision& collision, const Tiling& tiling) {
 
 }  // namespace
 
-Collisions::Collisions(Runtime& runtime, const Config& config, const Distribution& f)
+Collisions::Collisions(Runtime& runtime, const Config& config, Distribution& f)
     : runtime_(runtime),
+      f_(f),
+      keeps_positive_(config.scheme.keeps_positive),
       tables_(describe(f.species(), collision_)),
       frequency_(points_of(config.space_axes) + lane_block,
                  depends_on_time(f.species().collisions->frequency),
@@ -47,6 +49,7 @@ void Collisions::submit(const StateStrip& row, double time, double dt) {
   collision_.dt = dt;
   runtime_.submit(row.options, Collide{collision_, row.shape, row.first_column}, row.tiles, tables_,
                   frequency_.at(time));
+  if (keeps_positive_) f_.clip(row);
 }
 
 void Collisions::count(Ledger& ledger, const Config& config, const SpeciesConfig& species,
@@ -57,8 +60,10 @@ void Collisions::count(Ledger& ledger, const Config& config, const SpeciesConfig
   Costs& costs = ledger.costs();
   costs.small_bytes += value_bytes * static_cast<double>(tables + Profile::times_in_flight *
                                                                       points_of(config.space_axes));
-  costs.memory_traffic_bytes += 2 * bytes_of(tiling.precision) * ledger.own_points(tiling);
-  costs.tasks += rows;
+  const int clips = config.scheme.keeps_positive ? 1 : 0;
+  costs.memory_traffic_bytes +=
+      (2 + clips) * bytes_of(tiling.precision) * ledger.own_points(tiling);
+  costs.tasks += (1 + clips) * rows;
 }
 
 }  // namespace vlasta

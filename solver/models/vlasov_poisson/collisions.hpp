@@ -12,7 +12,7 @@ namespace vlasta {
 /// The collisions of one species with itself.
 class Collisions {
  public:
-  Collisions(Runtime& runtime, const Config& config, const Distribution& f);
+  Collisions(Runtime& runtime, const Config& config, Distribution& f);
 
   /// For a row of tiles with all velocities, and the frequency at `time`.
   void submit(const StateStrip& row, double time, double dt);
@@ -23,6 +23,8 @@ class Collisions {
 
  private:
   Runtime& runtime_;
+  Distribution& f_;
+  bool keeps_positive_;
   Collision collision_;
   Buffer tables_;
   Profile frequency_;

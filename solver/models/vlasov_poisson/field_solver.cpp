@@ -25,7 +25,10 @@ Buffers moments_of(std::deque<Distribution>& species) {
 }  // namespace
 
 FieldSolver::FieldSolver(Runtime& runtime, const RunPlan& plan, const Config& config)
-    : runtime_(runtime), plan_(plan), space_cell_(cell_volume(config.space_axes)) {
+    : runtime_(runtime),
+      plan_(plan),
+      walls_(config.walls),
+      space_cell_(cell_volume(config.space_axes)) {
   if (has_general_x(config)) {
     tables_.emplace(general_.emplace(general_box(config), config.output.modes).tables());
     weights_.emplace(relative_weights(config.space_axes));
@@ -59,12 +62,15 @@ void FieldSolver::solve(std::deque<Distribution>& species, Buffer& field) {
   }
 }
 
-void FieldSolver::collect(std::deque<Distribution>& species) {
-  if (!collected_) return;
+void FieldSolver::collect(std::deque<Distribution>& species, double dt) {
+  if (!collected_ || !walls_) return;
   CollectOnWalls codelet;
-  for (const Distribution& f : species) {
-    codelet.species.push_back(
-        {nullptr, space_cell_ * cell_volume(f.species().velocity_axes), f.species().charge});
+  for (std::size_t index = 0; const Distribution& f : species) {
+    const std::array<double, 2>& emitted = walls_->inflows[index++].particles;
+    codelet.species.push_back({nullptr,
+                               space_cell_ * cell_volume(f.species().velocity_axes),
+                               f.species().charge,
+                               {dt * emitted[0], dt * emitted[1]}});
   }
   runtime_.submit({"walls", -1, 2, plan_.small_tasks}, codelet, moments_of(species), *collected_);
 }

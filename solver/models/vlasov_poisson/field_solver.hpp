@@ -18,8 +18,8 @@ class FieldSolver {
   std::size_t field_size() const;
   /// The moments of all `species` must be current.
   void solve(std::deque<Distribution>& species, Buffer& field);
-  /// After each drift, adds what it carried into the walls.
-  void collect(std::deque<Distribution>& species);
+  /// After each drift, adds what it carried into and out of the walls.
+  void collect(std::deque<Distribution>& species, double dt);
 
   /// Each of these is one buffer, or none: the walls' sums as `AddToWalls` keeps them, and the
   /// relative weights of the space points.
@@ -32,6 +32,7 @@ class FieldSolver {
  private:
   Runtime& runtime_;
   const RunPlan& plan_;
+  const std::optional<WallsConfig>& walls_;
   std::optional<PoissonKernel> periodic_;
   std::optional<GeneralPoisson> general_;
   /// After the kernels, since its destructor waits for the tasks that use them.

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "codelets/reduction/fluid.hpp"
-#include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 
 namespace vlasta {
@@ -12,14 +11,11 @@ namespace {
 
 /// One array over space for each of the fluid sums.
 std::vector<double> fluid_sums(Runtime& runtime, Distribution& f, const Force& force, double dt) {
-  const std::vector<double> shares = relative_weights(f.species().velocity_axes);
-  std::optional<Buffer> weights;
-  if (!shares.empty()) weights.emplace(shares);
   std::map<int, Buffer> parts;  // By their first space point.
   f.visit(force, dt, {[&](const StateStrip& strip) {
             const std::size_t size = std::size_t{fluid_sum_count} * strip.shape.batch;
             runtime.submit(strip.options, SumFluid{strip.shape, f.velocity_rates(strip.first_row)},
-                           strip.tiles, f.velocities(), weights ? Buffers{&*weights} : Buffers{},
+                           strip.tiles, f.velocities(), f.velocity_weights(),
                            parts.try_emplace(strip.first_column, size).first->second);
           }});
   const std::size_t points = f.tiling().fast.points();
@@ -36,22 +32,28 @@ std::vector<double> fluid_sums(Runtime& runtime, Distribution& f, const Force& f
 
 }  // namespace
 
-std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
-                                      std::span<const Axis> space_axes, const Force& force,
-                                      double dt) {
+std::vector<WholeArray> Fluid::arrays(const std::string& species,
+                                      std::span<const Axis> space_axes) const {
+  std::vector<WholeArray> all;
+  const auto add = [&](const std::string& name, const std::string& description,
+                       const std::vector<double>& values) {
+    all.push_back({{species + "/" + name, description, {}, coordinates_of(space_axes)}, values});
+  };
+  add("density", "number density", density);
+  add("temperature", "temperature, the mean over the directions", temperature);
+  for (std::size_t index = 0; const Axis& axis : space_axes)
+    add("flow_" + axis.name, "mean velocity along " + axis.name, flows[index++]);
+  return all;
+}
+
+Fluid fluid_of(Runtime& runtime, Distribution& f, std::span<const Axis> space_axes,
+               const Force& force, double dt) {
   const SpeciesConfig& species = f.species();
   const std::size_t points = f.tiling().fast.points();
   const std::size_t dimensions = space_axes.size();
   const std::vector<double> sums = fluid_sums(runtime, f, force, dt);
-  std::vector<WholeArray> arrays;
-  const auto add = [&](const std::string& name, const std::string& description) {
-    arrays.push_back({{species.name + "/" + name, description, {}, coordinates_of(space_axes)},
-                      std::vector<double>(points)});
-  };
-  add("density", "number density");
-  add("temperature", "temperature, the mean over the directions");
-  for (const Axis& axis : space_axes) add("flow_" + axis.name, "mean velocity along " + axis.name);
-
+  const std::vector<double> zeros(points);
+  Fluid fluid{zeros, zeros, std::vector(dimensions, zeros)};
   const double cell = cell_volume(species.velocity_axes);
   for (std::size_t point = 0; point < points; ++point) {
     const auto mean = [&](std::size_t sum) {
@@ -60,12 +62,12 @@ std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
     double spread = mean(fluid_sum_count - 1);
     for (std::size_t axis = 0; axis < dimensions; ++axis) {
       spread -= mean(1 + axis) * mean(1 + axis);
-      arrays[2 + axis].values[point] = mean(1 + axis);
+      fluid.flows[axis][point] = mean(1 + axis);
     }
-    arrays[0].values[point] = cell * sums[point];
-    arrays[1].values[point] = species.mass * spread / static_cast<double>(dimensions);
+    fluid.density[point] = cell * sums[point];
+    fluid.temperature[point] = species.mass * spread / static_cast<double>(dimensions);
   }
-  return arrays;
+  return fluid;
 }
 
 }  // namespace vlasta

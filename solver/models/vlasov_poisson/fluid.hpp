@@ -8,9 +8,18 @@
 
 namespace vlasta {
 
-/// Density, flow and temperature, as they would be after a kick of `dt`. Collective.
-std::vector<WholeArray> fluid_moments(Runtime& runtime, Distribution& f,
-                                      std::span<const Axis> space_axes, const Force& force,
-                                      double dt);
+/// Arrays over space.
+struct Fluid {
+  std::vector<double> density;
+  std::vector<double> temperature;
+  std::vector<std::vector<double>> flows;
+
+  std::vector<WholeArray> arrays(const std::string& species,
+                                 std::span<const Axis> space_axes) const;
+};
+
+/// Of f after a kick of `dt`. Collective, and complete on rank 0.
+Fluid fluid_of(Runtime& runtime, Distribution& f, std::span<const Axis> space_axes,
+               const Force& force, double dt);
 
 }  // namespace vlasta

@@ -12,6 +12,7 @@
 #include "solver/models/tilings.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
+#include "solver/models/vlasov_poisson/soundness.hpp"
 #include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
@@ -32,6 +33,16 @@ CaseNote order_note(const Config& config) {
                                order == 2 ? "second" : (order == 4 ? "fourth" : "sixth"))};
 }
 
+CaseNote substeps_note(const Config& config) {
+  const int count =
+      std::max(need_of_oscillations(config, initial_densities(config)).granted(config.time),
+               need_of_collisions(config).granted(config.time));
+  return {"substeps",
+          count == 1
+              ? "1 a step, at the start"
+              : fmt::format("{} a step, at the start; traffic and tasks are those of one", count)};
+}
+
 class VlasovPoissonKind final : public ModelKind {
  public:
   std::string title(const Config& config) const override {
@@ -44,12 +55,16 @@ class VlasovPoissonKind final : public ModelKind {
     check_timed_expressions(config);
     check_wall_stability(config);
     if (config.walls) sampled(config.walls->background, config.space_axes);
-    std::vector<CaseNote> notes{order_note(config)};
+    std::vector<CaseNote> notes{order_note(config),
+                                substeps_note(config),
+                                {"limiter", config.scheme.keeps_positive ? "positive" : "none"}};
     for (const SpeciesConfig& species : config.species)
       notes.push_back(
           recurrence_note(config, species.name, config.space_axes, species.velocity_axes));
     return notes;
   }
+
+  void check_soundness(const Config& config) const override { check_vlasov_poisson_case(config); }
 
   std::optional<Exchange> only_exchange(const Config& config) const override {
     for (const SpeciesConfig& species : config.species) {
@@ -88,11 +103,12 @@ class VlasovPoissonKind final : public ModelKind {
     const bool has_supplies = std::ranges::any_of(config.species, &SpeciesConfig::has_supply);
     const int stages = 1 + static_cast<int>(composition_of(config.scheme.splitting).inner.size());
     const int early_records = has_supplies && !is_xvx ? 1 : 0;
-    ledger.costs().tasks = stages * (config.drive.empty() ? 1 : 2) +
-                           (stages + early_records) * static_cast<int>(config.species.size());
-    ledger.costs().small_bytes +=
-        value_bytes * (1 + Profile::times_in_flight) *
-        static_cast<double>(config.drive.size() * points_of(config.space_axes));
+    // Kicks and supplies have entries of their own in the log.
+    const int records =
+        stages + (has_supplies ? 1 : 0) +
+        ((is_xvx && config.walls) || (has_supplies && (is_xvx || stages > 1)) ? 1 : 0);
+    ledger.costs().tasks = stages + records * static_cast<int>(config.species.size());
+    if (!config.drive.empty()) Drive::count(ledger, config, plan, rank, stages);
     FieldSolver::count(ledger, config);
     if (config.walls) ledger.costs().tasks += is_xvx ? 2 : stages;
     for (std::size_t index = 0; index < config.species.size(); ++index) {

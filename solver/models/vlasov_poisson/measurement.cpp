@@ -5,8 +5,9 @@
 #include <numeric>
 
 #include "codelets/reduction/diagnostics.hpp"
+#include "codelets/reduction/drive_power.hpp"
+#include "codelets/source/tally.hpp"
 #include "solver/models/grids.hpp"
-#include "solver/models/vlasov_poisson/splitting.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
 namespace vlasta {
@@ -17,6 +18,10 @@ void add_tally_quantities(const Config& config, std::vector<Quantity>& quantitie
   const auto add = [&](const std::string& group) {
     quantities.push_back({group + "source_mass", "mass that sources have given", {}});
     quantities.push_back({group + "sink_mass", "mass that sinks have taken", {}});
+    quantities.push_back(
+        {group + "source_energy", "kinetic and potential energy that sources have given", {}});
+    quantities.push_back(
+        {group + "sink_energy", "kinetic and potential energy that sinks have taken", {}});
   };
   add("");
   for (const SpeciesConfig& species : config.species) {
@@ -28,14 +33,28 @@ void add_tally_quantities(const Config& config, std::vector<Quantity>& quantitie
 
 void add_tallies(const Measurement& now, const std::vector<double>& outflows, Row& row) {
   const std::size_t totals = row.size();
-  row.resize(totals + tally_size);
+  row.resize(totals + Measurement::tally_entries);
   for (std::size_t index = 0; index < now.tallies.size(); ++index) {
-    for (int entry = 0; entry < tally_size; ++entry) {
+    for (int entry = 0; entry < Measurement::tally_entries; ++entry) {
       row[totals + entry] += now.tallies[index][entry];
       row.push_back(now.tallies[index][entry]);
     }
     row.push_back(outflows[index]);
   }
+}
+
+/// The uniform field that walls at two fixed potentials make.
+double wall_field(const Config& config) {
+  if (!config.walls) return 0;
+  const auto& [left, right] = config.walls->sides;
+  if (!left.potential || !right.potential) return 0;
+  return (*left.potential - *right.potential) / config.space_axes[0].length();
+}
+
+bool is_driven(const Config& config) { return !config.drive.empty() || wall_field(config) != 0; }
+
+std::size_t drive_sums_size(const Config& config) {
+  return config.drive.empty() ? 0 : drive_sum_count;
 }
 
 }  // namespace
@@ -47,13 +66,14 @@ Measurement::Measurement(const Config& config)
       walls(wall_measurement_size(config)) {}
 
 Measurement::Measurement(const Config& config, std::span<const double> records,
-                         const Measurement& earlier)
+                         const Interval& interval, const Measurement& earlier)
     : Measurement(config) {
-  tallies = earlier.tallies;
+  time = interval.time;
   const double space_cell = cell_volume(config.space_axes);
   field[0] = 0.5 * space_cell * records[field_squared];
   std::copy_n(records.begin() + space_sum_count + total_count, field.size() - 1, field.begin() + 1);
-  std::ranges::copy(records.first(record_size(config)).last(walls.size()), walls.begin());
+  std::ranges::copy(records.first(record_size(config) - drive_sums_size(config)).last(walls.size()),
+                    walls.begin());
   for (std::size_t index = 0; index < species.size(); ++index) {
     const std::span<const double> sums = records.subspan(index * record_size(config));
     const std::span<const double> totals = sums.subspan(space_sum_count);
@@ -69,6 +89,54 @@ Measurement::Measurement(const Config& config, std::span<const double> records,
     own[min_f] = totals[minimum];
     own[density_field_squared] = cell * sums[SpaceSum::density_field_squared];
   }
+  add_supplies(config, records, interval.supplies, earlier);
+  add_drive_work(config, records, interval, earlier);
+}
+
+void Measurement::add_supplies(const Config& config, std::span<const double> entry, int supplies,
+                               const Measurement& earlier) {
+  tallies = earlier.tallies;
+  for (std::size_t index = 0; supplies > 0 && index < tallies.size(); ++index) {
+    if (!config.species[index].has_supply()) continue;
+    Tally& tally = tallies[index];
+    double kinetic = 0;
+    for (int supply = 0; supply < supplies; ++supply) {
+      const std::span<const double> sums = entry.subspan(supply_sums_at(config, index, supply));
+      tally[source_mass] += sums[mass_given];
+      tally[sink_mass] += sums[mass_taken];
+      tally[source_energy] += sums[kinetic_energy_given] + sums[potential_energy_given];
+      tally[sink_energy] += sums[potential_energy_taken];
+      kinetic += sums[kinetic_energy_given];
+    }
+    if (!config.species[index].sink) continue;
+    // No kick lies between the two measurements, so what else is missing went into the sink.
+    const auto held = [&](const Measurement& at) {
+      return at.species[index][kinetic_energy] + taken_by_walls(config, at, index, kinetic_energy);
+    };
+    tally[sink_energy] += held(earlier) + kinetic - held(*this);
+  }
+}
+
+void Measurement::add_drive_work(const Config& config, std::span<const double> entry,
+                                 const Interval& interval, const Measurement& earlier) {
+  drive_work = drive_work_at_step = earlier.drive_work;
+  for (std::size_t index = 0; is_driven(config) && index < species.size(); ++index) {
+    const SpeciesConfig& own = config.species[index];
+    const double lost = taken_by_walls(config, *this, index, momentum) -
+                        taken_by_walls(config, earlier, index, momentum);
+    drive_work += wall_field(config) * own.charge / own.mass * (time - earlier.time) *
+                  (species[index][momentum] + lost / 2);
+    if (config.drive.empty() || interval.kick() == 0) continue;
+    const std::span<const double> sums =
+        entry.first((index + 1) * record_size(config)).last(drive_sum_count);
+    const double cell = cell_volume(config.space_axes) * cell_volume(own.velocity_axes);
+    const auto work_in = [&](double dt) {
+      const double impulse = own.charge * dt;
+      return cell * impulse * (sums[drive_velocity] + impulse / (2 * own.mass) * sums[drive_field]);
+    };
+    drive_work += work_in(interval.kick());
+    drive_work_at_step += work_in(interval.kick_before);
+  }
 }
 
 bool Measurement::is_finite() const {
@@ -80,7 +148,15 @@ bool Measurement::is_finite() const {
 
 std::size_t record_size(const Config& config) {
   return int{space_sum_count} + int{total_count} + 2 * config.output.modes.size() +
-         wall_measurement_size(config);
+         wall_measurement_size(config) + drive_sums_size(config);
+}
+
+std::size_t supply_sums_at(const Config& config, std::size_t species, int supply) {
+  return config.species.size() * record_size(config) + (2 * species + supply) * supply_sum_count;
+}
+
+std::size_t log_entry_size(const Config& config) {
+  return supply_sums_at(config, config.species.size(), 0);
 }
 
 std::vector<Quantity> row_quantities(const Config& config) {
@@ -109,23 +185,15 @@ std::vector<Quantity> row_quantities(const Config& config) {
   if (std::ranges::any_of(config.species, &SpeciesConfig::has_supply))
     add_tally_quantities(config, quantities);
   add_wall_quantities(config, quantities);
+  if (is_driven(config))
+    quantities.push_back(
+        {"drive_work", "work of the drive, and of a voltage between the walls", {}});
   return quantities;
 }
 
-bool is_staggered(const Config& config, std::int64_t step) {
-  return config.scheme.splitting != Splitting::strang_xvx && step > 0;
-}
-
-double pending_kick(const Config& config, std::int64_t step) {
-  if (!is_staggered(config, step)) return 0;
-  return composition_of(config.scheme.splitting).outer_kick * config.time.dt;
-}
-
-Row make_row(const Config& config, std::int64_t step, const Measurement& now,
-             const Measurement& next) {
-  const double dt = config.time.dt;
-  const bool staggered = is_staggered(config, step);
-  const double merged_kick = 2 * pending_kick(config, step);
+Row make_row(const Config& config, const Measurement& now, const Measurement& next,
+             const Interval& interval, double field_lag) {
+  const bool staggered = interval.kick_before != 0;
   double mass = 0;
   std::vector<double> outflows;
   double l2_norm = 0;
@@ -137,12 +205,14 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
       // The next measurement may also follow a drift, in which the walls took their share.
       const double taken =
           taken_by_walls(config, next, index, entry) - taken_by_walls(config, now, index, entry);
-      return staggered ? std::midpoint(before[entry], next.species[index][entry] + taken)
+      return staggered ? std::lerp(before[entry], next.species[index][entry] + taken,
+                                   interval.kick_before / interval.kick())
                        : before[entry];
     };
     // Kinetic energy is quadratic in the kick, so the mean of its ends is a little too high.
     const SpeciesConfig& species = config.species[index];
-    const double curvature = std::pow(species.charge * merged_kick, 2) / (8 * species.mass);
+    const double curvature = species.charge * species.charge * interval.kick_before *
+                             interval.kick_after / (2 * species.mass);
     const double kinetic =
         whole(Measurement::kinetic_energy) - curvature * before[Measurement::density_field_squared];
     of_species.push_back(whole(Measurement::mass));
@@ -156,22 +226,21 @@ Row make_row(const Config& config, std::int64_t step, const Measurement& now,
                                             : before[Measurement::f_squared]);
     kinetic_energy += kinetic;
   }
-  const double time = static_cast<double>(step) * dt;
-  const double field_time = staggered || step == 0 ? time : time - dt / 2;
-  Row row{time,
+  Row row{now.time,
           mass,
           std::accumulate(outflows.begin(), outflows.end(), 0.0),
           l2_norm,
           kinetic_energy,
           now.field[0],
           kinetic_energy + now.field[0],
-          field_time};
+          now.time - field_lag};
   row.insert(row.end(), of_species.begin(), of_species.end());
   for (const std::size_t part : {1, 2}) {
     for (std::size_t at = part; at < now.field.size(); at += 2) row.push_back(now.field[at]);
   }
   if (!now.tallies.empty()) add_tallies(now, outflows, row);
-  add_wall_values(config, now, time, row);
+  add_wall_values(config, now, row);
+  if (is_driven(config)) row.push_back(staggered ? next.drive_work_at_step : now.drive_work);
   return row;
 }
 

@@ -11,40 +11,49 @@
 #include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
+namespace {
+
+/// A fluid's substeps shift f by a small part of a cell, where a centred scheme would leave the
+/// ripples of a shock undamped. Between walls a filter takes them out instead.
+Interpolation drift_interpolation(const Config& config, bool is_fluid) {
+  const Interpolation asked = config.scheme.interpolation;
+  if (!is_fluid || has_general_x(config)) return asked;
+  if (asked == Interpolation::spline5) return Interpolation::lagrange7;
+  return asked == Interpolation::spline3 || asked == Interpolation::hermite5
+             ? Interpolation::lagrange5
+             : asked;
+}
+
+}  // namespace
 
 VlasovPoisson::VlasovPoisson(const ModelContext& context)
     : TaskModel(context),
       poisson_(runtime_, plan_, config_),
       composition_(composition_of(config_.scheme.splitting)),
       field_(poisson_.field_size()),
-      log_(entry_size(), steps_a_page(),
+      collisions_need_(need_of_collisions(config_)),
+      log_(log_entry_size(config_), steps_a_page(),
            [this](std::span<const double> values) { read_entry(values); }),
       no_outflow_(std::vector{0.0}),
-      measured_(config_) {
+      measured_(config_),
+      balances_(config_) {
   check_timed_expressions(config_);
   check_wall_stability(config_);
+  const bool is_fluid = collisions_need_.count > 1 && collisions_need_.granted(config_.time) > 1;
   for (int index = 0; index < std::ssize(config_.species); ++index) {
     const SpeciesConfig& species = config_.species[index];
     SweepMethod& method = drift_methods_.emplace_back(
-        SweepPlan(config_.scheme.interpolation, swept_axes(config_.space_axes), plan_.kernels, 0,
-                  config_.scheme.precision, general_drift(config_, index)),
+        SweepPlan(drift_interpolation(config_, is_fluid), swept_axes(config_.space_axes),
+                  plan_.kernels, 0, config_.scheme.precision,
+                  general_drift(config_, index, is_fluid), config_.scheme.keeps_positive),
         plan_.fuse, plan_.has_spare_tiles);
     Distribution& f =
         species_.emplace_back(runtime_, plan_, config_, species, plan_.tilings[index], method);
     Processes& processes = processes_.emplace_back();
     if (species.collisions) processes.collisions.emplace(runtime_, config_, f);
-    if (species.has_supply()) processes.supply.emplace(runtime_, plan_, config_, f);
   }
-  if (config_.drive.empty()) return;
-  const std::size_t points = points_of(config_.space_axes);
-  driven_field_.emplace(config_.drive.size() * points);
-  drive_.emplace(driven_field_->size(), std::ranges::any_of(config_.drive, depends_on_time),
-                 [this, points](double time, std::span<double> values) {
-                   for (std::size_t axis = 0; axis < config_.drive.size(); ++axis) {
-                     sample_at(config_.drive[axis], Sign::any, config_.space_axes, time,
-                               values.subspan(axis * points, points));
-                   }
-                 });
+  prepare_supplies();
+  if (!config_.drive.empty()) drive_.emplace(runtime_, plan_, config_, species_);
 }
 
 void VlasovPoisson::start() {
@@ -52,88 +61,158 @@ void VlasovPoisson::start() {
   fill_together([&] {
     for (Distribution& f : species_) fill_initial_state(runtime_, f, config_, host_threads_);
   });
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    if (config_.species[index].stored) clip_start(index);
+  }
+  if (config_.walls) charge_walls_as_stored();
   solve_field(0);
   record(/*ends_step=*/true);
 }
 
+/// A stored f may have ripples.
+void VlasovPoisson::clip_start(std::size_t species) {
+  if (!config_.scheme.keeps_positive) return;
+  for (const StateStrip& strip : species_[species].own_strips()) {
+    if (!strip.tiles.empty()) species_[species].clip(strip);
+  }
+}
+
+void VlasovPoisson::charge_walls_as_stored() {
+  StoredWalls stored;
+  fill_together([&] { stored = read_stored_walls(config_); });
+  if (stored.voltage) {
+    solve_poisson(field_);
+    const HostView<const double> field = field_.read();
+    const auto phi = field.subspan(config_.space_axes.size() * points_of(config_.space_axes));
+    stored.charges =
+        charges_for(config_, *stored.voltage - (phi[config_.space_axes[0].points - 1] - phi[0]));
+  }
+  if (stored.charges) charge_walls(*stored.charges);
+}
+
+void VlasovPoisson::charge_walls(const WallCharges& charges) {
+  for (Buffer* collected : poisson_.collected()) {
+    const HostView<double> sums = collected->overwrite();
+    std::ranges::fill(sums, 0);
+    std::ranges::copy(charges, sums.begin());
+  }
+}
+
 void VlasovPoisson::step() {
-  const double dt = config_.time.dt;
-  begin_step(step_ + 1);
+  advance();
+  while (is_within_step()) advance();
+}
+
+void VlasovPoisson::advance() {
+  const double last = lagging_substep();
+  begin_substep();
+  const double dt = substep();
   if (config_.scheme.splitting == Splitting::strang_xvx) {
     supply(time_at(0.25));
-    drift(dt / 2);
+    drift(dt / 2, time_at(0.5));
     solve_field(time_at(0.5));
-    kick(dt, dt);
-    drift(dt / 2);
+    if (config_.walls || !measured_.tallies.empty()) record(/*ends_step=*/false);
+    kick(0, dt, dt);
+    drift(dt / 2, time_at(1));
     supply(time_at(0.75));
   } else {
-    merged_kick();
+    kick(composition_.outer_kick * last, composition_.outer_kick * dt, (last + dt) / 2);
     supply(time_at(0.25));
-    drift(composition_.first_drift * dt);
+    double length = composition_.first_drift;
     for (const Composition::Stage& stage : composition_.inner) {
+      drift(std::exchange(length, stage.drift) * dt, time_at(stage.time));
       solve_field(time_at(stage.time));
       record(/*ends_step=*/false);
-      kick(stage.kick * dt);
-      drift(stage.drift * dt);
+      kick(0, stage.kick * dt);
     }
+    drift(length * dt, time_at(1));
     supply(time_at(0.75));
     solve_field(time_at(1));
   }
-  record(/*ends_step=*/true);
+  record(/*ends_step=*/!is_within_step());
+}
+
+void VlasovPoisson::begin_substep() {
+  if (!is_within_step()) {
+    if (review_is_due()) {
+      choose_substeps();
+      log_.flush();
+      inspect_fluids();
+    }
+    begin_step(step_ + 1);
+    stepping_.done = 0;
+    if (std::exchange(stepping_.count, stepping_.wanted) != stepping_.wanted) prepare_supplies();
+  }
+  ++stepping_.done;
+  is_inspected_ = false;
+}
+
+void VlasovPoisson::prepare_supplies() {
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    if (config_.species[index].has_supply())
+      processes_[index].supply.emplace(runtime_, plan_, config_, species_[index], substep() / 2);
+  }
 }
 
 void VlasovPoisson::drain() {
   runtime_.wait();
   log_.flush();
   if (!measured_.is_finite()) throw std::runtime_error("the values are no longer finite");
+  inspect_fluids();
 }
 
 void VlasovPoisson::finish() {
-  if (is_staggered(config_, step_)) {
-    kick(2 * pending_kick(config_, step_), config_.time.dt);
+  if (const double last = lagging_substep(); last != 0 && !is_within_step()) {
+    kick(composition_.outer_kick * last, composition_.outer_kick * last, last);
     record(/*ends_step=*/false);
   }
   runtime_.wait();
   log_.flush();
-  if (row_is_due_) rows_.push_back(make_row(config_, step_, measured_, measured_));
+  add_row(measured_, {});
 }
 
 double VlasovPoisson::time_at(double fraction) const {
-  return (static_cast<double>(step_ - 1) + fraction) * config_.time.dt;
+  return (static_cast<double>(step_ - 1) + (stepping_.done - 1 + fraction) / stepping_.count) *
+         config_.time.dt;
 }
 
-void VlasovPoisson::drift(double dt) {
+double VlasovPoisson::lagging_substep() const {
+  return config_.scheme.splitting != Splitting::strang_xvx && step_ > 0 ? substep() : 0;
+}
+
+void VlasovPoisson::drift(double dt, double end_time) {
   for (Distribution& f : species_) f.drift(dt);
-  poisson_.collect(species_);
+  poisson_.collect(species_, dt);
   for (Processes& processes : processes_) processes.moments_are_current = true;
+  open_interval_.time = end_time;
 }
 
-void VlasovPoisson::kick(double dt, double collision_dt) {
+void VlasovPoisson::kick(double before, double after, double collision_dt) {
   for (Distribution& f : species_) f.send_edges();
-  for (int index = 0; Distribution & f : species_) f.kick(force_on(index++, collision_dt), dt);
+  for (std::size_t index = 0; drive_ && index < species_.size(); ++index)
+    drive_->measure(index, poisson_.weights());
+  for (int index = 0; Distribution & f : species_)
+    f.kick(force_on(index++, collision_dt), before + after);
   for (Processes& processes : processes_) processes.moments_are_current = false;
-  open_entry_.has_kick = true;
-}
-
-/// The end of the last step, if there was one, and the start of this one.
-void VlasovPoisson::merged_kick() {
-  const double both = (step_ == 1 ? 1 : 2) * config_.time.dt;
-  kick(composition_.outer_kick * both, both / 2);
-  // The last step's row needs the sums after this kick, which a drift keeps and a source does not.
-  if (!measured_.tallies.empty()) record(/*ends_step=*/false);
+  open_interval_.kick_before = before;
+  open_interval_.kick_after = after;
 }
 
 void VlasovPoisson::supply(double time) {
   if (measured_.tallies.empty()) return;
+  // A row needs the sums after its kick, which a drift keeps and a source does not.
+  if (open_interval_.kick() != 0) record(/*ends_step=*/false);
   update_moments();
   const StepLog::Slot slot = open_slot();
   for (std::size_t index = 0; index < processes_.size(); ++index) {
     Processes& processes = processes_[index];
     if (!processes.supply) continue;
-    processes.supply->submit(time, {slot.page, slot.at + tally_at(index, open_entry_.supplies)});
+    processes.supply->submit(
+        time, field_,
+        {slot.page, slot.at + supply_sums_at(config_, index, open_interval_.supplies)});
     processes.moments_are_current = false;
   }
-  ++open_entry_.supplies;
+  ++open_interval_.supplies;
 }
 
 void VlasovPoisson::update_moments() {
@@ -156,10 +235,7 @@ void VlasovPoisson::solve_poisson(Buffer& field) {
 void VlasovPoisson::add_drive(double time) {
   field_time_ = time;
   strongest_field_.reset();
-  if (!drive_) return;
-  runtime_.submit({"drive", -1, 2, plan_.small_tasks},
-                  SumParts{3.0 * static_cast<double>(driven_field_->size())},
-                  Buffers{&field_, &drive_->at(time)}, *driven_field_);
+  if (drive_) drive_->add_to(field_, time);
 }
 
 Force VlasovPoisson::force_on(int species, double collision_dt) {

@@ -7,12 +7,6 @@
 
 namespace vlasta {
 
-std::size_t VlasovPoisson::tally_at(std::size_t species, int supply) const {
-  return config_.species.size() * record_size(config_) + (2 * species + supply) * tally_size;
-}
-
-std::size_t VlasovPoisson::entry_size() const { return tally_at(config_.species.size(), 0); }
-
 StepLog::Slot VlasovPoisson::open_slot() {
   if (!open_slot_) open_slot_.emplace(log_.next_slot());
   return *open_slot_;
@@ -23,31 +17,43 @@ void VlasovPoisson::record(bool ends_step) {
   const StepLog::Slot slot = open_slot();
   RecordDiagnostics codelet{static_cast<int>(points_of(config_.space_axes)),
                             static_cast<int>(config_.space_axes.size()), slot.at};
-  for (Distribution& f : species_) {
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    Distribution& f = species_[index];
     runtime_.submit({f.species().name, -1, 0, plan_.small_tasks}, codelet, field_, total_field(),
-                    f.moments(), open_entry_.has_kick ? f.outflow() : no_outflow_,
-                    poisson_.weights(), poisson_.collected(), slot.page);
+                    f.moments(), open_interval_.kick() != 0 ? f.outflow() : no_outflow_,
+                    poisson_.weights(), poisson_.collected(),
+                    drive_ ? Buffers{&drive_->sums(index)} : Buffers{}, slot.page);
     codelet.at += record_size(config_);
   }
-  open_entry_.ends_step = ends_step;
-  unread_entries_.push_back(std::exchange(open_entry_, {}));
+  open_interval_.ends_step = ends_step;
+  open_interval_.field_lag = open_interval_.time - field_time_;
+  unread_intervals_.push_back(std::exchange(open_interval_, {open_interval_.time}));
   open_slot_.reset();
 }
 
 void VlasovPoisson::read_entry(std::span<const double> values) {
-  const Entry entry = unread_entries_.front();
-  unread_entries_.pop_front();
-  Measurement next(config_, values, measured_);
-  for (std::size_t index = 0; index < next.tallies.size(); ++index) {
-    for (int supply = 0; config_.species[index].has_supply() && supply < entry.supplies; ++supply) {
-      for (int term = 0; term < tally_size; ++term)
-        next.tallies[index][term] += values[tally_at(index, supply) + term];
-    }
-  }
-  if (row_is_due_) rows_.push_back(make_row(config_, measured_step_, measured_, next));
+  const Interval interval = unread_intervals_.front();
+  unread_intervals_.pop_front();
+  Measurement next(config_, values, interval, measured_);
+  add_row(next, interval);
   measured_ = std::move(next);
-  row_is_due_ = entry.ends_step;
-  if (entry.ends_step) ++measured_step_;
+  if (!interval.ends_step) return;
+  ++measured_step_;
+  end_step(interval.field_lag);
+}
+
+void VlasovPoisson::end_step(double field_lag) {
+  due_row_field_lag_ = field_lag;
+  for (const Finding& finding : balances_.judge(measured_))
+    fail_check(finding.check, measured_step_, finding.text);
+}
+
+/// That of the last whole step, unless it is done.
+void VlasovPoisson::add_row(const Measurement& next, const Interval& interval) {
+  if (!due_row_field_lag_) return;
+  last_row_ = make_row(config_, measured_, next, interval, *due_row_field_lag_);
+  rows_.push_back(last_row_);
+  due_row_field_lag_.reset();
 }
 
 }  // namespace vlasta

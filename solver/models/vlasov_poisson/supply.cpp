@@ -15,11 +15,28 @@ std::vector<double> shape_of(const SpeciesConfig& species) {
                         : std::vector<double>(points_of(species.velocity_axes));
 }
 
-double mass_of_shape(const SpeciesConfig& species) {
+/// Of m times the source's shape, and with `of_energy` times v²/2.
+double moment_of_shape(const SpeciesConfig& species, bool of_energy) {
   const std::vector<double> shape = shape_of(species);
-  return species.mass *
-         static_cast<double>(std::inner_product(shape.begin(), shape.end(),
-                                                volumes_of(species.velocity_axes).begin(), 0.0L));
+  const std::vector<double> volumes = volumes_of(species.velocity_axes);
+  const std::vector<double> velocities = coordinate_arrays(species.velocity_axes);
+  long double sum = 0;
+  for (std::size_t at = 0; at < (of_energy ? velocities.size() : shape.size()); ++at) {
+    const std::size_t point = at % shape.size();
+    sum += shape[point] * volumes[point] * (of_energy ? velocities[at] * velocities[at] / 2 : 1);
+  }
+  return species.mass * static_cast<double>(sum);
+}
+
+/// A charge that appears at x draws this share of its image from the right wall.
+double far_wall_share(const Config& config, std::size_t point) {
+  if (!config.walls) return 0;
+  const auto& [left, right] = config.walls->sides;
+  const Axis& x = config.space_axes[0];
+  if (left.potential && right.potential)
+    return (x.node(static_cast<int>(point % x.points)) - x.min) / x.length();
+  if (left.potential || right.potential) return right.potential ? 1 : 0;
+  return left.reflects == right.reflects ? 0.5 : (left.reflects ? 1 : 0);
 }
 
 bool varies(const SpeciesConfig& species) {
@@ -29,16 +46,19 @@ bool varies(const SpeciesConfig& species) {
 
 }  // namespace
 
-Supply::Supply(Runtime& runtime, const RunPlan& plan, const Config& config, Distribution& f)
+Supply::Supply(Runtime& runtime, const RunPlan& plan, const Config& config, Distribution& f,
+               double dt)
     : runtime_(runtime),
       plan_(plan),
       config_(config),
       f_(f),
+      dt_(dt),
       layout_{static_cast<std::size_t>(points_of(config.space_axes))},
       volumes_(volumes_of(config.space_axes)),
       shape_(shape_of(f.species())),
-      mass_of_shape_(mass_of_shape(f.species())),
-      profile_(layout_.size(), varies(f.species()),
+      mass_of_shape_(moment_of_shape(f.species(), false)),
+      energy_of_shape_(moment_of_shape(f.species(), true)),
+      profile_(layout_.of(SupplyLayout::arrays) + supply_sum_count, varies(f.species()),
                [this](double time, std::span<double> values) { tabulate(time, values); }) {}
 
 void Supply::tabulate(double time, std::span<double> values) const {
@@ -52,27 +72,33 @@ void Supply::tabulate(double time, std::span<double> values) const {
   if (species.source) sample_at(species.source->rate, Sign::any, config_.space_axes, time, gain);
   if (species.sink) sample_at(*species.sink, Sign::not_negative, config_.space_axes, time, loss);
 
-  const double dt = config_.time.dt / 2;
   const double mass_of_density = species.mass * cell_volume(species.velocity_axes);
   long double given = 0;
   long double taken_back = 0;
   for (std::size_t point = 0; point < layout_.points; ++point) {
-    const double exponent = loss[point] * dt;
-    const double whole = gain[point] * dt;
+    const double exponent = loss[point] * dt_;
+    const double whole = gain[point] * dt_;
     loss[point] = -std::expm1(-exponent);
     gain[point] = exponent > 0 ? whole * (loss[point] / exponent) : whole;
     array(SupplyLayout::counted_loss)[point] = mass_of_density * volumes_[point] * loss[point];
+    array(SupplyLayout::counted_gain)[point] = mass_of_shape_ * volumes_[point] * gain[point];
+    array(SupplyLayout::far_wall_share)[point] = far_wall_share(config_, point);
     given += volumes_[point] * whole;
     taken_back += volumes_[point] * (whole - gain[point]);
   }
-  values[layout_.of(SupplyLayout::given)] = mass_of_shape_ * static_cast<double>(given);
-  values[layout_.of(SupplyLayout::taken_back)] = mass_of_shape_ * static_cast<double>(taken_back);
+  const std::span<double> sums = values.last(supply_sum_count);
+  sums[mass_given] = mass_of_shape_ * static_cast<double>(given);
+  sums[kinetic_energy_given] = energy_of_shape_ * static_cast<double>(given);
+  sums[mass_taken] = mass_of_shape_ * static_cast<double>(taken_back);
 }
 
-void Supply::submit(double time, const StepLog::Slot& slot) {
+void Supply::submit(double time, Buffer& field, const StepLog::Slot& slot) {
   Buffer& supply = profile_.at(time);
-  runtime_.submit({f_.species().name, -1, 0, plan_.small_tasks}, CountSupply{layout_, slot.at},
-                  supply, f_.moments(), slot.page);
+  const CountSupply counting{layout_, static_cast<int>(config_.space_axes.size()),
+                             config_.walls ? config_.space_axes[0].points : 0,
+                             f_.species().charge / f_.species().mass, slot.at};
+  runtime_.submit({f_.species().name, -1, 0, plan_.small_tasks}, counting, supply, f_.moments(),
+                  field, slot.page);
   for (const StateStrip& row : f_.own_strips()) {
     if (row.tiles.empty()) return;
     runtime_.submit(row.options, ApplySupply{layout_, row.shape, row.first_row, row.first_column},

@@ -7,17 +7,36 @@
 namespace vlasta {
 namespace {
 
-/// Less what has come in through that wall.
-double net_loss(const Config& config, const Measurement& measured, std::size_t species, int side,
-                int entry) {
-  const double mass = config.species[species].mass;
-  const double* sums =
-      &measured.walls[2L * wall_count + (species * wall_count + side) * wall_sum_count];
-  if (entry == Measurement::mass) return mass * sums[wall_particles];
-  if (entry == Measurement::kinetic_energy) return 0.5 * mass * sums[wall_speed_squared];
-  const int axis = entry - Measurement::momentum;
-  return axis >= 0 && axis < max_group_axes ? mass * sums[wall_momentum + axis] : 0;
-}
+/// Where a wall's sums hold one of a species' integrals, and what they lack of it.
+struct WallTerm {
+  WallTerm(const Config& config, std::size_t species, int side, int entry)
+      : factor(config.species[species].mass),
+        at(2L * wall_count + (species * wall_count + side) * wall_sum_count) {
+    if (!config.walls) return;
+    const Inflow& inflow = config.walls->inflows[species];
+    const int axis = entry - Measurement::momentum;
+    if (entry == Measurement::mass) {
+      inflow_rate = factor * inflow.particles[side];
+    } else if (entry == Measurement::kinetic_energy) {
+      at += wall_speed_squared;
+      factor /= 2;
+      inflow_rate = inflow.energy[side];
+    } else if (axis >= 0 && axis < max_group_axes) {
+      at += wall_momentum + axis;
+      inflow_rate = inflow.momentum[side][axis];
+    } else {
+      factor = 0;
+    }
+  }
+
+  double absorbed(const Measurement& measured) const { return factor * measured.walls[at]; }
+  double entered(const Measurement& measured) const { return measured.time * inflow_rate; }
+  double taken(const Measurement& measured) const { return absorbed(measured) - entered(measured); }
+
+  double factor;
+  std::size_t at;
+  double inflow_rate = 0;
+};
 
 }  // namespace
 
@@ -29,11 +48,28 @@ std::span<double> collected_in(Measurement& measured) {
   return std::span(measured.walls).subspan(wall_count);
 }
 
+double entered_by_walls(const Config& config, const Measurement& measured, std::size_t species,
+                        int entry) {
+  return WallTerm(config, species, 0, entry).entered(measured) +
+         WallTerm(config, species, 1, entry).entered(measured);
+}
+
 double taken_by_walls(const Config& config, const Measurement& measured, std::size_t species,
                       int entry) {
   if (!config.walls) return 0;
-  return net_loss(config, measured, species, 0, entry) +
-         net_loss(config, measured, species, 1, entry);
+  return WallTerm(config, species, 0, entry).taken(measured) +
+         WallTerm(config, species, 1, entry).taken(measured);
+}
+
+void add_inflow_to_sums(const Config& config, Measurement& measured) {
+  for (std::size_t species = 0; config.walls && species < config.species.size(); ++species) {
+    for (int entry = 0; entry <= Measurement::kinetic_energy; ++entry) {
+      for (const int side : {0, 1}) {
+        const WallTerm term(config, species, side, entry);
+        if (term.factor != 0) measured.walls[term.at] += term.entered(measured) / term.factor;
+      }
+    }
+  }
 }
 
 void add_wall_quantities(const Config& config, std::vector<Quantity>& quantities) {
@@ -58,23 +94,22 @@ void add_wall_quantities(const Config& config, std::vector<Quantity>& quantities
   }
 }
 
-void add_wall_values(const Config& config, const Measurement& measured, double time, Row& row) {
+void add_wall_values(const Config& config, const Measurement& measured, Row& row) {
   if (!config.walls) return;
   constexpr std::size_t counts = 4;
   row.insert(row.end(), measured.walls.begin(), measured.walls.begin() + 2L * wall_count);
   const std::size_t totals = row.size();
   row.resize(totals + counts * wall_count);
   for (std::size_t index = 0; index < config.species.size(); ++index) {
-    const Inflow& inflow = config.walls->inflows[index];
-    const double mass = config.species[index].mass;
     const auto values_at = [&](int side) {
-      const auto net = [&](int entry) { return net_loss(config, measured, index, side, entry); };
-      const double mass_in = time * mass * inflow.particles[side];
-      const double energy_in = time * inflow.energy[side];
-      const double mass_out = net(Measurement::mass) + mass_in;
-      return std::array{mass_out,        net(Measurement::kinetic_energy) + energy_in,
-                        mass_in,         energy_in,
-                        mass_out / mass, net(Measurement::momentum)};
+      const WallTerm mass(config, index, side, Measurement::mass);
+      const WallTerm energy(config, index, side, Measurement::kinetic_energy);
+      return std::array{mass.absorbed(measured),
+                        energy.absorbed(measured),
+                        mass.entered(measured),
+                        energy.entered(measured),
+                        measured.walls[mass.at],
+                        WallTerm(config, index, side, Measurement::momentum).taken(measured)};
     };
     const std::array values{values_at(0), values_at(1)};
     for (std::size_t kind = 0; kind < values[0].size(); ++kind) {

@@ -12,11 +12,17 @@ namespace vlasta {
 std::size_t wall_measurement_size(const Config& config);
 std::span<double> collected_in(Measurement& measured);
 
-/// How much of one of a species' integrals the walls have taken so far.
+/// How much of one of a species' integrals has come in through the walls so far.
+double entered_by_walls(const Config& config, const Measurement& measured, std::size_t species,
+                        int entry);
+/// How much they have absorbed, less that.
 double taken_by_walls(const Config& config, const Measurement& measured, std::size_t species,
                       int entry);
 
+/// For a measurement of version 0.1, whose sums were those absorbed less those that entered.
+void add_inflow_to_sums(const Config& config, Measurement& measured);
+
 void add_wall_quantities(const Config& config, std::vector<Quantity>& quantities);
-void add_wall_values(const Config& config, const Measurement& measured, double time, Row& row);
+void add_wall_values(const Config& config, const Measurement& measured, Row& row);
 
 }  // namespace vlasta

@@ -48,7 +48,7 @@ class WallDrift {
     cell_ = nodes.back() / (points - 1);
     for (double& node : nodes) node /= cell_;
     GeneralGroup group;
-    group.shapes[0] = LineShape{points, {LineEnd::absorbing, LineEnd::absorbing}, nodes};
+    group.shapes[0] = LineShape{points, {LineEnd::absorbing, LineEnd::absorbing}, nodes, 0, true};
     const SweptAxis axis{
         .points = points, .periodic = false, .kept = {0, points}, .period = 0, .spline = {}};
     return {config.scheme.interpolation, {&axis, 1}, {}, 0, Precision::float64, group};

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "codelets/common/for_each.hpp"
+#include "codelets/common/strip.hpp"
+#include "codelets/general/general_sweep.hpp"
+#include "runtime/access.hpp"
+#include "runtime/range.hpp"
+
+// Positivity after a step that is no shift. At each space point, negative values become zero and
+// the others shrink alike, so that the density stays.
+namespace vlasta {
+
+/// The velocities of a strip whose items lie side by side, cut into parts that threads share.
+template <class Real>
+struct VelocityParts {
+  StripOf<Real> strip;
+  int count;
+
+  /// Calls `visit(point, f)`.
+  template <class Visit>
+  VLASTA_FORMULA void visit(std::int64_t part, std::int64_t item, const Visit& visit) const {
+    const Range points = even_part(strip.points(), count, static_cast<int>(part));
+    for (int point = points.begin, tile = strip.tile_of(point); point < points.end; ++tile) {
+      Real* f = strip.values[tile] + (point - strip.first_point[tile]) * strip.point_step + item;
+      const int end = std::min(points.end, strip.first_point[tile + 1]);
+      for (; point < end; ++point, f += strip.point_step) visit(point, *f);
+    }
+  }
+};
+
+/// Leaves the mass that it keeps and the mass that it adds in `sums`, an array over items each.
+template <class Real>
+struct ClipNegatives {
+  VelocityParts<Real> parts;
+  StripWeights weights;
+  double* sums;
+
+  VLASTA_FORMULA void operator()(std::int64_t part, std::int64_t item) const {
+    double kept = 0;
+    double added = 0;
+    parts.visit(part, item, [&](int point, Real& f) {
+      if (f < 0) {
+        added -= weights.of_point(point) * f;
+        f = 0;
+      }
+      kept += weights.of_point(point) * f;
+    });
+    sums[2 * part * parts.strip.batch + item] = kept;
+    sums[(2 * part + 1) * parts.strip.batch + item] = added;
+  }
+};
+
+/// Replaces the first of those arrays by the factor that gives each item its mass again.
+struct FindShrinking {
+  double* sums;
+  int parts;
+  std::int64_t batch;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t item) const {
+    double kept = 0;
+    double added = 0;
+    for (std::int64_t part = 0; part < parts; ++part) {
+      kept += sums[2 * part * batch + item];
+      added += sums[(2 * part + 1) * batch + item];
+    }
+    sums[item] = added < kept ? 1 - added / kept : (added > 0 ? 0 : 1);
+  }
+};
+
+template <class Real>
+struct Shrink {
+  VelocityParts<Real> parts;
+  const double* factors;
+
+  VLASTA_FORMULA void operator()(std::int64_t part, std::int64_t item) const {
+    const double factor = factors[item];
+    if (factor == 1) return;
+    parts.visit(part, item, [&](int /*point*/, Real& f) { f = static_cast<Real>(factor * f); });
+  }
+};
+
+struct Clip {
+  static constexpr const char* name = "limiter";
+  static constexpr int most_parts = 64;
+  StripShape shape;
+  int first_point = 0;
+
+  static std::size_t scratch_size(int batch) { return 2UL * most_parts * batch; }
+  double bytes() const { return shape.bytes(); }
+
+  /// `weights` is one buffer over all velocities, or none.
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, Many<In> weights) const {
+    with_precision(shape.precision, [&]<class Real>() {
+      const VelocityParts<Real> parts{shape.of<Real>(tiles), std::min(most_parts, shape.points())};
+      const StripWeights shares{weights.size() > 0 ? weights[0].data() + first_point : nullptr};
+      double* sums = device.scratch.data();
+      for_each(device, parts.count, shape.batch, ClipNegatives<Real>{parts, shares, sums});
+      for_each(device, 1, shape.batch, FindShrinking{sums, parts.count, shape.batch});
+      for_each(device, parts.count, shape.batch, Shrink<Real>{parts, sums});
+    });
+  }
+};
+
+}  // namespace vlasta

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "solver/models/grids.hpp"
+#include "solver/models/vlasov_poisson/fluid.hpp"
+#include "solver/models/vlasov_poisson/model.hpp"
+
+// What the host looks at now and then, for which it waits.
+namespace vlasta {
+
+bool VlasovPoisson::review_is_due() const {
+  constexpr std::int64_t steps_apart = 64;
+  const bool is_fed =
+      std::ranges::any_of(config_.species, &SpeciesConfig::has_supply) || config_.walls;
+  // Substeps bring the next one forward. A density that is fed at most doubles in between.
+  const std::int64_t every = std::max<std::int64_t>(steps_apart / stepping_.count, 1);
+  return stepping_.wanted == 0 || step_ % every == 0 ||
+         (is_fed && step_ < every && std::has_single_bit(static_cast<std::uint64_t>(step_)));
+}
+
+std::vector<double> VlasovPoisson::density_of(std::size_t species) {
+  update_moments();
+  const HostView<const double> moments = species_[species].moments().read();
+  const double cell = cell_volume(config_.species[species].velocity_axes);
+  std::vector<double> density(points_of(config_.space_axes));
+  std::ranges::transform(moments.first(density.size()), density.begin(),
+                         [&](double sum) { return cell * sum; });
+  return density;
+}
+
+void VlasovPoisson::choose_substeps() {
+  std::vector<double> densities;
+  for (std::size_t index = 0; index < species_.size(); ++index)
+    densities.push_back(std::ranges::max(density_of(index)));
+  for (const SubstepNeed& need : {need_of_oscillations(config_, densities), collisions_need_}) {
+    stepping_.wanted = std::max(stepping_.wanted, need.granted(config_.time));
+    if (const auto finding = need.shortfall(config_.time)) fail_check("time_step", step_, *finding);
+  }
+}
+
+void VlasovPoisson::inspect_fluids() {
+  if (std::exchange(is_inspected_, true)) return;
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    const SpeciesConfig& species = config_.species[index];
+    const auto& sums = measured_.species[index];
+    double volume = 1;
+    for (const Axis& axis : phase_axes(config_, species)) volume *= axis.length();
+    // Only an f that is clearly negative somewhere is worth a pass. All ranks have these bits.
+    if (!(sums[Measurement::min_f] < -1e-3 * std::sqrt(sums[Measurement::f_squared] / volume)))
+      continue;
+    const Fluid fluid = fluid_of(runtime_, species_[index], config_.space_axes, {}, 0);
+    if (!runtime_.world().is_root()) continue;
+    for (const Finding& finding : judge_fluid(config_, species, fluid.density, fluid.temperature))
+      fail_check(finding.check, step_, finding.text);
+  }
+}
+
+std::vector<CaseNote> VlasovPoisson::closing_notes() const {
+  std::vector<CaseNote> notes;
+  for (std::size_t index = 0; index < species_.size(); ++index)
+    notes.push_back({"lost", balances_.describe_losses(measured_, index)});
+  if (stepping_.count > 1) notes.push_back({"substeps", fmt::format("{} a step", stepping_.count)});
+  return notes;
+}
+
+}  // namespace vlasta
