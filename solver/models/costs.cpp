@@ -12,7 +12,7 @@ namespace {
 /// A line with walls or uneven nodes has tables of its own, and passes through scratch memory.
 void add_general_axes(const Config& config, const RunPlan& plan, Costs& costs) {
   constexpr double scratch_a_node = (3 * lane_block + 2) * sizeof(double);
-  constexpr double tables_a_node = 24 * sizeof(double);
+  constexpr double tables_a_node = 48 * sizeof(double);
   if (config.model != ModelName::vlasov_poisson) return;
   int longest = 0;
   for (const SpeciesConfig& species : config.species) {

@@ -241,7 +241,7 @@ def test_bad_input_is_refused(vlasta, settings, message):
 
 def test_a_state_that_blows_up_leaves_the_earlier_times(vlasta):
     settings = {"species.electrons.charge": -1e100, "species.electrons.mass": 1e-200}
-    failed = vlasta.run(SMALL, settings | {"pca.every": 1}, status=1)
+    failed = vlasta.run(SMALL, settings | {"pca.every": 1, "checks.allow": ["time_step"]}, status=1)
     assert "finite" in failed.error()
     assert all(np.isfinite(array).all() for array in stored(failed).values())
 

@@ -156,5 +156,5 @@ def test_a_constant_may_still_be_named_t(vlasta):
 
 
 def test_a_drive_that_fails_between_whole_steps_ends_the_run(vlasta):
-    settings = {"drive.ex": "1/(t - 0.75)", "time.dt": 0.5, "scheme.splitting": "strang-xvx"}
+    settings = {"drive.ex": "1/(t - 0.375)", "time.dt": 0.25, "scheme.splitting": "strang-xvx"}
     assert "drive.ex" in vlasta.run("landau_k05.toml", settings, status=1).error()

@@ -30,6 +30,7 @@ TOLERANCES = {
     "drift-kinetic": OTHER_NUMERICS,
     "gyrokinetic": OTHER_NUMERICS,
 }
+WALL_COUNTS = ("wall_mass", "wall_energy", "wall_particles", "wall_charge")
 WITH_PCA = ["pca", "drift-kinetic", "slab"]
 
 
@@ -57,6 +58,10 @@ def assert_continues(folder: Path, name: str) -> None:
         # Version 0.1 took these by the trapezium rule.
         sums = {it: continued.pop(it) for it in ("integrated_drive", "integrated_dissipation")}
         assert_close(rows, sums, name, 1e-3)
+    if name in ("sheath", "inflow"):
+        # Version 0.1 miscounted what slow particles carry through a wall, and had no limiter.
+        mended = [it for it in continued if it.endswith(("min_f", *WALL_COUNTS))]
+        assert_close(rows, {it: continued.pop(it) for it in mended}, name, 0.1)
     assert_close(rows, continued, name, TOLERANCES[name])
 
 

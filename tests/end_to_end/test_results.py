@@ -181,7 +181,7 @@ def test_a_running_job_keeps_its_folder_and_can_be_read(vlasta: Program) -> None
 
 def test_a_run_that_blows_up_names_the_step_and_keeps_its_files(vlasta: Program) -> None:
     # The first kick overflows.
-    result = vlasta.run(SMALL, EVERYTHING | {"species.ions.mass": 1e-310}, status=1)
+    result = vlasta.run(SMALL, EVERYTHING | {"species.ions.mass": 1e-310, "checks.allow": ["time_step"]}, status=1)
     assert "at step 1:" in result.error()
     assert result.summary()["ending"] == "failed"
     assert result.diagnostics()["time"].tolist() == [0]
@@ -191,7 +191,7 @@ def test_a_run_that_blows_up_names_the_step_and_keeps_its_files(vlasta: Program)
 
 def test_an_initial_energy_that_overflows_replaces_nothing(vlasta: Program) -> None:
     before = contents(vlasta.run(SMALL).folder)
-    huge = {"species.ions.density": "1e160*(1 + cos(k*x))"}
+    huge = {"species.ions.density": "1e160*(1 + cos(k*x))", "checks.allow": ["time_step"]}
     result = vlasta.run(SMALL, huge, "--overwrite", status=1)
     assert "at step 0:" in result.error()
     assert contents(result.folder) == before

@@ -53,7 +53,7 @@ def test_bad_input_is_reported_once(vlasta: Program, option: str) -> None:
 
 
 def test_a_run_that_blows_up_is_reported_once(vlasta: Program) -> None:
-    settings = {"time.steps": 1000, "species.ions.mass": 1e-310}
+    settings = {"time.steps": 1000, "species.ions.mass": 1e-310, "checks.allow": ["time_step"]}
     assert "at step 1:" in vlasta.run(SMALL, settings, ranks=3, status=1).error()
 
 

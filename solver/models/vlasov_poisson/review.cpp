@@ -44,6 +44,8 @@ void VlasovPoisson::choose_substeps() {
 
 void VlasovPoisson::inspect_fluids() {
   if (std::exchange(is_inspected_, true)) return;
+  if (config_.checks.waives("negative_density") && config_.checks.waives("negative_temperature"))
+    return;
   for (std::size_t index = 0; index < species_.size(); ++index) {
     const SpeciesConfig& species = config_.species[index];
     const auto& sums = measured_.species[index];

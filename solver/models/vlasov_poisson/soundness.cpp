@@ -192,7 +192,7 @@ void check_float32_seed(const Config& config, const std::vector<InitialState>& s
     }
   }
   // A wave that grows soon leaves the noise behind, and one that decays must start well above it.
-  const double least = can_grow ? 5e-7 : 2e-5;
+  const double least = can_grow ? 5e-7 : 5e-5;
   if (seed == 0 || seed >= least) return;
   refuse_unsound(
       config, "float32_noise",
