@@ -38,7 +38,13 @@ def float32(bench: Bench, device: str) -> None:
         bench.row("  peak memory", single / double, "x", note=note)
 
 
-def against_plain(bench: Bench, device: str, variants: dict[str, Settings], target: float, scheme: Settings | None = None) -> None:
+def against_plain(
+    bench: Bench,
+    device: str,
+    variants: dict[str, Settings],
+    target: float,
+    scheme: Settings | None = None,
+) -> None:
     for points in SIZES:
         plain = on(device) | grid(*points) | dict(scheme or {})
         cases = [{**plain, **it} for it in [{}, *variants.values()]]
@@ -53,7 +59,9 @@ def walls(bench: Bench, device: str) -> None:
 
 def limiter(bench: Bench, device: str) -> None:
     for name, scheme in SCHEMES.items():
-        against_plain(bench, device, {f"limiter, {name}": {"scheme.limiter": "positive"}}, 2, scheme)
+        against_plain(
+            bench, device, {f"limiter, {name}": {"scheme.limiter": "positive"}}, 2, scheme
+        )
 
 
 def collisions(bench: Bench, device: str) -> None:

@@ -62,14 +62,14 @@ OutputOffer read_vlasov_case(const Setting& root, Config& config) {
 }  // namespace
 
 ModelReader vlasov_poisson_reader() {
-  return {
-      ModelName::vlasov_poisson,
-      "vlasov-poisson",
-      {"species", "drive", "walls"},
-      phase_axis_names(),
-      read_vlasov_case,
-      {"time_step", "velocity_resolution", "velocity_edge", "negative_start", "float32_noise",
-       "negative_density", "negative_temperature", "mass_balance", "energy_balance", "outflow"}};
+  return {ModelName::vlasov_poisson,
+          "vlasov-poisson",
+          {"species", "drive", "walls"},
+          phase_axis_names(),
+          read_vlasov_case,
+          {"time_step", "velocity_resolution", "velocity_edge", "negative_start", "float32_noise",
+           "wall_spacing", "negative_density", "negative_temperature", "mass_balance",
+           "energy_balance", "outflow"}};
 }
 
 }  // namespace vlasta

@@ -291,7 +291,7 @@ RunPlan plan_run(const Config& config, const Resources& resources) {
                        "{}, and ulimit -v leaves it {}; raise that limit, or use "
                        "fewer {}",
                        in_units(needed), plan.cpu_workers, in_units(resources.address_space_bytes),
-                       fewer_may_fit ? "workers" : "points or workers"));
+                       fewer_may_fit ? "workers" : "points, tiles or workers"));
   }
 }
 

@@ -1,4 +1,4 @@
-"""Vlasov-Poisson cases that would give a wrong result are refused or stopped, and sound ones run."""
+"""Vlasov-Poisson cases that would be wrong are refused or stopped, and sound ones run."""
 
 import re
 
@@ -13,7 +13,10 @@ VELOCITY = "species.electrons.velocity"
 DISTRIBUTION = "species.electrons.distribution"
 FLOAT32 = {"scheme.precision": "float32"}
 WALLS = {"grid.x.boundary": "wall", "walls.background_charge": 1}
-PLANE = {"grid.y": "{ points = 4, min = 0, max = 1 }", "grid.vy": "{ points = 32, min = -6, max = 6 }"}
+PLANE = {
+    "grid.y": "{ points = 4, min = 0, max = 1 }",
+    "grid.vy": "{ points = 32, min = -6, max = 6 }",
+}
 
 
 def bell(width=1, centre=0, name="vx"):
@@ -37,7 +40,10 @@ UNSOUND = {
     "cold along vy": ("velocity_resolution", PLANE | {VELOCITY: f"{bell()}*{bell(0.1, 0, 'vy')}"}),
     "cold, uneven": ("velocity_resolution", {VELOCITY: bell(0.02, 6), "grid.vx.mapping": "exp(s)"}),
     "a cold source": ("velocity_resolution", source(bell(0.01))),
-    "a cold inflow": ("velocity_resolution", WALLS | {"walls.left.inflow.electrons": bell(0.01, 1)}),
+    "a cold inflow": (
+        "velocity_resolution",
+        WALLS | {"walls.left.inflow.electrons": bell(0.01, 1)},
+    ),
     "cut off": ("velocity_edge", {"grid.vx.min": -3, "grid.vx.max": 3}),
     "cut off, periodic": ("velocity_edge", {VELOCITY: bell(4), "grid.vx.boundary": "periodic"}),
     "a beam outside": ("velocity_edge", {VELOCITY: f"{bell()} + 0.1*{bell(0.5, 12)}"}),
@@ -45,13 +51,19 @@ UNSOUND = {
     "a negative density": ("negative_start", {"species.electrons.density": -1}),
     "too large a ripple": ("negative_start", {"constants.amplitude": 1.05}),
     "a negative tail": ("negative_start", {DISTRIBUTION: f"(1 + 0.5*vx*sin(k*x))*{bell()}"}),
-    "a negative inflow": ("negative_start", WALLS | {"walls.right.inflow.electrons": "vx*exp(-vx^2)"}),
+    "a negative inflow": (
+        "negative_start",
+        WALLS | {"walls.right.inflow.electrons": "vx*exp(-vx^2)"},
+    ),
     "a seed that decays": ("float32_noise", FLOAT32 | {"constants.amplitude": 1e-6}),
     "a seed that grows": (
         "float32_noise",
         FLOAT32 | {DISTRIBUTION: f"(1 + 1e-8*cos(k*x))*({bell(1, 2)} + {bell(1, -2)})"},
     ),
-    "a weak drive": ("float32_noise", FLOAT32 | {"constants.amplitude": 0, "drive.ex": "1e-8*sin(x)"}),
+    "a weak drive": (
+        "float32_noise",
+        FLOAT32 | {"constants.amplitude": 0, "drive.ex": "1e-8*sin(x)"},
+    ),
     "too few substeps": ("time_step", {"time.dt": 2.5, "time.substeps": 1}),
     "too many substeps": ("time_step", collisions(1e9)),
 }
@@ -67,7 +79,10 @@ def test_an_unsound_case_is_refused_until_its_check_is_waived(vlasta, name):
     result = vlasta.run(CASE, SHORT | settings, status=2)
     assert named_check(result) == check
     assert not result.folder.exists()
-    assert vlasta("check", CONFIGS / CASE, *set_options(SHORT | settings), status=2).error() == result.error()
+    assert (
+        vlasta("check", CONFIGS / CASE, *set_options(SHORT | settings), status=2).error()
+        == result.error()
+    )
     vlasta("check", CONFIGS / CASE, *set_options(SHORT | settings | {"checks.allow": [check]}))
 
 
@@ -155,7 +170,12 @@ def test_the_closing_lines_say_what_was_lost(vlasta):
 
 
 SINK = {"species.electrons.sink.rate": "0.2 + 0.2*cos(k*x)"}
-SHEARED = PLANE | {"grid.x.points": 4, "grid.vx.points": 48, "grid.y.points": 16, "grid.y.max": "4*pi"}
+SHEARED = PLANE | {
+    "grid.x.points": 4,
+    "grid.vx.points": 48,
+    "grid.y.points": 16,
+    "grid.y.max": "4*pi",
+}
 FLOATING = {"walls.left.potential": "floating", "walls.right.potential": "floating"}
 LONE = source(bell(1.2, 0.5), "0.3*exp(-(x - 4)^2)")
 FED = {
@@ -165,7 +185,8 @@ FED = {
     "a voltage": WALLS | {"walls.left.potential": 4},
     "a source beside a voltage": WALLS | LONE | SINK | {"walls.right.potential": -3},
     "a source between floating walls": WALLS | FLOATING | LONE,
-    "an inflow": WALLS | {"walls.left.inflow.electrons": bell(1, 1), "walls.right.potential": "floating"},
+    "an inflow": WALLS
+    | {"walls.left.inflow.electrons": bell(1, 1), "walls.right.potential": "floating"},
 }
 
 
@@ -176,7 +197,9 @@ FED = {
     + [("a source beside a voltage", "strang-xvx")],
 )
 def test_the_energy_balance_counts_all_that_comes_and_goes(vlasta, name, splitting):
-    result = vlasta.run(CASE, FED[name] | {"scheme.splitting": splitting, "time.end": 4, "time.dt": 0.02})
+    result = vlasta.run(
+        CASE, FED[name] | {"scheme.splitting": splitting, "time.end": 4, "time.dt": 0.02}
+    )
     rows = result.diagnostics()
     terms = {"wall_energy": 1, "inflow_energy": -1, "sink_energy": 1, "source_energy": -1}
     signed = [

@@ -55,7 +55,9 @@ def test_ranks(vlasta, name, exchange):
 @pytest.mark.parametrize("operator", ["bgk", "dougherty"])
 def test_collisions_stay_positive(vlasta, operator):
     collisions = toml_of({"operator": operator, "frequency": "3*(1 + sin(x))"})
-    result = run_case(vlasta, LIMITED["periodic-2d2v"], {"species.electrons.collisions": collisions})
+    result = run_case(
+        vlasta, LIMITED["periodic-2d2v"], {"species.electrons.collisions": collisions}
+    )
     assert_positive_and_conserved(result)
     assert "limiter" in result.summary()["tasks"]
 
@@ -116,5 +118,7 @@ def test_a_gas_expands_into_vacuum_and_a_shock_comes_back(vlasta, x):
 
 
 def test_without_the_limiter_that_gas_is_stopped(vlasta):
-    result = run_case(vlasta, gas_into_vacuum(wall_axis(98, 0, 1)), {"scheme.limiter": "none"}, status=1)
+    result = run_case(
+        vlasta, gas_into_vacuum(wall_axis(98, 0, 1)), {"scheme.limiter": "none"}, status=1
+    )
     assert 'scheme.limiter = "positive"' in result.error()

@@ -59,6 +59,7 @@ def test_the_fit_agrees_with_linear_theory(vlasta, config, settings, rate, frequ
 )
 def test_every_picture_is_drawn_in_each_dimension(vlasta, config, axes):
     coarse = {f"grid.{v}{axis}.points": 6 for axis in axes for v in ("", "v")}
+    coarse |= {"checks.allow": ["velocity_resolution"]}
     run = vlasta.run(config, {**coarse, **EVERYTHING, "time.steps": 16, "output.slices_every": 16})
     assert plotted(vlasta, run) == {
         *HISTORIES,

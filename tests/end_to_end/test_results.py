@@ -181,7 +181,9 @@ def test_a_running_job_keeps_its_folder_and_can_be_read(vlasta: Program) -> None
 
 def test_a_run_that_blows_up_names_the_step_and_keeps_its_files(vlasta: Program) -> None:
     # The first kick overflows.
-    result = vlasta.run(SMALL, EVERYTHING | {"species.ions.mass": 1e-310, "checks.allow": ["time_step"]}, status=1)
+    result = vlasta.run(
+        SMALL, EVERYTHING | {"species.ions.mass": 1e-310, "checks.allow": ["time_step"]}, status=1
+    )
     assert "at step 1:" in result.error()
     assert result.summary()["ending"] == "failed"
     assert result.diagnostics()["time"].tolist() == [0]

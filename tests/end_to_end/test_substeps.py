@@ -27,7 +27,11 @@ DENSE = {"species.electrons.density": "100*(1 + amplitude*cos(k*x))", "time.end"
 def test_nothing_grows_at_a_step_past_the_plasma_period(vlasta, settings):
     result = vlasta.run(CASE, LONG_WAVE | settings)
     energy = result.diagnostics()["field_energy"]
-    assert 0.9 * energy[0] < energy[1:].max() < (1.035 if "strang-xvx" in settings.values() else 1.001) * energy[0]
+    assert (
+        0.9 * energy[0]
+        < energy[1:].max()
+        < (1.035 if "strang-xvx" in settings.values() else 1.001) * energy[0]
+    )
     assert "substeps" in result.stdout
 
 
@@ -82,7 +86,9 @@ def test_a_stop_does_not_wait_for_the_end_of_a_step(vlasta):
     job.wait_for_file("snapshots/step_000000.h5")
     job.process.send_signal(signal.SIGUSR1)
     assert job.wait(3).summary()["steps"] == 0
-    assert_same_run(vlasta.run(CASE, settings, "--resume"), vlasta.run(CASE, settings, output="all"))
+    assert_same_run(
+        vlasta.run(CASE, settings, "--resume"), vlasta.run(CASE, settings, output="all")
+    )
 
 
 @pytest.mark.parametrize(("operator", "rate"), [("dougherty", -3.57e-4), ("bgk", -1.07e-3)])

@@ -13,7 +13,6 @@
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
 #include "solver/models/vlasov_poisson/soundness.hpp"
-#include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
 namespace {
@@ -53,7 +52,6 @@ class VlasovPoissonKind final : public ModelKind {
     check_initial_state(config);
     check_stored_states(config);
     check_timed_expressions(config);
-    check_wall_stability(config);
     if (config.walls) sampled(config.walls->background, config.space_axes);
     std::vector<CaseNote> notes{order_note(config),
                                 substeps_note(config),

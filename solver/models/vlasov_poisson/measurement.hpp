@@ -56,7 +56,7 @@ struct Measurement {
 
   explicit Measurement(const Config& config);
   /// From an entry of the log, which was written `interval` after `earlier`.
-  Measurement(const Config& config, std::span<const double> entry, const Interval& interval,
+  Measurement(const Config& config, std::span<const double> records, const Interval& interval,
               const Measurement& earlier);
 
   bool is_finite() const;

@@ -8,7 +8,6 @@
 #include "solver/models/general_axes.hpp"
 #include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
-#include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
 namespace {
@@ -38,7 +37,6 @@ VlasovPoisson::VlasovPoisson(const ModelContext& context)
       measured_(config_),
       balances_(config_) {
   check_timed_expressions(config_);
-  check_wall_stability(config_);
   const bool is_fluid = collisions_need_.count > 1 && collisions_need_.granted(config_.time) > 1;
   for (int index = 0; index < std::ssize(config_.species); ++index) {
     const SpeciesConfig& species = config_.species[index];

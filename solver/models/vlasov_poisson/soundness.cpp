@@ -12,6 +12,7 @@
 #include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/substeps.hpp"
 #include "solver/models/vlasov_poisson/velocity_profile.hpp"
+#include "solver/models/vlasov_poisson/wall_stability.hpp"
 
 namespace vlasta {
 namespace {
@@ -229,6 +230,7 @@ void check_vlasov_poisson_case(const Config& config) {
                         states[index].profiles);
     check_what_enters(config, index);
   }
+  check_wall_stability(config);
   const std::vector<double> densities = largest_densities(states);
   for (const SubstepNeed& need :
        {need_of_oscillations(config, densities), need_of_collisions(config)}) {

@@ -26,7 +26,7 @@ class VelocityProfile {
   // off the nodes.
 
   /// What lies outside an axis, as far again as it is long.
-  double mass_beyond(std::size_t axis) const;
+  double mass_beyond(std::size_t index) const;
   /// How much the integral depends on where the nodes fall, through peaks that are too narrow for
   /// them. Steps, such as the sides of a top hat, do not count.
   double mass_unresolved(std::size_t axis) const;

@@ -5,7 +5,6 @@
 #include "codelets/pca/blas.hpp"
 #include "codelets/sweep/plan.hpp"
 #include "runtime/buffer.hpp"
-#include "solver/input_error.hpp"
 
 namespace vlasta {
 namespace {
@@ -89,16 +88,18 @@ double worst_growth(const WallDrift& drift, const Config& config, const Axis& vx
 
 void check_wall_stability(const Config& config) {
   constexpr double most_growth = 1000;
+  if (config.checks.waives("wall_spacing")) return;
   for (int side = 0; config.walls && !config.space_axes[0].is_uniform() && side < 2; ++side) {
     if (config.walls->sides[side].reflects) continue;
     const WallDrift drift(config, side);
     for (const SpeciesConfig& species : config.species) {
       if (worst_growth(drift, config, species.velocity_axes[0], side) <= most_growth) continue;
-      throw InputError(
-          fmt::format("{}: grid.x: the cells next to the {} wall vary so abruptly that errors "
-                      "would grow over {} "
-                      "times there in this run; change the spacing more gradually",
-                      config.file, side == 0 ? "left" : "right", most_growth));
+      refuse_unsound(
+          config, "wall_spacing",
+          fmt::format(
+              "grid.x: the cells next to the {} wall vary so abruptly that errors would grow "
+              "over {} times there in this run. Change the spacing more gradually",
+              side == 0 ? "left" : "right", most_growth));
     }
   }
 }
