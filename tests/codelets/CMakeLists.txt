@@ -2,4 +2,5 @@ vlasta_test(codelets SOURCES kernels_test.cpp reference.cpp sweep_case.cpp sweep
   LIBRARIES vlasta_codelets)
 target_compile_options(test_codelets PRIVATE -Wno-psabi)
 vlasta_test(polar SOURCES polar_test.cpp LIBRARIES vlasta_codelets)
+add_subdirectory(cartesian)
 add_subdirectory(magnetised)
