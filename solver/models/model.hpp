@@ -14,6 +14,12 @@ struct CaseNote {
   std::string text;
 };
 
+/// What one of the named checks has found: the cause, and the mend.
+struct Finding {
+  const char* check;
+  std::string text;
+};
+
 /// What the time loop needs of a physical model. Every rank makes the same calls in the same
 /// order, and gets the same rows.
 class Model {

@@ -47,6 +47,10 @@ UNSOUND = {
     "cut off": ("velocity_edge", {"grid.vx.min": -3, "grid.vx.max": 3}),
     "cut off, periodic": ("velocity_edge", {VELOCITY: bell(4), "grid.vx.boundary": "periodic"}),
     "a beam outside": ("velocity_edge", {VELOCITY: f"{bell()} + 0.1*{bell(0.5, 12)}"}),
+    "beams that collisions spread": (
+        "velocity_edge",
+        collisions(1) | {VELOCITY: f"{bell(0.4, 5)} + {bell(0.4, -5)}"},
+    ),
     "a hot source": ("velocity_edge", source(bell(5))),
     "a negative density": ("negative_start", {"species.electrons.density": -1}),
     "too large a ripple": ("negative_start", {"constants.amplitude": 1.05}),

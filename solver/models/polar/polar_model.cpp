@@ -190,9 +190,14 @@ void PolarModel::read_record(std::span<const double> record) {
       rows_.emplace_back(record_.row(next_row_, unread_substeps_.front(), health, record));
   unread_substeps_.pop_front();
   is_finite_ = std::ranges::all_of(row, [](double value) { return std::isfinite(value); });
-  for (const PolarWatch::Finding& finding : watch_.judge(geometry_, health))
+  for (const Finding& finding : watch_.judge(geometry_, health))
     fail_check(finding.check, next_row_, finding.text);
   ++next_row_;
+  health_ = health;
+}
+
+std::vector<CaseNote> PolarModel::closing_notes() const {
+  return geometry_.is_kinetic ? watch_.describe(health_) : std::vector<CaseNote>{};
 }
 
 }  // namespace vlasta

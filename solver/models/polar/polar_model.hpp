@@ -26,6 +26,7 @@ class PolarModel : public TaskModel {
   void step() final;
   void drain() final;
   void finish() final;
+  std::vector<CaseNote> closing_notes() const final;
 
   std::vector<ArrayLayout> state_layouts() const final;
   void visit_state(int index, const StateVisitor& visitor) final;
@@ -81,6 +82,7 @@ class PolarModel : public TaskModel {
   std::int64_t next_row_ = 0;
   bool is_finite_ = true;
   PolarWatch watch_;
+  PolarHealth health_;                  ///< Of the latest row.
   std::deque<double> unread_substeps_;  ///< Of each step in the log.
   double substeps_ = 0;                 ///< Of the current step.
   double pace_of_waves_;

@@ -18,8 +18,7 @@ constexpr double most_energy_allowance = 0.1;
 
 }  // namespace
 
-std::vector<PolarWatch::Finding> PolarWatch::judge(const PolarGeometry& geometry,
-                                                   const PolarHealth& now) {
+std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const PolarHealth& now) {
   if (std::isnan(first_mass)) {
     first_mass = now.mass;
     first_energy = now.total_energy;
@@ -62,6 +61,18 @@ std::vector<PolarWatch::Finding> PolarWatch::judge(const PolarGeometry& geometry
                      first_energy, error, largest_field_energy)});
   }
   return findings;
+}
+
+std::vector<CaseNote> PolarWatch::describe(const PolarHealth& last) const {
+  std::vector<CaseNote> notes;
+  if (largest_field_energy > 0) {
+    notes.push_back(
+        {"energy", fmt::format("that is {:.1e} of the largest field_energy",
+                               (last.total_energy - first_energy) / largest_field_energy)});
+  }
+  notes.push_back({"lost", fmt::format("{:.1e} of the mass through the edges of v",
+                                       1 - last.mass / first_mass)});
+  return notes;
 }
 
 }  // namespace vlasta

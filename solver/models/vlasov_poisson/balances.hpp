@@ -3,14 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "solver/models/model.hpp"
 #include "solver/models/vlasov_poisson/measurement.hpp"
 
 namespace vlasta {
-
-struct Finding {
-  const char* check;
-  std::string text;
-};
 
 /// Watches that the mass and the energy of a run add up to what it began with.
 class Balances {

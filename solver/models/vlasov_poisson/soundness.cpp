@@ -171,6 +171,37 @@ struct Beam {
   bool has_valley = false;
 };
 
+/// Collisions keep all the mass on the grid, and would pile the missing tail up at its edge.
+void check_relaxed_state(const Config& config, const SpeciesConfig& species,
+                         const InitialState& state) {
+  const std::size_t dimensions = species.velocity_axes.size();
+  std::vector<double> beyond(dimensions);
+  double mass = 0;
+  for (const VelocityProfile& profile : state.profiles) {
+    const double own = profile.mass();
+    if (own == 0) continue;
+    mass += own;
+    std::vector<Beam> beams;
+    double variance = 0;
+    for (std::size_t index = 0; index < dimensions; ++index)
+      variance +=
+          std::pow(beams.emplace_back(profile, index).spread, 2) / static_cast<double>(dimensions);
+    for (std::size_t index = 0; variance > 0 && index < dimensions; ++index) {
+      const Axis& axis = species.velocity_axes[index];
+      for (const double room : {beams[index].mean - axis.min, axis.max - beams[index].mean})
+        beyond[index] += own * std::erfc(room / std::sqrt(2 * variance)) / 2;
+    }
+  }
+  const auto worst = std::ranges::max_element(beyond);
+  if (*worst <= 0.01 * mass) return;
+  refuse_unsound(
+      config, "velocity_edge",
+      fmt::format("{:.3g}% of the Maxwellian that collisions make of {} lies outside {}. "
+                  "Widen that axis",
+                  100 * *worst / mass, format_key(species.name),
+                  species.velocity_axes[worst - beyond.begin()].name));
+}
+
 void check_float32_seed(const Config& config, const std::vector<InitialState>& states,
                         double frequency) {
   double seed = 0;
@@ -193,8 +224,9 @@ void check_float32_seed(const Config& config, const std::vector<InitialState>& s
     }
   }
   // A wave that grows soon leaves the noise behind, and one that decays must start well above it.
-  const double least = can_grow ? 5e-7 : 5e-5;
-  if (seed == 0 || seed >= least) return;
+  const double least = can_grow ? 1e-6 : 1e-4;
+  // A sample of a distribution may miss its peaks.
+  if (seed == 0 || seed >= 0.6 * least) return;
   refuse_unsound(
       config, "float32_noise",
       fmt::format(R"(f is perturbed by {:.2g} of itself, and float32 rounds it by 6e-08 )"
@@ -229,6 +261,7 @@ void check_vlasov_poisson_case(const Config& config) {
     check_velocity_grid(config, species, "the initial f of " + format_key(species.name),
                         states[index].profiles);
     check_what_enters(config, index);
+    if (species.collisions) check_relaxed_state(config, species, states[index]);
   }
   check_wall_stability(config);
   const std::vector<double> densities = largest_densities(states);

@@ -143,7 +143,7 @@ double VelocityProfile::mass_beyond(std::size_t index) const {
 double VelocityProfile::mass_unresolved(std::size_t axis) const {
   constexpr std::int64_t samples = 1 << 16;
   // Such a grid holds whatever a few more samples could find.
-  if (axes_[axis].points > samples) return 0;
+  if (axes_[axis].points > samples || std::ssize(values_) > 256 * samples) return 0;
   const RefinedAxis refined(axes_[axis], static_cast<int>(std::clamp<std::int64_t>(
                                              samples / std::ssize(values_), 3, 64)));
   const std::vector<double> f = marginal_at(axis, refined.nodes);
