@@ -23,7 +23,7 @@ add_subdirectory(package)
 # The CUDA kernels' tests once more, for the test preset of this name.
 find_program(COMPUTE_SANITIZER compute-sanitizer)
 if(VLASTA_CUDA AND COMPUTE_SANITIZER)
-  foreach(name codelets polar)
+  foreach(name codelets cartesian polar magnetised)
     add_test(NAME compute_sanitizer_${name}
              COMMAND ${COMPUTE_SANITIZER} --error-exitcode 1 $<TARGET_FILE:test_${name}>
                      --gtest_filter=*Cuda*:*/1.*

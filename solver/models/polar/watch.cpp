@@ -40,8 +40,9 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
     if (lowest.share >= -deepest_negative_moment) return;
     findings.push_back(
         {check, fmt::format("the ions' {} is negative, {:.2g} times its mean at r = {:g}, as the "
-                            "grid no longer resolves f. Give it more points, or weaken the "
-                            "perturbation or the gradients",
+                            "grid no longer resolves f. Give it more points, set "
+                            "scheme.interpolation = \"lagrange5\", which damps the shortest "
+                            "waves, or weaken the perturbation or the gradients",
                             what, lowest.share, lowest.radius)});
   };
   check_sign("negative_density", "density", now.density);

@@ -65,6 +65,7 @@ TEST(Config, FillsInDefaults) {
 TEST(Config, ReadsEveryOptionalKey) {
   const Config first =
       parse({"scheme.interpolation=lagrange7", "scheme.splitting=\"strang-xvx\"",
+             "scheme.limiter=positive", "time.substeps=5",
              "runtime={scheduler='dmdas', cpus=3, gpus=0, gpu_memory_mib=5, exchange='transpose'}",
              "granularity={space_blocks=6, velocity_blocks=7, fuse=false}",
              "kernels={cpu_panel=48, cpu_unroll=2, cuda_threads=128, cuda_march=9}",
@@ -72,7 +73,8 @@ TEST(Config, ReadsEveryOptionalKey) {
              "trace={first_step=2, last_step=8}"});
   for (const Config& config : {first, parse({}, first.resolved_toml)}) {
     EXPECT_THAT(config.scheme, testing::FieldsAre(Interpolation::lagrange7, Splitting::strang_xvx,
-                                                  Precision::float64));
+                                                  Precision::float64, true));
+    EXPECT_EQ(config.time.substeps, 5);
     EXPECT_THAT(config.runtime, testing::FieldsAre("dmdas", 3, 0, 5, Exchange::transpose));
     EXPECT_THAT(config.granularity, testing::FieldsAre(6, 7, false, std::nullopt, true));
     EXPECT_THAT(config.kernels, testing::FieldsAre(48, 2, 128, 9));

@@ -53,9 +53,9 @@ TEST_F(Files, ADeckIsAnOrdinaryConfig) {
                                                          testing::IsEmpty(), testing::IsEmpty()));
     EXPECT_THAT(electrons.velocity_axes.at(1), FieldsAre("vy", 7, -4, 4, Boundary::periodic,
                                                          testing::IsEmpty(), testing::IsEmpty()));
-    EXPECT_THAT(config.time, FieldsAre(0.25, 9, std::nullopt));
-    EXPECT_THAT(config.scheme,
-                FieldsAre(Interpolation::hermite5, Splitting::strang_xvx, Precision::float64));
+    EXPECT_THAT(config.time, FieldsAre(0.25, 9, std::nullopt, std::nullopt));
+    EXPECT_THAT(config.scheme, FieldsAre(Interpolation::hermite5, Splitting::strang_xvx,
+                                         Precision::float64, false));
     EXPECT_TRUE(config.output.vlp4d_energy);
     EXPECT_EQ(config.output.slices_every, 1);
     double corner = 0;
