@@ -122,8 +122,9 @@ void run_stage(Cuda& device, const SlabStage& stage, const StageArrays& arrays) 
                       : moments == 1 ? walk_velocities<1>
                                      : walk_velocities<slab_moments>;
   double* sums_of_mus = device.scratch.data();
-  kernel<<<blocks, dim3(warp, warps), z_points * sizeof(double*), device.stream>>>(stage, arrays,
-                                                                                   sums_of_mus);
+  // The compiler loads these pointers in pairs.
+  const std::size_t row_bytes = round_up(z_points, 2) * sizeof(double*);
+  kernel<<<blocks, dim3(warp, warps), row_bytes, device.stream>>>(stage, arrays, sums_of_mus);
   if (moments == 0) return;
   const std::size_t size = arrays.target.point_step * z_points * moments;
   std::vector<const double*> terms;
