@@ -1,17 +1,47 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include "codelets/common/portable.hpp"
 #include "runtime/range.hpp"
 
 namespace vlasta {
 
-/// A spline ripples far into a vacuum. Beside the `largest` value of its line, most of that is less
-/// than a rounding, and needs no mass to raise it to zero.
-template <class Value>
-VLASTA_FORMULA Value without_faint_dip(const Value& value, const Value& largest) {
-  return value < -1e-18 * largest ? value : larger(value, Value{});
+/// Nodes this far apart share no neighbour, so they can settle their dips at the same time.
+inline constexpr int dip_rounds = 3;
+
+/// Raises a negative `node` to zero if the two beside it hold enough, and returns its value. That
+/// mends nearly all dips, and is done for the nodes of each remainder of `dip_rounds` in turn.
+/// A spline ripples far into a vacuum: beside the `largest` value of the line, most of that is less
+/// than a rounding, and needs no mass.
+template <class Line, class Value>
+VLASTA_FORMULA Value settle_dip(const Line& line, int points, bool periodic, int node,
+                                const Value& largest) {
+  // GCC goes lane by lane on AVX-512 where two choices share an arm, so sums part them.
+  const Value zero{};
+  const Value own = line.get(node);
+  const Value dip = own < -1e-18 * largest ? own : zero;
+  Value value = larger(own, zero) + dip;
+  const bool has_left = node > 0;
+  const bool has_right = node + 1 < points;
+  bool borrows = !periodic || (has_left && has_right);
+  if constexpr (std::is_same_v<Value, double>) borrows = borrows && dip < 0;
+  if (borrows) {
+    const double weights[2] = {has_left ? line.weight(node - 1) : 0,
+                               has_right ? line.weight(node + 1) : 0};
+    const Value beside[2] = {weights[0] > 0 ? line.get(node - 1) : zero,
+                             weights[1] > 0 ? line.get(node + 1) : zero};
+    const Value spare[2] = {larger(beside[0], zero), larger(beside[1], zero)};
+    const Value held = weights[0] * spare[0] + weights[1] * spare[1];
+    const Value debt = -larger(line.weight(node), 0.0) * dip;
+    const Value share = debt < held ? debt / held : zero;
+    if (weights[0] > 0) line.set(node - 1, beside[0] - share * spare[0]);
+    if (weights[1] > 0) line.set(node + 1, beside[1] - share * spare[1]);
+    value = debt < held ? value - dip : value;
+  }
+  line.set(node, value);
+  return value;
 }
 
 /// Raises each negative value among `nodes` to zero, with mass from the nearest positive ones.

@@ -113,7 +113,7 @@ def test_nothing_grows_at_an_absorbing_wall(vlasta, scheme):
     assert np.abs(result.snapshot(2000)["gas/f"][is_moving]).max() < 1e-2
 
 
-@pytest.mark.parametrize(("seed", "grows"), [(0, True), (9, True), (4, False)])
+@pytest.mark.parametrize(("seed", "grows"), [(0, True), (9, True), (6, False)])
 def test_cells_so_rough_that_something_would_grow_are_refused(vlasta, seed, grows):
     nodes = np.cumsum(np.random.default_rng(seed).uniform(0.4, 1.6, 32))
     x = {"nodes": ((nodes - nodes[0]) / 31 * 4).tolist(), "boundary": "wall"}

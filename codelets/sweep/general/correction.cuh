@@ -66,7 +66,7 @@ class SegmentCorrector {
     __syncthreads();
   }
 
-  /// Segments borrow in turn, in the order that a CPU takes.
+  /// For the dips that are left after settling, segments borrow in turn, as on a CPU.
   __device__ void keep_positive(int downstream) const {
     double largest = 0;
     for (int node = nodes_.begin; node < nodes_.end; ++node)
@@ -74,9 +74,13 @@ class SegmentCorrector {
     if (largest > 0) atomicMax(&shared_.largest, __double_as_longlong(largest));
     __syncthreads();
     bool dips = false;
-    for (int node = nodes_.begin; node < nodes_.end; ++node) {
-      line_.set(node, without_faint_dip(line_.get(node), __longlong_as_double(shared_.largest)));
-      dips = dips || line_.get(node) < 0;
+    largest = __longlong_as_double(shared_.largest);
+    for (int round = 0; round < dip_rounds; ++round) {
+      for (int node = nodes_.begin + wrap(round - nodes_.begin, dip_rounds); node < nodes_.end;
+           node += dip_rounds) {
+        dips |= settle_dip(line_, axis_.kept.size(), axis_.periodic(), node, largest) < 0;
+      }
+      __syncthreads();
     }
     for (int turn = 0; __syncthreads_or(dips) != 0 && turn < segments_; ++turn) {
       if (!dips || turn != segment_) continue;

@@ -127,7 +127,7 @@ class LaneShifts {
     for (int lane = 0; lane < lanes; lane += lanes_of<Vector>) {
       const Results<Vector> results{axis, target, lane};
       damp(axis, results);
-      if (pass.positive) store(least + lane, drop_faint_dips(results, points));
+      if (pass.positive) store(least + lane, settle_dips(results, points));
     }
     for (int lane = 0; lane < lanes; ++lane) {
       const int downstream = 1 - shifts_[lane].upstream();
@@ -163,13 +163,19 @@ class LaneShifts {
 
   /// Returns the least value that is left, or zero.
   template <class Vector>
-  static Vector drop_faint_dips(const Results<Vector>& results, int points) {
+  static Vector settle_dips(const Results<Vector>& results, int points) {
     Vector largest{};
-    for (int node = 0; node < points; ++node) largest = larger(largest, results.get(node));
     Vector least{};
     for (int node = 0; node < points; ++node) {
-      results.set(node, without_faint_dip(results.get(node), largest));
-      least = smaller(results.get(node), least);
+      largest = larger(largest, results.get(node));
+      least = smaller(least, results.get(node));
+    }
+    bool dips = false;
+    for (int lane = 0; lane < lanes_of<Vector>; ++lane) dips = dips || least[lane] < 0;
+    least = Vector{};
+    for (int round = 0; dips && round < dip_rounds; ++round) {
+      for (int node = round; node < points; node += dip_rounds)
+        least = smaller(least, settle_dip(results, points, results.axis.periodic(), node, largest));
     }
     return least;
   }

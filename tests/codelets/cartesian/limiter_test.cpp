@@ -58,6 +58,22 @@ TEST(Borrowing, TakesFromTheNearestNodes) {
   }
 }
 
+TEST(Borrowing, SettlesTheDipsThatTheirNeighboursCanFill) {
+  const std::vector<double> weights{1, 2, 1, 1, 1, 1, 2, 1};
+  const auto settled = [&](bool periodic) {
+    std::vector<double> values{-1, 4, -2, 3, -1e-20, 1, -1, 0.5};
+    for (int round = 0; round < dip_rounds; ++round) {
+      for (int node = round; node < 8; node += dip_rounds)
+        settle_dip(WeightedLine{values, weights}, 8, periodic, node, 4.0);
+    }
+    return values;
+  };
+  EXPECT_TRUE(agree(settled(false), std::vector<double>{0, 2.8, 0, 2.4, 0, 1, -1, 0.5}, 1));
+  EXPECT_TRUE(
+      agree(settled(true), std::vector<double>{-1, 36.0 / 11, 0, 27.0 / 11, 0, 1, -1, 0.5}, 1));
+  EXPECT_EQ(settled(false)[4], 0);
+}
+
 template <class Device>
 using Clipping = OnDevice<Device>;
 TYPED_TEST_SUITE(Clipping, Devices);
