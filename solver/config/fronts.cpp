@@ -19,6 +19,13 @@ std::vector<Axis> sample_position(std::span<const Axis> axes, int sample) {
   return position;
 }
 
+std::vector<Axis> sample_line(std::span<const Axis> axes, const Axis& line, int sample) {
+  std::vector<Axis> position = sample_position(axes, sample);
+  std::erase_if(position, [&](const Axis& axis) { return axis.name == line.name; });
+  position.insert(position.begin(), line);
+  return position;
+}
+
 bool starts_beside_vacuum(const Config& config, const SpeciesConfig& species) {
   const std::optional<Expression>& f = species.density ? species.density : species.distribution;
   const std::vector<Axis> axes = species.density ? config.space_axes : phase_axes(config, species);
@@ -29,11 +36,8 @@ bool starts_beside_vacuum(const Config& config, const SpeciesConfig& species) {
     const int lines = axes.size() == 1 ? 1 : std::clamp((1 << 16) / axis.points, 1, 64);
     std::vector<double> line(axis.points);
     for (int sample = 0; sample < lines; ++sample) {
-      std::vector<Axis> position = sample_position(axes, sample);
-      position.erase(position.begin() + static_cast<std::ptrdiff_t>(along));
-      position.insert(position.begin(), axis);
       try {
-        f->sample(position, 0, line);
+        f->sample(sample_line(axes, axis, sample), 0, line);
       } catch (const InputError&) {
         return false;  // Filling f names the first node at fault.
       }

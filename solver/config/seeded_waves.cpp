@@ -68,12 +68,10 @@ std::map<std::pair<int, int>, double> power_of(const Expression& initial,
   return power;
 }
 
-}  // namespace
-
-std::vector<SeededWave> seeded_waves(const Config& config, const Expression& initial) {
+std::vector<SeededWave> waves_of(const Expression& initial, const std::vector<Axis>& axes) {
   std::map<std::pair<int, int>, double> power;
   try {
-    power = power_of(initial, axes_to_sample(config));
+    power = power_of(initial, axes);
   } catch (const InputError&) {
     // It need be finite only at the nodes, which the model tests as it fills them.
     return {};
@@ -91,6 +89,28 @@ std::vector<SeededWave> seeded_waves(const Config& config, const Expression& ini
       waves.push_back({numbers.first, numbers.second, square / total});
   }
   return waves;
+}
+
+}  // namespace
+
+std::vector<SeededWave> seeded_waves(const Config& config, const Expression& initial) {
+  return waves_of(initial, axes_to_sample(config));
+}
+
+int most_strong_waves(const Expression& expression, std::span<const Axis> axes, std::size_t along) {
+  std::vector<Axis> sampled{axes[along], {"", 1, 0, 1}};
+  sampled[0].points *= 7;
+  sampled[0].boundary = Boundary::periodic;
+  for (const Axis& axis : axes) {
+    const auto node = [&](double share) { return static_cast<int>(share * axis.points); };
+    if (&axis != &axes[along])
+      sampled.push_back(with_nodes(axis, {node(0.31), node(0.5), node(0.57)}));
+  }
+  int most = 0;
+  for (const SeededWave& wave : waves_of(expression, sampled)) {
+    if (wave.is_strong()) most = std::max(most, wave.in_theta);
+  }
+  return most;
 }
 
 }  // namespace vlasta

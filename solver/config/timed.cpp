@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "solver/config/formula.hpp"
+#include "solver/config/fronts.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/input_error.hpp"
 
@@ -64,6 +66,53 @@ double largest_over_run(const Config& config, const Expression& expression, Sign
     for (const double value : values) largest = std::max(largest, std::abs(value));
   }
   return largest;
+}
+
+std::vector<Axis> axes_over_run(const Config& config) {
+  // Over a few steps any ramp would seem fast.
+  const std::int64_t steps = std::max<std::int64_t>(config.time.steps, 64);
+  std::vector<Axis> axes = config.space_axes;
+  axes.push_back({.name = "t",
+                  .points = static_cast<int>(std::min<std::int64_t>(steps, 1 << 30)),
+                  .max = static_cast<double>(steps) * config.time.dt});
+  return axes;
+}
+
+Variation variation_along(const Config& config, const Expression& expression,
+                          const std::string& name) {
+  if (!depends_on(expression, name)) return {};
+  constexpr int lines = 32;
+  constexpr int places = 512;
+  const std::vector<Axis> axes = axes_over_run(config);
+  const Axis& axis = *std::ranges::find(axes, name, &Axis::name);
+  const double nudge = 1e-4 * axis.spacing();
+  std::vector<double> values(3UL * places);
+  double spread = 0;
+  double slope = 0;
+  for (int line = 0; line < lines; ++line) {
+    Axis triples{.name = name, .points = 3 * places};
+    for (int place = line * places; place < (line + 1) * places; ++place) {
+      const double share = std::fmod(place * std::numbers::phi, 1);
+      for (const int node : {0, 1, 2})
+        triples.nodes.push_back(axis.min + share * (axis.length() - 2 * nudge) + node * nudge);
+    }
+    try {
+      expression.sample(sample_line(axes, triples, line), 0, values);
+    } catch (const InputError&) {
+      return {};
+    }
+    double sum = 0;
+    for (std::size_t first = 0; first < values.size(); first += 3) {
+      const double* three = &values[first];
+      const double change = std::min(std::abs(three[1] - three[0]), std::abs(three[2] - three[1]));
+      sum += three[0] - values[0];
+      spread += std::pow(three[0] - values[0], 2);
+      const double rounding = 1e-13 * std::abs(three[1]);
+      if (change > rounding) slope += std::pow(change / nudge, 2);
+    }
+    spread -= sum * sum / places;
+  }
+  return {std::sqrt(std::max(spread, 0.0) / (lines * places)), std::sqrt(slope / (lines * places))};
 }
 
 void check_timed_expressions(const Config& config) {

@@ -23,6 +23,18 @@ void sample_at(const Expression& expression, Sign sign, std::span<const Axis> sp
 /// Its largest size at a bounded number of steps spread over the run, or that error.
 double largest_over_run(const Config& config, const Expression& expression, Sign sign);
 
+/// The space axes, and then "t" with a node for each step.
+std::vector<Axis> axes_over_run(const Config& config);
+
+/// Root mean squares over the run and over space. Jumps do not count as slopes.
+struct Variation {
+  double spread = 0;  ///< About the mean along the axis.
+  double slope = 0;
+};
+/// Along the space axis with that name, or "t". Zero if the expression is not finite between nodes.
+Variation variation_along(const Config& config, const Expression& expression,
+                          const std::string& name);
+
 /// Throws that error for every drive, source, sink and collision frequency.
 void check_timed_expressions(const Config& config);
 

@@ -67,9 +67,9 @@ ModelReader vlasov_poisson_reader() {
           {"species", "drive", "walls"},
           phase_axis_names(),
           read_vlasov_case,
-          {"time_step", "velocity_resolution", "velocity_edge", "negative_start", "float32_noise",
-           "wall_spacing", "negative_density", "negative_temperature", "mass_balance",
-           "energy_balance", "outflow"}};
+          {"time_step", "space_resolution", "velocity_resolution", "velocity_edge",
+           "negative_start", "float32_noise", "wall_spacing", "negative_density",
+           "negative_temperature", "mass_balance", "energy_balance", "outflow"}};
 }
 
 }  // namespace vlasta

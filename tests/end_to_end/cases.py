@@ -27,6 +27,7 @@ VELOCITY_NAMES = ["vx", "vy", "vz"]
 CHECKS = [
     *("time_step", "velocity_resolution", "velocity_edge", "negative_start", "float32_noise"),
     *("negative_density", "negative_temperature", "mass_balance", "energy_balance", "outflow"),
+    "space_resolution",
 ]
 # Space points and velocity points, x first.
 SHAPES = {

@@ -44,6 +44,16 @@ UNSOUND = {
         "velocity_resolution",
         WALLS | {"walls.left.inflow.electrons": bell(0.01, 1)},
     ),
+    "a wave that passes for another": (
+        "space_resolution",
+        {"species.electrons.density": "1 + 0.01*cos(63*k*x)"},
+    ),
+    "a sawtooth along y": (
+        "space_resolution",
+        PLANE | {DISTRIBUTION: f"(1 + 0.1*vx*cos(4*pi*y)/9)*{bell()}*{bell(1, 0, 'vy')}"},
+    ),
+    "too short a drive": ("space_resolution", {"drive.ex": "0.01*sin(40*k*x - t)"}),
+    "too short a source": ("space_resolution", source(bell(), "1 + cos(100*k*x)")),
     "cut off": ("velocity_edge", {"grid.vx.min": -3, "grid.vx.max": 3}),
     "cut off, periodic": ("velocity_edge", {VELOCITY: bell(4), "grid.vx.boundary": "periodic"}),
     "a beam outside": ("velocity_edge", {VELOCITY: f"{bell()} + 0.1*{bell(0.5, 12)}"}),
@@ -70,6 +80,7 @@ UNSOUND = {
     ),
     "too few substeps": ("time_step", {"time.dt": 2.5, "time.substeps": 1}),
     "too many substeps": ("time_step", collisions(1e9)),
+    "too fast a drive": ("time_step", {"drive.ex": "sin(k*x - 100*t)", "time.substeps": 2}),
 }
 
 
@@ -110,6 +121,7 @@ SOUND = {
         "output.moments_every": 1,
         "time.end": 2,
     },
+    "a noisy seed": {"species.electrons.density": "1 + 1e-6*sin(1000*x^2)"},
     "a coarse grid": {"grid.vx.points": 12, "time.end": 1},
     "a semicircle": {VELOCITY: "sqrt(64 - vx^2)/100", "time.end": 1},
     "a source that only heats": source(f"(vx^2 - 1)*{bell()}", 0.005),

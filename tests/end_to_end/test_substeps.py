@@ -1,10 +1,12 @@
-"""Vlasov-Poisson steps that are too long for the plasma frequency or for collisions."""
+"""Vlasov-Poisson steps that are too long for the plasma frequency, a drive or collisions."""
 
+import re
 import signal
 
 import numpy as np
 import pytest
 from agreement import assert_close
+from program import CONFIGS, set_options
 from small_case import assert_same_run
 from wall_cases import toml_of
 
@@ -33,6 +35,47 @@ def test_nothing_grows_at_a_step_past_the_plasma_period(vlasta, settings):
         < (1.035 if "strang-xvx" in settings.values() else 1.001) * energy[0]
     )
     assert "substeps" in result.stdout
+
+
+@pytest.mark.parametrize("frequency", [9, 4 * np.pi, 50])
+def test_a_step_follows_a_fast_drive(vlasta, frequency):
+    """Sampled once a step, the second would be a steady force. Strang gives x cot x of the swing,
+    where x = 0.35 is half the phase of a substep."""
+    settings = {"constants.amplitude": 0, "grid.x.points": 8, "time.dt": 0.5, "time.end": 10}
+    rows = vlasta.run(CASE, settings | {"drive.ex": f"cos({frequency}*t)"}).diagnostics()
+    swing = rows["electrons/momentum_x"] / rows["mass"] * frequency
+    assert swing == pytest.approx(-np.sin(frequency * rows["time"]), abs=0.045)
+
+
+def test_a_step_follows_a_fast_source(vlasta):
+    source = toml_of({"rate": "1 + cos(8*pi*t)", "velocity": "exp(-vx^2/2)/sqrt(2*pi)"})
+    settings = {"species.electrons.charge": 0, "species.electrons.source": source}
+    rows = vlasta.run(CASE, settings | {"time.dt": 0.5, "time.end": 10}).diagnostics()
+    assert rows["mass"] / rows["mass"][0] == pytest.approx(1 + rows["time"], rel=1e-3)
+
+
+def test_a_step_follows_particles_that_bounce_in_a_drive(vlasta):
+    """A cloud in a harmonic well of frequency 5, which one step of 0.5 would throw out."""
+    settings = {
+        "grid.x": toml_of({"points": 128, "min": -2, "max": 2}),
+        "species.electrons.charge": 1e-6,
+        "species.electrons.density": "exp(-(x/0.1)^2/2)",
+        "drive.ex": "-25e6*x",
+        "time.dt": 0.5,
+        "time.end": 20,
+    }
+    rows = vlasta.run(CASE, settings).diagnostics()
+    temperature = 2 * rows["kinetic_energy"] / rows["mass"]
+    assert temperature.min() == pytest.approx(0.25, rel=0.1)
+    assert temperature.max() == pytest.approx(1, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "envelope", ["(t < 10.01)", "tanh((t - 10)/0.01)", "(cos(t)^2 + sin(t)^2)", "t", "sin(t)"]
+)
+def test_a_switch_or_a_slow_drive_takes_no_substeps(vlasta, envelope):
+    drive = set_options({"drive.ex": f"0.01*sin(k*x)*{envelope}"})
+    assert re.search(r"substeps +1 a step", vlasta("check", CONFIGS / CASE, *drive).stdout)
 
 
 EVERYTHING = {

@@ -32,8 +32,7 @@ void check_seeded_waves(const Config& config, const PolarGeometry& geometry) {
                                  "points cannot hold. Give it more than {3}, and best {4}",
                                  axis, number, points, a_wave * number, 8 * number));
     };
-    // Sharp edges and noise have many short waves, but each is weak.
-    if (wave.share < 0.2) continue;
+    if (!wave.is_strong()) continue;
     check("theta", wave.in_theta, geometry.grid.angles);
     if (geometry.layers > 1) check("z", std::abs(wave.in_z), geometry.layers);
   }

@@ -34,8 +34,9 @@ CaseNote order_note(const Config& config) {
 
 CaseNote substeps_note(const Config& config) {
   const int count =
-      std::max(need_of_oscillations(config, initial_densities(config)).granted(config.time),
-               need_of_collisions(config).granted(config.time));
+      std::max({need_of_oscillations(config, initial_densities(config)).granted(config.time),
+                need_of_collisions(config).granted(config.time),
+                need_of_drives(config).granted(config.time)});
   return {"substeps",
           count == 1
               ? "1 a step, at the start"

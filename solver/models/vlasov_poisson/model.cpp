@@ -31,6 +31,7 @@ VlasovPoisson::VlasovPoisson(const ModelContext& context)
       composition_(composition_of(config_.scheme.splitting)),
       field_(poisson_.field_size()),
       collisions_need_(need_of_collisions(config_)),
+      drives_need_(need_of_drives(config_)),
       log_(log_entry_size(config_), steps_a_page(),
            [this](std::span<const double> values) { read_entry(values); }),
       no_outflow_(std::vector{0.0}),

@@ -108,6 +108,7 @@ class VlasovPoisson final : public TaskModel {
   double field_time_ = 0;
   std::optional<double> strongest_field_;
   SubstepNeed collisions_need_;
+  SubstepNeed drives_need_;
   Stepping stepping_;
 
   StepLog log_;

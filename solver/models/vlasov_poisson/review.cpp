@@ -36,7 +36,8 @@ void VlasovPoisson::choose_substeps() {
   std::vector<double> densities;
   for (std::size_t index = 0; index < species_.size(); ++index)
     densities.push_back(std::ranges::max(density_of(index)));
-  for (const SubstepNeed& need : {need_of_oscillations(config_, densities), collisions_need_}) {
+  for (const SubstepNeed& need :
+       {need_of_oscillations(config_, densities), collisions_need_, drives_need_}) {
     stepping_.wanted = std::max(stepping_.wanted, need.granted(config_.time));
     if (const auto finding = need.shortfall(config_.time)) fail_check("time_step", step_, *finding);
   }

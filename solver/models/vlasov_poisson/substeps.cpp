@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "solver/config/timed.hpp"
@@ -103,6 +104,38 @@ SubstepNeed need_of_collisions(const Config& config) {
     need = {count, fmt::format("species.{}.collisions at the frequency {:g}, or else the step sets "
                                "the viscosity and the heat conduction",
                                format_key(species.name), frequency)};
+  }
+  return need;
+}
+
+SubstepNeed need_of_drives(const Config& config) {
+  // The response to a drive is as accurate with the drifts outside.
+  const double phase =
+      std::max(longest_phase(config.scheme.splitting), longest_phase(Splitting::strang));
+  SubstepNeed need;
+  const auto follow = [&](double frequency, const std::string& what) {
+    const double count = frequency * config.time.dt / phase;
+    if (count > need.count)
+      need = {count, fmt::format("{} at the frequency {:.3g}", what, frequency)};
+  };
+  const auto follow_change = [&](const Expression& expression, const std::string& key) {
+    const Variation change = variation_along(config, expression, "t");
+    if (change.spread > 0) follow(change.slope / change.spread, key + ", which changes");
+  };
+  for (std::size_t axis = 0; axis < config.drive.size(); ++axis) {
+    follow_change(config.drive[axis], "the drive");
+    const double slope =
+        std::numbers::sqrt2 *
+        variation_along(config, config.drive[axis], config.space_axes[axis].name).slope;
+    for (const SpeciesConfig& species : config.species) {
+      follow(std::sqrt(slope * std::abs(species.charge) / species.mass),
+             fmt::format("the drive, in which {} bounce", format_key(species.name)));
+    }
+  }
+  for (const SpeciesConfig& species : config.species) {
+    const std::string key = "species." + format_key(species.name);
+    if (species.source) follow_change(species.source->rate, key + ".source");
+    if (species.sink) follow_change(*species.sink, key + ".sink");
   }
   return need;
 }

@@ -23,6 +23,8 @@ struct SubstepNeed {
 SubstepNeed need_of_oscillations(const Config& config, std::span<const double> densities);
 /// For the highest collision frequency of the run.
 SubstepNeed need_of_collisions(const Config& config);
+/// For how fast drives, sources and sinks change, and for particles that bounce in a drive.
+SubstepNeed need_of_drives(const Config& config);
 
 /// With the largest density of each species, to which this adds what the walls let in.
 double plasma_frequency(const Config& config, std::span<const double> densities);
