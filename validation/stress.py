@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 from checks import Finding, run_checks
 from program import Job, Program
+from slab_case import ANY_GRID
 
 SMALL_CASES: dict[str, dict[str, object]] = {
     "landau_k05.toml": {"grid.x.points": 16, "grid.vx.points": 32},
-    "diocotron.toml": {"grid.r.points": 12, "grid.theta.points": 12, "time.dt": 0.001},
-    "slab_itg.toml": {"grid.v.points": 12, "grid.mu.points": 3, "time.dt": 0.0001},
+    "diocotron.toml": {"grid.r.points": 12, "grid.theta.points": 16, "time.dt": 0.0002},
+    "slab_itg.toml": ANY_GRID | {"grid.v.points": 12, "grid.mu.points": 3, "time.dt": 0.0001},
 }
 
 
@@ -26,10 +27,11 @@ def flat_memory(vlasta: Program) -> Iterator[Finding]:
         quiet = settings | {"output.snapshot_every": 0, "output.moments_every": 0}
         short, long = (
             peak_bytes(vlasta.start(config, quiet | {"time.steps": steps}, "--overwrite"))
-            for steps in (20_000, 100_000)
+            for steps in (20_000, 400_000)
         )
-        text = f"{config}: {short / 2**20:.1f} MiB at 20,000 steps, {long / 2**20:.1f} at 100,000"
-        yield text, long - short < 4 * 2**20
+        text = f"{config}: {short / 2**20:.1f} MiB at 20,000 steps, {long / 2**20:.1f} at 400,000"
+        # The peak varies by a few MiB from run to run.
+        yield text, long - short < 8 * 2**20
 
 
 def policies_from_cold(vlasta: Program) -> Iterator[Finding]:
