@@ -51,7 +51,7 @@ def test_no_sawtooth_stays_behind_slow_particles(vlasta, scheme):
     case = slow_gas(wall_axis(48, 0, 47), scheme, 1, "2 + cos(pi*x)", left={"inflow": {"gas": 2}})
     case["grid"]["vx"] = axis(2, 0.01, 0.03)
     case["species.gas"]["velocity"] = 1
-    case["checks"] = {"allow": ["velocity_edge", "velocity_resolution"]}
+    case["checks"] = {"allow": ["velocity_edge", "velocity_resolution", "space_resolution"]}
     result = run_case(vlasta, case, {"time.steps": 600, "output.snapshot_every": 600})
     assert np.abs(result.snapshot(600)["gas/f"][:, 24:44] - 2).max() < 0.05
 

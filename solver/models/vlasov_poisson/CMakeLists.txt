@@ -13,6 +13,7 @@ target_sources(vlasta_models PRIVATE
   records.cpp
   review.cpp
   soundness.cpp
+  space_resolution.cpp
   splitting.cpp
   substeps.cpp
   supply.cpp

@@ -7,10 +7,10 @@
 #include <numeric>
 
 #include "solver/config/fronts.hpp"
-#include "solver/config/seeded_waves.hpp"
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/models/grids.hpp"
+#include "solver/models/vlasov_poisson/space_resolution.hpp"
 #include "solver/models/vlasov_poisson/substeps.hpp"
 #include "solver/models/vlasov_poisson/velocity_profile.hpp"
 #include "solver/models/vlasov_poisson/wall_stability.hpp"
@@ -92,40 +92,6 @@ void check_signs(const Config& config, const SpeciesConfig& species, const Initi
     check_sign(config, key_of(species) + (species.density ? ".velocity" : ".distribution"),
                profile.values(), largest,
                [&](std::int64_t point) { return position_of(point, profile.axes()); });
-  }
-}
-
-/// `axes` start with those of space. A wave that is too short would pass for a longer one.
-void check_space_grid(const Config& config, const std::string& key, const Expression& expression,
-                      std::span<const Axis> axes) {
-  constexpr int most_judged_points = 1 << 14;
-  for (std::size_t along = 0; along < config.space_axes.size(); ++along) {
-    const Axis& axis = axes[along];
-    if (!axis.is_uniform() || axis.points == 1 || axis.points > most_judged_points) continue;
-    if (!depends_on_position(expression, {&axis, 1})) continue;
-    const int waves = most_strong_waves(expression, axes, along);
-    if (2 * waves < axis.points) continue;
-    refuse_unsound(config, "space_resolution",
-                   fmt::format("grid.{0}: {1} has {2} waves along {0}, which {3} points cannot "
-                               "hold. Give it more than {4}, and best {5}",
-                               axis.name, key, waves, axis.points, 2 * waves, 8 * waves));
-  }
-}
-
-void check_space_grid(const Config& config) {
-  for (const Expression& component : config.drive)
-    check_space_grid(config, "the drive", component, axes_over_run(config));
-  for (const SpeciesConfig& species : config.species) {
-    const std::string key = key_of(species);
-    if (species.density)
-      check_space_grid(config, key + ".density", *species.density, config.space_axes);
-    if (species.distribution) {
-      check_space_grid(config, key + ".distribution", *species.distribution,
-                       phase_axes(config, species));
-    }
-    if (species.source)
-      check_space_grid(config, key + ".source", species.source->rate, axes_over_run(config));
-    if (species.sink) check_space_grid(config, key + ".sink", *species.sink, axes_over_run(config));
   }
 }
 
@@ -298,7 +264,7 @@ void check_vlasov_poisson_case(const Config& config) {
     check_what_enters(config, index);
     if (species.collisions) check_relaxed_state(config, species, states[index]);
   }
-  check_space_grid(config);
+  check_space_resolution(config);
   check_wall_stability(config);
   const std::vector<double> densities = largest_densities(states);
   for (const SubstepNeed& need : {need_of_oscillations(config, densities),

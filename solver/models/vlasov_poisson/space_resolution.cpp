@@ -1,0 +1,47 @@
+#include "solver/models/vlasov_poisson/space_resolution.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/config/seeded_waves.hpp"
+#include "solver/config/timed.hpp"
+#include "solver/config/toml.hpp"
+
+namespace vlasta {
+namespace {
+
+/// `axes` start with those of space.
+void check_waves(const Config& config, const std::string& key, const Expression& expression,
+                 std::span<const Axis> axes) {
+  constexpr int most_judged_points = 1 << 14;
+  for (std::size_t along = 0; along < config.space_axes.size(); ++along) {
+    const Axis& axis = axes[along];
+    if (!axis.is_uniform() || axis.points == 1 || axis.points > most_judged_points) continue;
+    if (!depends_on_position(expression, {&axis, 1})) continue;
+    const int waves = most_strong_waves(expression, axes, along);
+    if (2 * waves < axis.points) continue;
+    refuse_unsound(config, "space_resolution",
+                   fmt::format("grid.{0}: {1} has {2} waves along {0}, which {3} points cannot "
+                               "hold. Give it more than {4}, and best {5}",
+                               axis.name, key, waves, axis.points, 2 * waves, 8 * waves));
+  }
+}
+
+}  // namespace
+
+void check_space_resolution(const Config& config) {
+  for (const Expression& component : config.drive)
+    check_waves(config, "the drive", component, axes_over_run(config));
+  for (const SpeciesConfig& species : config.species) {
+    const std::string key = "species." + format_key(species.name);
+    if (species.density) check_waves(config, key + ".density", *species.density, config.space_axes);
+    if (species.distribution) {
+      check_waves(config, key + ".distribution", *species.distribution,
+                  phase_axes(config, species));
+    }
+    if (species.source)
+      check_waves(config, key + ".source", species.source->rate, axes_over_run(config));
+    if (species.sink) check_waves(config, key + ".sink", *species.sink, axes_over_run(config));
+  }
+}
+
+}  // namespace vlasta
