@@ -1,5 +1,7 @@
 #include "solver/config/seeded_waves.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -111,6 +113,16 @@ int most_strong_waves(const Expression& expression, std::span<const Axis> axes, 
     if (wave.is_strong()) most = std::max(most, wave.in_theta);
   }
   return most;
+}
+
+void check_wave_fits(const Config& config, const std::string& what, const Axis& axis, int waves,
+                     int points_a_wave) {
+  if (points_a_wave * waves < axis.points) return;
+  refuse_unsound(
+      config, "space_resolution",
+      fmt::format("grid.{0}: {1} has {2} waves along {0}, which {3} points cannot "
+                  "hold. Give it more than {4}, and best {5}",
+                  axis.name, what, waves, axis.points, points_a_wave * waves, 8 * waves));
 }
 
 }  // namespace vlasta

@@ -24,4 +24,9 @@ std::vector<SeededWave> seeded_waves(const Config& config, const Expression& ini
 /// How often the shortest strong wave of any expression fits into the uniform `axes[along]`, or 0.
 int most_strong_waves(const Expression& expression, std::span<const Axis> axes, std::size_t along);
 
+/// The check `space_resolution`: `axis` needs over `points_a_wave` for each of the `waves` in
+/// `what`.
+void check_wave_fits(const Config& config, const std::string& what, const Axis& axis, int waves,
+                     int points_a_wave = 2);
+
 }  // namespace vlasta

@@ -21,11 +21,6 @@ std::vector<Axis> with_time(std::span<const Axis> space_axes, double time) {
   return axes;
 }
 
-bool depends_on(const Expression& expression, const std::string& name) {
-  return std::ranges::count(compile_formula(expression.text, expression.origin), name,
-                            &Operation::input) > 0;
-}
-
 }  // namespace
 
 Expression read_timed(const Setting& setting, std::span<const Axis> space_axes) {
@@ -33,6 +28,10 @@ Expression read_timed(const Setting& setting, std::span<const Axis> space_axes) 
   if (expression.constants.contains("t") && depends_on_time(expression))
     setting.refuse("t is the time here, and a constant has that name too; rename the constant");
   return expression;
+}
+
+bool depends_on(const Expression& expression, const std::string& name) {
+  return std::ranges::count(names_in(expression.text, expression.origin), name) > 0;
 }
 
 bool depends_on_time(const Expression& expression) { return depends_on(expression, "t"); }
@@ -53,8 +52,7 @@ void sample_at(const Expression& expression, Sign sign, std::span<const Axis> sp
 }
 
 double largest_over_run(const Config& config, const Expression& expression, Sign sign) {
-  std::int64_t points = 1;
-  for (const Axis& axis : config.space_axes) points *= axis.points;
+  const std::int64_t points = points_of(config.space_axes);
   std::vector<double> values(points);
   const std::int64_t steps = depends_on_time(expression) ? config.time.steps : 0;
   const std::int64_t gaps = std::min(steps, std::clamp<std::int64_t>((1 << 20) / points, 2, 1024));

@@ -10,6 +10,7 @@ namespace vlasta {
 
 Expression read_timed(const Setting& setting, std::span<const Axis> space_axes);
 
+bool depends_on(const Expression& expression, const std::string& name);
 bool depends_on_time(const Expression& expression);
 bool depends_on_position(const Expression& expression, std::span<const Axis> space_axes);
 

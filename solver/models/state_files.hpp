@@ -26,6 +26,10 @@ struct WholeArray {
   std::vector<double> values;
 };
 
+inline void read_whole(ArrayReader& file, const ArrayLayout& layout, std::span<double> values) {
+  file.read(layout, whole_patch(layout, values));
+}
+
 void write_from_root(const World& world, ArrayWriter& file, const std::vector<WholeArray>& arrays);
 
 }  // namespace vlasta

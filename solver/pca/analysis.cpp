@@ -93,7 +93,7 @@ void Analysis::restore(ArrayReader& checkpoint, int times) {
   if (!history_) return;
   const ArrayLayout layout = saved_frame();
   const HostView<double> frame = settled_->overwrite();
-  checkpoint.read(layout, whole_patch(layout, std::span(frame)));
+  read_whole(checkpoint, layout, frame);
   history_->restore(checkpoint, times, group_);
 }
 

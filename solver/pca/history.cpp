@@ -199,7 +199,7 @@ void History::save(ArrayWriter& checkpoint, const std::string& group) {
 
 void History::restore(ArrayReader& checkpoint, int times, const std::string& group) {
   const std::vector<ArrayLayout> arrays = layouts(size_, times, group);
-  checkpoint.read(arrays[0], whole_patch(arrays[0], std::span(scatters_)));
+  read_whole(checkpoint, arrays[0], scatters_);
   for (; times_ < times; ++times_) {
     checkpoint.read(arrays[1], lines_of(record_, times_));
     journal_.append(record_);

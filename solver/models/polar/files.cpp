@@ -25,8 +25,7 @@ void keep_modes_of(ArrayReader& checkpoint, Config& config) {
     return 1 <= mode[0] && mode[0] <= 6 && (mode.size() == 1 || mode[1] == 1);
   }));
   const ArrayLayout layout = mode_count_layout();
-  if (checkpoint.has(layout.path))
-    checkpoint.read(layout, whole_patch(layout, std::span(&count, 1)));
+  if (checkpoint.has(layout.path)) read_whole(checkpoint, layout, std::span(&count, 1));
   modes.resize(std::min(modes.size(), static_cast<std::size_t>(count)));
 }
 
@@ -61,7 +60,7 @@ bool PolarModel::restore_history(ArrayReader& checkpoint) {
   // Version 0.1 took no substeps.
   substeps_ = 1;
   if (!checkpoint.has(layout.path)) return false;
-  checkpoint.read(layout, whole_patch(layout, std::span(values)));
+  read_whole(checkpoint, layout, values);
   for (int index = 0; double* entry : history()) *entry = values[index++];
   return true;
 }

@@ -8,7 +8,7 @@
 #include <numbers>
 #include <tuple>
 
-#include "solver/config/formula.hpp"
+#include "solver/config/timed.hpp"
 #include "solver/models/polar/substeps.hpp"
 
 namespace vlasta {
@@ -25,16 +25,11 @@ void check_seeded_waves(const Config& config, const PolarGeometry& geometry) {
   // A wave of guiding centres is carried round, and needs more than to be told from its aliases.
   const int a_wave = geometry.is_kinetic || config.time.steps == 0 ? 2 : 5;
   for (const SeededWave& wave : config.polar->seeded) {
-    const auto check = [&](const char* axis, int number, int points) {
-      if (a_wave * number < points) return;
-      refuse_unsound(config, "space_resolution",
-                     fmt::format("grid.{0}: the initial state has {1} waves along {0}, which {2} "
-                                 "points cannot hold. Give it more than {3}, and best {4}",
-                                 axis, number, points, a_wave * number, 8 * number));
-    };
     if (!wave.is_strong()) continue;
-    check("theta", wave.in_theta, geometry.grid.angles);
-    if (geometry.layers > 1) check("z", std::abs(wave.in_z), geometry.layers);
+    check_wave_fits(config, "the initial state", config.space_axes[1], wave.in_theta, a_wave);
+    if (geometry.layers > 1)
+      check_wave_fits(config, "the initial state", config.space_axes[2], std::abs(wave.in_z),
+                      a_wave);
   }
 }
 
@@ -94,12 +89,10 @@ void check_moment_axis(const Config& config, const PolarGeometry& geometry) {
 
 /// With one node for each of theta, z, v and mu that the perturbation does not name.
 std::vector<Axis> axes_of_perturbation(const Config& config, const PolarGeometry& geometry) {
-  const Expression& initial = config.polar->initial;
-  const Formula formula = compile_formula(initial.text, initial.origin);
   std::vector<Axis> axes = config.space_axes;
   axes.insert(axes.end(), {geometry.v, geometry.mu});
   for (Axis& axis : std::span(axes).subspan(1)) {
-    if (std::ranges::count(formula, axis.name, &Operation::input) > 0) continue;
+    if (depends_on(config.polar->initial, axis.name)) continue;
     axis.nodes = {axis.node(axis.name == "v" ? axis.nearest_node(0) : 0)};
     axis.points = 1;
   }

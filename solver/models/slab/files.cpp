@@ -53,11 +53,6 @@ std::size_t row_size(const std::vector<Quantity>& quantities) {
   return size;
 }
 
-template <class Values>
-void read_whole(ArrayReader& file, const ArrayLayout& layout, Values& values) {
-  file.read(layout, whole_patch(layout, std::span<double>(values)));
-}
-
 StateStrip moments_strip(const SlabGrid& grid, const Tiling& tiling, const Buffers& all,
                          int block) {
   const Range columns = tiling.fast.block(block);

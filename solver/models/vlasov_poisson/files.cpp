@@ -105,7 +105,7 @@ std::vector<double> VlasovPoisson::progress() {
 void VlasovPoisson::restore_progress(ArrayReader& checkpoint) {
   std::vector<double> values = progress();
   const ArrayLayout layout = progress_layout(values.size());
-  checkpoint.read(layout, whole_patch(layout, std::span(values)));
+  read_whole(checkpoint, layout, values);
   auto next = values.begin();
   for (int* count : {&stepping_.count, &stepping_.done, &stepping_.wanted})
     *count = static_cast<int>(*next++);
@@ -143,7 +143,7 @@ void VlasovPoisson::start_from(ArrayReader& source) {
   if (!config_.walls) return;
   WallCharges charges{};
   const ArrayLayout layout = wall_charge_layout(config_);
-  source.read(layout, whole_patch(layout, std::span<double>(charges)));
+  read_whole(source, layout, charges);
   charge_walls(charges);
 }
 
@@ -165,11 +165,10 @@ void VlasovPoisson::restore(ArrayReader& checkpoint, std::int64_t step) {
     const HostView<double> field = field_.overwrite();
     visit_small_state(config_, std::span(field), measured_,
                       [&](const ArrayLayout& layout, std::span<double> values) {
-                        checkpoint.read(layout, whole_patch(layout, values));
+                        read_whole(checkpoint, layout, values);
                       });
     const ArrayLayout phi = potential_layout(config_);
-    if (has_progress)
-      checkpoint.read(phi, whole_patch(phi, potential_in(config_, std::span(field))));
+    if (has_progress) read_whole(checkpoint, phi, potential_in(config_, std::span(field)));
   }
   if (!has_progress) add_inflow_to_sums(config_, measured_);
   for (Buffer* collected : poisson_.collected())

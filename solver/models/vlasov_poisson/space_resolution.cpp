@@ -1,7 +1,5 @@
 #include "solver/models/vlasov_poisson/space_resolution.hpp"
 
-#include <fmt/core.h>
-
 #include "solver/config/seeded_waves.hpp"
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
@@ -16,13 +14,8 @@ void check_waves(const Config& config, const std::string& key, const Expression&
   for (std::size_t along = 0; along < config.space_axes.size(); ++along) {
     const Axis& axis = axes[along];
     if (!axis.is_uniform() || axis.points == 1 || axis.points > most_judged_points) continue;
-    if (!depends_on_position(expression, {&axis, 1})) continue;
-    const int waves = most_strong_waves(expression, axes, along);
-    if (2 * waves < axis.points) continue;
-    refuse_unsound(config, "space_resolution",
-                   fmt::format("grid.{0}: {1} has {2} waves along {0}, which {3} points cannot "
-                               "hold. Give it more than {4}, and best {5}",
-                               axis.name, key, waves, axis.points, 2 * waves, 8 * waves));
+    if (depends_on(expression, axis.name))
+      check_wave_fits(config, key, axis, most_strong_waves(expression, axes, along));
   }
 }
 

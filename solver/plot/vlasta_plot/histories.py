@@ -17,7 +17,7 @@ MASS_TERMS = {
     **dict.fromkeys(["inflow_mass", "source_mass"], -1),
 }
 ENERGY_TERMS = {
-    **dict.fromkeys(["total_energy", "outflow_energy", "wall_energy", "sink_energy"], 1),
+    **dict.fromkeys(["total_energy", "wall_energy", "sink_energy"], 1),
     **dict.fromkeys(["inflow_energy", "source_energy", "drive_work"], -1),
 }
 
