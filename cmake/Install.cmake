@@ -37,12 +37,13 @@ if(bundles_starpu)
 endif()
 
 # The CMake package.
-set_target_properties(vlasta_runtime PROPERTIES EXPORT_NAME runtime)
-set_target_properties(vlasta_codelets PROPERTIES EXPORT_NAME codelets)
-install(TARGETS vlasta_runtime vlasta_codelets EXPORT VlastaTargets
-  DESTINATION lib INCLUDES DESTINATION include/vlasta)
-install(DIRECTORY runtime codelets DESTINATION include/vlasta
-  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
+foreach(library runtime codelets solver program)
+  set_target_properties(vlasta_${library} PROPERTIES EXPORT_NAME ${library})
+  install(TARGETS vlasta_${library} EXPORT VlastaTargets
+    DESTINATION lib INCLUDES DESTINATION include/vlasta)
+endforeach()
+install(DIRECTORY runtime codelets solver DESTINATION include/vlasta
+  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN page EXCLUDE PATTERN vlasta_plot EXCLUDE)
 install(EXPORT VlastaTargets NAMESPACE Vlasta:: DESTINATION lib/cmake/Vlasta)
 configure_package_config_file(cmake/VlastaConfig.cmake.in package/VlastaConfig.cmake
   INSTALL_DESTINATION lib/cmake/Vlasta)

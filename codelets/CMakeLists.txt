@@ -1,83 +1,31 @@
-add_library(vlasta_codelets
-  common/simd.cpp
-  fft/batch.cpp
-  fft/general_poisson.cpp
-  fft/poisson.cpp
-  halo/exchange.cpp
-  halo/mix.cpp
-  halo/routes.cpp
-  instances/for_each.cpp
-  reduction/all_sum.cpp
-  reduction/diagnostics.cpp
-  reduction/fluid.cpp
-  reduction/moments_cpu.cpp
-  spline/band_matrix.cpp
-  spline/clamped.cpp
-  spline/factors.cpp
-  spline/rounded_factors.cpp
-  sweep/advection.cpp
-  sweep/cpu/items.cpp
-  sweep/cpu/lane_stencils.cpp
-  sweep/cpu/line_block.cpp
-  sweep/cpu/item_drift.cpp
-  sweep/cpu/local_kick.cpp
-  sweep/cpu/long_lines.cpp
-  sweep/cpu/panels.cpp
-  sweep/cpu/positive_lanes.cpp
-  sweep/cpu/sweep.cpp
-  sweep/general/block.cpp
-  sweep/general/edges.cpp
-  sweep/plan.cpp
-  transpose/transpose.cpp)
-add_subdirectory(difference)
-add_subdirectory(polar)
-add_subdirectory(polar_field)
-add_subdirectory(bracket)
-add_subdirectory(slab)
-target_link_libraries(vlasta_codelets PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE)
-add_subdirectory(collision)
-add_subdirectory(general)
+# A source needs CUDA if it is a .cu file, or has "cuda" in its path.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+if(NOT VLASTA_CUDA)
+  list(FILTER sources EXCLUDE REGEX "\\.cu$|cuda|common/replay")
+endif()
+add_library(vlasta_codelets ${sources})
+target_link_libraries(vlasta_codelets
+  PUBLIC vlasta_runtime PRIVATE PkgConfig::FFTW PkgConfig::LAPACKE PkgConfig::BLAS ${CMAKE_DL_LIBS})
 # Vectors never cross a function boundary that survives inlining, so their ABI does not matter.
 target_compile_options(vlasta_codelets PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=fast;-fno-math-errno;-Wno-psabi>")
+# With traps, GCC keeps the weights' loop scalar.
+set_source_files_properties(polar/cpu/gather.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
+set(instances ${sources})
+list(FILTER instances INCLUDE REGEX "/instances\\.cpp$")
+# Vector kernels stay apart, since each inlines all that it can see. The rest is compiled as one.
+set(plans ${sources})
+list(FILTER plans EXCLUDE REGEX "\\.cu$|/cpu/|/(instances|simd|cached|collide|morinishi|mix|panel)\\.")
+list(FILTER plans EXCLUDE REGEX "/(moments_cpu|velocity_moments|stage|block|edges|transpose)\\.")
+set_target_properties(vlasta_codelets PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${plans} PROPERTIES UNITY_GROUP plans)
+set_source_files_properties(${instances} PROPERTIES UNITY_GROUP instances)
 
 if(VLASTA_CUDA)
-  target_sources(vlasta_codelets PRIVATE
-    common/replay.cpp
-    fft/batch_cuda.cpp
-    halo/mix.cu
-    instances/for_each.cu
-    instances/teams.cu
-    reduction/diagnostics.cu
-    reduction/fluid.cu
-    reduction/moments.cu
-    sweep/cuda/drift.cu
-    sweep/cuda/kick.cu
-    sweep/cuda/lines.cu
-    sweep/cuda/long_rows.cu
-    sweep/cuda/march.cu
-    sweep/cuda/row_drift.cu
-    sweep/cuda/rows.cu
-    sweep/cuda/spline_drift.cu
-    sweep/cuda/sweep.cu
-    sweep/cuda/swept_strip.cpp
-    sweep/general/edges.cu
-    sweep/general/slabs.cu
-    transpose/transpose.cu)
-  target_link_libraries(vlasta_codelets PRIVATE CUDA::cufft)
+  list(TRANSFORM instances REPLACE ".+" "#include \"codelets/\\0\"\n")
+  string(JOIN "" includes ${instances})
+  file(CONFIGURE OUTPUT instances.cu CONTENT "${includes}")
+  target_sources(vlasta_codelets PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/instances.cu)
+  target_link_libraries(vlasta_codelets PRIVATE CUDA::cufft CUDA::cublas)
 endif()
-
-add_subdirectory(pca)
-
-# Vector kernels stay apart, since each inlines all that it can see.
-set_target_properties(vlasta_codelets PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(
-  bracket/kernel_cuda.cpp bracket/padded.cpp bracket/waves.cpp collision/tables.cpp common/replay.cpp
-  difference/stepper.cpp fft/batch.cpp fft/batch_cuda.cpp fft/general_poisson.cpp fft/poisson.cpp
-  general/closures.cpp general/knots.cpp general/plan.cpp general/tables.cpp halo/exchange.cpp
-  halo/routes.cpp pca/blas.cpp pca/blas_cuda.cpp pca/emphasis.cpp pca/factorise.cpp pca/side.cpp
-  pca/subspace.cpp polar/advection.cpp polar/plan.cpp polar_field/field.cpp polar_field/kernel.cpp
-  polar_field/radial_system.cpp polar_field/tables.cpp reduction/all_sum.cpp reduction/diagnostics.cpp
-  slab/real_space.cpp spline/band_matrix.cpp spline/clamped.cpp spline/factors.cpp
-  spline/rounded_factors.cpp sweep/advection.cpp sweep/cuda/swept_strip.cpp sweep/plan.cpp
-  PROPERTIES UNITY_GROUP plans)

@@ -10,11 +10,11 @@ endif()
 
 add_executable(static_loop static_loop.cpp)
 target_compile_options(static_loop PRIVATE -O1)
-target_link_libraries(static_loop PRIVATE vlasta_models vlasta_codelets OpenMP::OpenMP_CXX)
+target_link_libraries(static_loop PRIVATE vlasta_solver OpenMP::OpenMP_CXX)
 
 add_executable(polar_kernels polar_kernels.cpp)
 target_compile_options(polar_kernels PRIVATE -O1)
-target_link_libraries(polar_kernels PRIVATE vlasta_models vlasta_codelets OpenMP::OpenMP_CXX)
+target_link_libraries(polar_kernels PRIVATE vlasta_solver OpenMP::OpenMP_CXX)
 
 add_executable(bracket bracket.cpp)
 target_compile_options(bracket PRIVATE -O1)

@@ -9,7 +9,7 @@
 
 #include "codelets/sweep/sweep.hpp"
 #include "runtime/buffer.hpp"
-#include "solver/models/costs.hpp"
+#include "solver/run/costs.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
 #endif
@@ -31,7 +31,7 @@ template <class Real>
 class BareDevice<Cpu, Real> {
  public:
   BareDevice(const RunPlan& plan, const Costs& costs) : threads_(plan.cpu_workers) {
-    const auto size = static_cast<std::size_t>(costs.cpu_scratch_bytes / 8 / plan.cpu_workers);
+    const auto size = static_cast<std::size_t>(costs.cpu_scratch_bytes / 8);
     for (Cpu& thread : threads_) thread.scratch = {allocate(size), size};
   }
 
@@ -42,8 +42,7 @@ class BareDevice<Cpu, Real> {
     return std::ranges::copy(values, array), array;
   }
   std::vector<double*> allocate_tiles(const Tiling& tiling) {
-    const TileOffsets offsets =
-        lay_out(tiling, tiling.fast.blocks(), [](int, int) { return true; });
+    const TileOffsets offsets = lay_out(tiling, [](int, int) { return true; });
     double* all = allocate(offsets.size);
     std::vector<double*> tiles;
     for (const std::size_t offset : offsets.of_tiles) tiles.push_back(all + offset);

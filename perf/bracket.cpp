@@ -16,8 +16,8 @@
 #include <vector>
 
 #include "codelets/bracket/kernel.hpp"
+#include "codelets/common/strip.hpp"
 #include "runtime/buffer.hpp"
-#include "runtime/tiled_array.hpp"
 #include "runtime/timing.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"

@@ -10,11 +10,12 @@
 #include <cmath>
 #include <iostream>
 
-#include "codelets/difference/stepper.hpp"
 #include "codelets/polar/feet.hpp"
-#include "solver/models/grids.hpp"
-#include "solver/models/host_fill.hpp"
+#include "solver/array/host_fill.hpp"
+#include "solver/input/load_case.hpp"
 #include "solver/models/polar/geometry.hpp"
+#include "solver/operators/differences.hpp"
+#include "solver/run/planner.hpp"
 
 namespace vlasta {
 namespace {
@@ -37,74 +38,68 @@ std::vector<double> stirring(const PolarGrid& grid, int layers, double dt) {
 
 class Bench {
  public:
-  Bench(const Config& config, const RunPlan& plan, Runtime& runtime)
+  Bench(const polar::PolarConfig& config, const RunPlan& plan, Runtime& runtime)
       : config_(config),
         plan_(plan),
         runtime_(runtime),
         geometry_(config),
         cuts_(geometry_, plan),
         tiling_(plan.tilings[0]),
-        planes_(config.scheme.interpolation, geometry_.grid),
+        planes_(config.interpolation, geometry_.grid),
         tables_(planes_.tables()),
         by_plane_(std::vector(2UL * geometry_.v.points, 1.0)) {
-    for (const Range slab : cuts_.slabs)
-      flows_.emplace_back(stirring(geometry_.grid, slab.size(), config.time.dt));
+    for (int z_block = 0; z_block < cuts_.count(); ++z_block)
+      flows_.emplace_back(stirring(geometry_.grid, layers_in(z_block), config.time.dt));
   }
 
   void time_differences() {
     DifferenceStage outline;
     outline.grid = geometry_.grid;
     outline.layer_spacing = outline.velocity_spacing = 1;
-    DifferenceStepper stepper(runtime_, tiling_, outline, cuts_.difference_runs, false);
-    filled(stepper.array(0));
-    report("tasks", best([&] {
-             stepper.submit({0, 1}, by_plane_, [&](int slab) {
-               return DifferenceStepper::Slab{flows_[slab], options()};
-             });
-           }));
+    Differences differences(whole_array(), outline, cuts_.difference_runs);
+    filled(differences.arrays()[0]);
+    Buffers flows;
+    for (Buffer& flow : flows_) flows.push_back(&flow);
+    report("tasks", best([&] { differences.submit({0, 1}, by_plane_, flows); }));
   }
 
   void time_interpolation() {
-    const TiledArray f = whole_array();
-    const std::vector<StateStrip> strips = filled(f);
+    const DistributedArray f = whole_array();
+    const std::vector<TileRow> strips = filled(f);
     std::deque<Buffer> coefficients;
     std::deque<Buffer> feet;
     const PlaneSweep widest = block_of(strips, 0, cuts_.thickest).bind(nullptr);
     runtime_.reserve_scratch(cpu_plane_scratch(widest), 0);
     Buffer rows(widest.groups() * widest.row_layout().group_step);
-    for (int slab = 0; slab < cuts_.count(); ++slab) {
-      const PlaneBlock block = block_of(strips, slab);
-      runtime_.submit(options(), DisplacePolar{trace_of(slab)}, flows_[slab],
+    for (int z_block = 0; z_block < cuts_.count(); ++z_block) {
+      const PlaneBlock block = block_of(strips, z_block);
+      runtime_.submit(options(), DisplacePolar{trace_of(z_block)}, flows_[z_block],
                       feet.emplace_back(2UL * block.shape.batch));
-      runtime_.submit(options(), PrepareRadial{block}, strips[slab].tiles, Buffers(), tables_,
+      runtime_.submit(options(), PrepareRadial{block}, strips[z_block].tiles, Buffers(), tables_,
                       rows);
       runtime_.submit(options(), PreparePoloidal{block}, Buffers(1, &rows), tables_,
                       coefficients.emplace_back(rows.size()));
     }
     report("tasks", best([&] {
-             for (int slab = 0; slab < cuts_.count(); ++slab) {
-               runtime_.submit(options(), InterpolatePolar{block_of(strips, slab)},
-                               Buffers(1, &coefficients[slab]), feet[slab], by_plane_,
-                               strips[slab].tiles);
+             for (int z_block = 0; z_block < cuts_.count(); ++z_block) {
+               runtime_.submit(options(), InterpolatePolar{block_of(strips, z_block)},
+                               Buffers(1, &coefficients[z_block]), feet[z_block], by_plane_,
+                               strips[z_block].tiles);
              }
            }));
   }
 
   void time_advection() {
-    const TiledArray f = whole_array();
-    const std::vector<StateStrip> strips = filled(f);
-    PolarAdvection advection(runtime_, config_.scheme.interpolation, geometry_.grid,
+    const DistributedArray f = whole_array();
+    const std::vector<TileRow> strips = filled(f);
+    PolarAdvection advection(runtime_, config_.interpolation, geometry_.grid,
                              cuts_.batch(geometry_.v.points, cuts_.line_blocks, cuts_.count()),
                              false);
-    std::vector<PolarAdvection::Block> blocks;
-    blocks.reserve(strips.size());
-    for (const StateStrip& strip : strips)
-      blocks.push_back({strip.shape, strip.tiles, strip.options});
     const auto submit = [&] {
-      for (int slab = 0; slab < cuts_.count(); ++slab) {
+      for (int z_block = 0; z_block < cuts_.count(); ++z_block) {
         advection.submit(
-            std::span(blocks).subspan(1UL * slab * cuts_.line_blocks, cuts_.line_blocks),
-            flows_[slab], config_.time.dt, by_plane_, 0);
+            std::span(strips).subspan(1UL * z_block * cuts_.line_blocks, cuts_.line_blocks),
+            flows_[z_block], config_.time.dt, by_plane_, 0);
       }
     };
     report("tasks", best(submit));
@@ -118,34 +113,30 @@ class Bench {
 
  private:
   TaskOptions options() const { return {"", -1, 1, plan_.small_tasks}; }
-  TiledArray whole_array() const {
-    return {tiling_, tiling_.fast.blocks(), [](int, int) { return true; }};
+  DistributedArray whole_array() const { return {{runtime_, plan_}, {}, tiling_, {}}; }
+  int layers_in(int z_block) const {
+    return static_cast<int>(cuts_.z_blocks.block(z_block).size() / geometry_.grid.plane());
   }
-  std::vector<StateStrip> filled(const TiledArray& array) const {
-    std::vector<StateStrip> strips =
-        strips_in(array, tiling_, {0, tiling_.slow.blocks()}, [&](int) { return options(); });
+  static std::vector<TileRow> filled(const DistributedArray& array) {
+    std::vector<TileRow> strips = array.rows();
     fill_on_host(
         strips, [](int, std::span<double> values) { std::ranges::fill(values, 1); },
         omp_get_max_threads());
     return strips;
   }
-  PlaneBlock block_of(const std::vector<StateStrip>& strips, int slab, int layers = 0) const {
-    return {planes_, strips[slab].shape, std::max(layers, cuts_.slabs[slab].size())};
+  PlaneBlock block_of(const std::vector<TileRow>& strips, int z_block, int layers = 0) const {
+    return {planes_, strips[z_block].shape, std::max(layers, layers_in(z_block))};
   }
-  TraceFeet trace_of(int slab) const {
-    return {geometry_.grid,
-            cuts_.slabs[slab].size(),
-            {0, geometry_.grid.angles},
-            config_.time.dt,
-            false};
+  TraceFeet trace_of(int z_block) const {
+    return {geometry_.grid, layers_in(z_block), {0, geometry_.grid.angles}, config_.time.dt, false};
   }
 
-  void time_static_advection(const std::vector<StateStrip>& strips) {
+  void time_static_advection(const std::vector<TileRow>& strips) {
     std::vector<Strip> tiles;
     std::vector<const double*> flows;
-    for (int slab = 0; const StateStrip& strip : strips) {
+    for (int z_block = 0; const TileRow& strip : strips) {
       tiles.push_back(strip.shape.with([&](int tile) { return strip.tiles[tile]->read().data(); }));
-      flows.push_back(flows_[slab++].read().data());
+      flows.push_back(flows_[z_block++].read().data());
     }
     const double* outside = by_plane_.read().data();
     const std::size_t scratch = cpu_plane_scratch(block_of(strips, 0).bind(nullptr));
@@ -154,13 +145,13 @@ class Bench {
       memory.emplace_back(scratch + 2UL * tiling_.fast.widest());
     report("static", best([&] {
 #pragma omp parallel for schedule(static) num_threads(plan_.cpu_workers)
-             for (int slab = 0; slab < cuts_.count(); ++slab) {
+             for (int z_block = 0; z_block < cuts_.count(); ++z_block) {
                const std::span<double> own = memory[omp_get_thread_num()].values();
                Cpu device{own.first(scratch)};
-               const TraceFeet trace = trace_of(slab).on(flows[slab], &own[scratch]);
+               const TraceFeet trace = trace_of(z_block).on(flows[z_block], &own[scratch]);
                for_each(device, 1L * trace.layers * trace.rows.size(), geometry_.grid.radii, trace);
-               sweep_planes(device, block_of(strips, slab).bind(planes_.tables().data()),
-                            {trace.feet, trace.feet + trace.nodes(), outside}, tiles[slab]);
+               sweep_planes(device, block_of(strips, z_block).bind(planes_.tables().data()),
+                            {trace.feet, trace.feet + trace.nodes(), outside}, tiles[z_block]);
              }
            }));
   }
@@ -185,11 +176,11 @@ class Bench {
     std::cout << fmt::format(R"(, "{}": {:.4g})", name, seconds);
   }
 
-  const Config& config_;
+  const polar::PolarConfig& config_;
   const RunPlan& plan_;
   Runtime& runtime_;
-  PolarGeometry geometry_;
-  PolarCuts cuts_;
+  polar::PolarGeometry geometry_;
+  polar::PolarCuts cuts_;
   const Tiling& tiling_;
   PlanePlan planes_;
   Buffer tables_;
@@ -209,11 +200,11 @@ int main(int count, char** arguments) try {
   if (count < 3 || !kernels.contains(arguments[2]))
     throw std::runtime_error(
         "usage: polar_kernels CONFIG interpolation|advection|differences [KEY=VALUE...]");
-  const vlasta::Config config =
-      vlasta::load_config(arguments[1], {arguments + 3, arguments + count});
+  const auto loaded = vlasta::load_case(arguments[1], {arguments + 3, arguments + count});
+  const auto& config = dynamic_cast<const vlasta::polar::PolarConfig&>(*loaded);
   const vlasta::World world;
   const vlasta::Machine machine = vlasta::detect_machine(may_use_gpus(config));
-  const vlasta::RunPlan plan = plan_run(config, resources_of(machine, 1));
+  const vlasta::RunPlan plan = plan_run(config, resources_of(machine, 1)).plan;
   vlasta::Runtime runtime(world, worker_options(plan, machine, false));
   std::cout << fmt::format(R"({{"tiles": [{}, {}])", plan.tilings[0].fast.blocks(),
                            plan.tilings[0].slow.blocks());

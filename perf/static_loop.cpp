@@ -12,30 +12,36 @@
 #include "codelets/fft/poisson.hpp"
 #include "codelets/fill/codelets.hpp"
 #include "codelets/reduction/diagnostics.hpp"
-#include "codelets/sweep/plan.hpp"
+#include "codelets/sweep/run.plan.hpp"
 #include "perf/bare_device.hpp"
 #include "runtime/machine.hpp"
-#include "solver/models/costs.hpp"
-#include "solver/models/grids.hpp"
+#include "solver/input/load_case.hpp"
+#include "solver/models/vlasov_poisson/config.hpp"
+#include "solver/operators/grids.hpp"
+#include "solver/run/costs.hpp"
+#include "solver/run/planner.hpp"
 
 namespace vlasta {
 namespace {
 
+using vlasov_poisson::SpeciesConfig;
+using vlasov_poisson::VlasovConfig;
+
 template <class Device, class Real>
 class StaticLoop {
  public:
-  StaticLoop(const Config& config, const RunPlan& plan)
+  StaticLoop(const VlasovConfig& config, const PlannedRun& run)
       : config_(config),
         species_(config.species.front()),
-        tiling_(plan.tilings.front()),
+        tiling_(run.plan.tilings.front()),
         rows_(tiling_.fast.blocks()),
         columns_(tiling_.slow.blocks()),
         dimensions_(static_cast<int>(config.space_axes.size())),
-        bare_(plan, costs_of(config, plan)),
+        bare_(run.plan, run.costs),
         tiles_(bare_.allocate_tiles(tiling_)),
-        drift_(config.scheme.interpolation, swept_axes(config.space_axes), plan.kernels, 0,
+        drift_(config.scheme.interpolation, swept_axes(config.space_axes), run.plan.kernels, 0,
                tiling_.precision),
-        kick_(config.scheme.interpolation, swept_axes(species_.velocity_axes), plan.kernels, 0,
+        kick_(config.scheme.interpolation, swept_axes(species_.velocity_axes), run.plan.kernels, 0,
               tiling_.precision),
         poisson_(box_of(config.space_axes), config.output.modes) {
     if constexpr (std::is_same_v<Device, Cuda>) poisson_.plan(bare_.device());
@@ -57,7 +63,7 @@ class StaticLoop {
       const Range block = tiling_.slow.block(column);
       const Rates rates{dimensions_, static_cast<std::size_t>(tiling_.slow.points()),
                         static_cast<std::size_t>(block.begin),
-                        drift_scales(config_.space_axes, config_.time.dt)};
+                        shift_scales(config_.space_axes, config_.time.dt)};
       bare_.sweep(
           device, drift_.bind(drift_tables_, rates.in({{velocities_, 0}})),
           {tiling_.fast.edges_of({0, rows_}), block.size(), 1, tiling_.stride(), tiling_.precision},
@@ -89,9 +95,10 @@ class StaticLoop {
   void kick() {
     bare_.share_out(rows_, [&](Device& device, int row) {
       const Range block = tiling_.fast.block(row);
-      const Rates rates{dimensions_, static_cast<std::size_t>(tiling_.fast.points()),
-                        static_cast<std::size_t>(block.begin),
-                        kick_scales(species_, config_.time.dt)};
+      const Rates rates{
+          dimensions_, static_cast<std::size_t>(tiling_.fast.points()),
+          static_cast<std::size_t>(block.begin),
+          shift_scales(species_.velocity_axes, species_.charge / species_.mass * config_.time.dt)};
       const Sweep work = kick_.bind(kick_tables_, rates.in({{field_, 0}}));
       bare_.sweep(device, work,
                   {tiling_.slow.edges_of({0, columns_}), block.size(), tiling_.stride(), 1,
@@ -122,7 +129,7 @@ class StaticLoop {
     return sampled(*expression, axes);
   }
 
-  const Config& config_;
+  const VlasovConfig& config_;
   const SpeciesConfig& species_;
   const Tiling& tiling_;
   int rows_;
@@ -145,9 +152,10 @@ class StaticLoop {
 };
 
 template <class Device, class Real>
-void report(const Config& config, const RunPlan& plan, const std::vector<std::string>& label) {
+void report(const VlasovConfig& config, const PlannedRun& run,
+            const std::vector<std::string>& label) {
   using Loop = StaticLoop<Device, Real>;
-  Loop loop(config, plan);
+  Loop loop(config, run);
   loop.drift();
   loop.solve_field();
   loop.kick();
@@ -158,7 +166,8 @@ void report(const Config& config, const RunPlan& plan, const std::vector<std::st
       << fmt::format(
              R"({{"step": {:.4g}, "drift": {:.4g}, "field": {:.4g}, "kick": {:.4g}, "tiles": [{}, {}], "case": "{}"}})",
              loop.time({&Loop::kick, &Loop::drift, &Loop::solve_field}), drift, field, kick,
-             plan.tilings[0].fast.blocks(), plan.tilings[0].slow.blocks(), fmt::join(label, " "))
+             run.plan.tilings[0].fast.blocks(), run.plan.tilings[0].slow.blocks(),
+             fmt::join(label, " "))
       << '\n'
       << std::flush;
 }
@@ -166,14 +175,15 @@ void report(const Config& config, const RunPlan& plan, const std::vector<std::st
 void run_case(const std::string& file, std::vector<std::string> overrides,
               const std::vector<std::string>& own) {
   overrides.insert(overrides.end(), own.begin(), own.end());
-  const Config config = load_config(file, overrides);
-  const RunPlan plan = plan_run(config, resources_of(detect_machine(may_use_gpus(config)), 1));
-  with_precision(config.scheme.precision, [&]<class Real>() {
+  const auto loaded = load_case(file, overrides);
+  const auto& config = dynamic_cast<const VlasovConfig&>(*loaded);
+  const PlannedRun run = plan_run(config, resources_of(detect_machine(may_use_gpus(config)), 1));
+  with_precision(config.precision, [&]<class Real>() {
     if constexpr (built_with_cuda) {
-      if (plan.gpu_workers > 0)
-        return report<std::conditional_t<built_with_cuda, Cuda, Cpu>, Real>(config, plan, own);
+      if (run.plan.gpu_workers > 0)
+        return report<std::conditional_t<built_with_cuda, Cuda, Cpu>, Real>(config, run, own);
     }
-    report<Cpu, Real>(config, plan, own);
+    report<Cpu, Real>(config, run, own);
   });
 }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 namespace {
 
 starpu_vector_interface& vector_of(Replica replica) {
@@ -29,4 +29,4 @@ void swap_memory(Replica replica, double*& spare) {
   vector.ptr = vector.dev_handle = reinterpret_cast<std::uintptr_t>(written);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -5,7 +5,7 @@
 
 #include "runtime/devices.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 enum class Mode { read, write, update };
 
@@ -53,4 +53,4 @@ class Many {
   std::span<Replica> replicas_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

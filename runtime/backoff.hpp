@@ -6,7 +6,7 @@
 
 #include "runtime/timing.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// StarPU's threads poll without pause. That takes cores from threads with work, and its locks from
 /// the one that drives a GPU, which then runs at half speed. This makes a polling thread sleep, for
@@ -35,4 +35,4 @@ class Backoff {
   double idle_since_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -7,11 +7,13 @@
 #include <cstdint>
 #include <new>
 
+#include "runtime/phases.hpp"
 #include "runtime/range.hpp"
 #include "runtime/run_ahead.hpp"
+#include "runtime/shortcuts.hpp"
 #include "runtime/trace_recorder.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
@@ -50,8 +52,18 @@ starpu_data_interface_ops* vector_operations() {
 
 }  // namespace
 
-HostMemory::HostMemory(std::size_t size) {
-  const std::size_t bytes = std::max<std::size_t>(size, 1) * sizeof(double);
+HostMemory::HostMemory(std::size_t size, bool cpu_only) : size_(size) {
+  if (dry_run_ != nullptr) {
+    dry_run_->hold(&Usage::host_bytes, sizeof(double) * static_cast<double>(size));
+    return;
+  }
+  values();
+  if (cpu_only && takes_shortcut("phases")) phases_ = std::make_unique<Phases>();
+}
+
+std::span<double> HostMemory::values() const {
+  if (values_ != nullptr) return {values_, size_};
+  const std::size_t bytes = std::max<std::size_t>(size_, 1) * sizeof(double);
   const std::size_t alignment = bytes >= huge_page ? huge_page : 1;
   const std::size_t mapped = round_up(bytes, alignment) + alignment - 1;
   void* start = mmap(nullptr, mapped, PROT_READ | PROT_WRITE,
@@ -60,17 +72,21 @@ HostMemory::HostMemory(std::size_t size) {
   mapping_ = {static_cast<std::byte*>(start), mapped};
   if (alignment == huge_page) madvise(start, mapped, MADV_HUGEPAGE);
   std::size_t space = mapped;
-  values_ = {static_cast<double*>(std::align(alignment, bytes, start, space)), size};
+  values_ = static_cast<double*>(std::align(alignment, bytes, start, space));
+  return {values_, size_};
 }
 
 HostMemory::~HostMemory() {
-  if (pinned_) starpu_memory_unpin(values_.data(), values_.size_bytes());
-  munmap(mapping_.data(), mapping_.size());
+  phases_.reset();  // This waits for the tasks.
+  if (dry_run_ != nullptr)
+    dry_run_->hold(&Usage::host_bytes, sizeof(double) * -static_cast<double>(size_));
+  if (pinned_) starpu_memory_unpin(values_, size_ * sizeof(double));
+  if (values_ != nullptr) munmap(mapping_.data(), mapping_.size());
 }
 
 void HostMemory::pin() {
-  if (pinned_ || values_.empty()) return;
-  pinned_ = starpu_memory_pin(values_.data(), values_.size_bytes()) == 0;
+  if (pinned_ || size_ == 0 || dry_run_ != nullptr) return;
+  pinned_ = starpu_memory_pin(values_, size_ * sizeof(double)) == 0;
 }
 
 template <class Value>
@@ -80,54 +96,65 @@ HostView<Value>::~HostView() {
 template class HostView<double>;
 template class HostView<const double>;
 
-Buffer::Buffer(std::size_t size) : Buffer(std::make_shared<HostMemory>(size), 0, size, size) {
+Buffer::Buffer(std::size_t size) : memory_(std::make_shared<HostMemory>(size)), size_(size) {
+  enrol(size);
   memory_->pin();
 }
 
-Buffer::Buffer(std::span<const double> values) : Buffer(values.size()) {
-  std::ranges::copy(values, values_.begin());
+Buffer::Buffer(std::span<const double> constant) : Buffer(constant.size()) {
+  if (handle_ == nullptr) return;
+  std::ranges::copy(constant, values().begin());
   // StarPU would remember every reader until the next writer, which never comes.
   starpu_data_set_sequential_consistency_flag(handle_, 0);
 }
 
 Buffer::Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
                std::size_t capacity)
-    : memory_(std::move(memory)), values_(memory_->values().subspan(offset, size)) {
+    : memory_(std::move(memory)), offset_(offset), size_(size), is_tile_(true) {
+  enrol(capacity);
+}
+
+void Buffer::count(double sign) const {
+  DryRun& dry_run = *memory_->dry_run_;
+  dry_run.hold(&Usage::buffers, sign);
+  dry_run.hold(is_tile_ ? &Usage::tile_bytes : &Usage::small_bytes,
+               sign * sizeof(double) * static_cast<double>(size_));
+}
+
+void Buffer::enrol(std::size_t capacity) {
+  if (memory_->dry_run_ != nullptr) return count(1);
+  if (memory_->phases_) return;
   starpu_vector_interface vector{};
   vector.id = STARPU_VECTOR_INTERFACE_ID;
-  vector.ptr = vector.dev_handle = reinterpret_cast<std::uintptr_t>(values_.data());
-  vector.nx = static_cast<decltype(vector.nx)>(size);
+  vector.ptr = vector.dev_handle = reinterpret_cast<std::uintptr_t>(values().data());
+  vector.nx = static_cast<decltype(vector.nx)>(size_);
   vector.elemsize = sizeof(double);
   vector.allocsize = capacity * sizeof(double);
   starpu_data_register(&handle_, STARPU_MAIN_RAM, &vector, vector_operations());
 }
 
-Buffer::Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
-               std::shared_ptr<Phases> phases)
-    : memory_(std::move(memory)),
-      values_(memory_->values().subspan(offset, size)),
-      phases_(std::move(phases)) {}
-
 Buffer::~Buffer() {
+  if (memory_->dry_run_ != nullptr) count(-1);
   if (handle_ != nullptr) starpu_data_unregister_no_coherency(handle_);
 }
 
 void Buffer::acquire(bool writes) {
-  if (phases_) return phases_->wait();
-  starpu_data_acquire(handle_, writes ? STARPU_W : STARPU_R);
+  if (memory_->phases_) memory_->phases_->wait();
+  if (handle_ != nullptr) starpu_data_acquire(handle_, writes ? STARPU_W : STARPU_R);
 }
 
 HostView<const double> Buffer::read() {
   acquire(false);
-  return {handle_, values_};
+  return {handle_, values()};
 }
 
 HostView<double> Buffer::overwrite() {
   acquire(true);
-  return {handle_, values_};
+  return {handle_, values()};
 }
 
 void Buffer::move_to_host() {
+  if (handle_ == nullptr) return;
   // The first makes it the next to be evicted, should a GPU need room before the second is done.
   starpu_data_wont_use(handle_);
   const auto release = [](void* handle) {
@@ -136,4 +163,4 @@ void Buffer::move_to_host() {
   starpu_data_acquire_cb(handle_, STARPU_RW, release, handle_);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

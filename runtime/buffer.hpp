@@ -3,30 +3,42 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "runtime/phases.hpp"
+#include "runtime/dry_run.hpp"
 
-namespace vlasta {
+struct _starpu_data_state;  // NOLINT(bugprone-reserved-identifier)
+
+namespace vlasta::inline runtime {
+
+class Phases;
 
 /// Zeroed host memory, on huge pages where it is large. Pages that are never touched cost nothing.
 class HostMemory {
  public:
-  explicit HostMemory(std::size_t size);
+  /// Buffers in memory that is `cpu_only` are for CPU tasks of this rank, which then cost less.
+  explicit HostMemory(std::size_t size, bool cpu_only = false);
   ~HostMemory();
   HostMemory(const HostMemory&) = delete;
   HostMemory& operator=(const HostMemory&) = delete;
 
-  std::span<double> values() const { return values_; }
+  std::span<double> values() const;
   /// Lets GPUs copy to and from it at full speed, beside their work. This touches every page.
   void pin();
 
  private:
-  std::span<std::byte> mapping_;
-  std::span<double> values_;
+  friend class Buffer;
+  friend class TaskBuffers;
+
+  std::size_t size_;
+  DryRun* dry_run_ = DryRun::current();
+  mutable std::span<std::byte> mapping_;  ///< A dry run maps it only if its values are asked for.
+  mutable double* values_ = nullptr;
   bool pinned_ = false;
+  std::unique_ptr<Phases> phases_;
 };
 
 /// The values of a buffer on the host. While it lives, submit no task that conflicts with it.
@@ -50,18 +62,15 @@ class Buffer {
  public:
   explicit Buffer(std::size_t size);
   /// A constant, which tasks only read.
-  explicit Buffer(std::span<const double> values);
-  /// A part of `memory`. On a GPU it gets room for `capacity` values.
+  explicit Buffer(std::span<const double> constant);
+  /// A tile: a part of `memory`. On a GPU it gets room for `capacity` values.
   Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
          std::size_t capacity);
-  /// A part of `memory` for CPU tasks of this rank alone, which `phases` orders.
-  Buffer(std::shared_ptr<HostMemory> memory, std::size_t offset, std::size_t size,
-         std::shared_ptr<Phases> phases);
   ~Buffer();
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
 
-  std::size_t size() const { return values_.size(); }
+  std::size_t size() const { return size_; }
 
   /// These wait for the tasks submitted so far that use the buffer.
   HostView<const double> read();
@@ -71,21 +80,31 @@ class Buffer {
   void move_to_host();
 
  private:
-  friend class Neighbours;
+  friend class HostTransport;
+  friend class Phases;
   friend class Runtime;
   friend class TaskBuffers;
 
+  void enrol(std::size_t capacity);
+  void count(double sign) const;
+  std::span<double> values() const { return memory_->values().subspan(offset_, size_); }
   void acquire(bool writes);
 
   std::shared_ptr<HostMemory> memory_;
-  std::span<double> values_;
+  std::size_t offset_ = 0;
+  std::size_t size_;
+  bool is_tile_ = false;
   _starpu_data_state* handle_ = nullptr;
-  std::shared_ptr<Phases> phases_;  // After the memory, since its destructor waits for the tasks.
   std::int64_t last_phase_ = 0;
+  std::pair<const Buffer*, const Buffer*> last_strip_;
   std::map<int, std::unique_ptr<Buffer>>
       notes_;  ///< By the rank of this host that it goes to or comes from.
 };
 
 using Buffers = std::vector<Buffer*>;
 
-}  // namespace vlasta
+inline Buffers one_or_none(std::optional<Buffer>& buffer) {
+  return buffer ? Buffers{&*buffer} : Buffers{};
+}
+
+}  // namespace vlasta::inline runtime

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// Predicts a codelet's time from its memory traffic, so that the dmda family places tasks well
 /// from the first step, with no history. The CPU rate then follows what it observes.
@@ -28,4 +28,4 @@ class CostModel {
   std::atomic<double> microseconds_a_byte_ = 1e6 / nominal_cpu_bytes_per_second;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

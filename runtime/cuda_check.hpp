@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 inline void check(cudaError_t status) {
   if (status != cudaSuccess) {
@@ -13,4 +13,4 @@ inline void check(cudaError_t status) {
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -7,7 +7,7 @@
 
 struct CUstream_st;
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 inline constexpr bool built_with_cuda = VLASTA_CUDA;
 inline constexpr int max_gpus = 16;
@@ -26,4 +26,4 @@ struct Cuda {
   std::map<std::size_t, std::vector<double*>> spares;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

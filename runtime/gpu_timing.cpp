@@ -6,7 +6,7 @@
 #include "runtime/cuda_check.hpp"
 #include "runtime/timing.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 namespace {
 
 cudaEvent_t record_event(cudaStream_t stream) {
@@ -73,4 +73,4 @@ void resolve_events(std::span<Timing* const> timings, GpuMoment first, GpuMoment
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -18,7 +18,7 @@
 #include "runtime/cuda_check.hpp"
 #endif
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 namespace {
 
 namespace fs = std::filesystem;
@@ -209,4 +209,4 @@ Machine detect_machine(const World& world, bool look_for_gpus) {
   return machine;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

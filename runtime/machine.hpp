@@ -8,7 +8,7 @@
 
 #include "runtime/world.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 struct Gpu {
   int id = 0;
@@ -56,4 +56,4 @@ struct ControlGroupLimits {
 ControlGroupLimits control_group_limits(const std::filesystem::path& membership,
                                         const std::filesystem::path& mount);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -2,7 +2,7 @@
 
 #include <starpu.h>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 std::vector<std::string> policy_names() {
   std::vector<std::string> names;
@@ -13,4 +13,4 @@ std::vector<std::string> policy_names() {
   return names;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// The scheduling policies that can be asked for by name. Needs no started runtime.
 std::vector<std::string> policy_names();
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// How the values of tiles are stored. A buffer always counts in doubles, and may hold two floats
 /// in each.
@@ -37,4 +37,4 @@ const Real* values_in(const double* memory) {
   return reinterpret_cast<const Real*>(memory);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

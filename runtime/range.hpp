@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// The indices from `begin` up to, but without, `end`.
 struct Range {
@@ -34,4 +34,4 @@ constexpr Range even_part(int count, int parts, int index) {
   return {edge(index), edge(index + 1)};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -4,7 +4,7 @@
 
 #include "runtime/cuda_check.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 namespace {
 
 std::atomic<cudaStream_t> leading = nullptr;
@@ -30,4 +30,4 @@ void RunAhead::catch_up(CUstream_st* other) {
   cudaEventDestroy(queued);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

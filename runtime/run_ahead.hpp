@@ -2,7 +2,7 @@
 
 struct CUstream_st;
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// StarPU starts a task once those before it have finished, which idles a GPU for some 20 µs each
 /// time. Where one GPU runs every task, the order of its stream is enough: tasks count as done once
@@ -23,4 +23,4 @@ class RunAhead {
   CUstream_st* stream_ = nullptr;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -12,15 +12,16 @@
 #include <utility>
 
 #include "runtime/cost_model.hpp"
-#include "runtime/neighbours.hpp"
+#include "runtime/host_transport.hpp"
 #include "runtime/run_ahead.hpp"
+#include "runtime/shortcuts.hpp"
 #include "runtime/task_buffers.hpp"
 #include "runtime/trace_recorder.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
 #endif
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// All the tasks of one codelet.
 struct TaskKind {
@@ -64,7 +65,8 @@ void resize_scratch(Cuda& /*device*/, std::size_t /*size*/) {}
 
 struct Runtime::State {
   State(const World& world, const WorkerOptions& options)
-      : workers(world, options), neighbours(world, options.gpus.empty()) {}
+      : workers(world, options),
+        host_transport(world, options.gpus.empty() && takes_shortcut("host_transport")) {}
 
   template <class Action>
   void guard(const Action& action) {
@@ -79,7 +81,7 @@ struct Runtime::State {
   // Declared first, since StarPU reads them until it has stopped.
   std::map<std::string, TaskKind, std::less<>> kinds;
   Workers workers;
-  Neighbours neighbours;
+  HostTransport host_transport;
   std::shared_ptr<RunAhead> run_ahead;
   std::map<int, Cuda> gpus;  // By worker.
   std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
@@ -87,7 +89,7 @@ struct Runtime::State {
   std::size_t cuda_scratch_size = 0;
   double gpu_bytes_per_second = 0;
   std::optional<TraceRecorder> recorder;
-  std::int64_t next_message = 0;
+  std::map<std::pair<int, int>, std::int64_t> messages;  ///< So far, by sender and receiver.
   double sent_bytes = 0;
   mutable std::mutex failure_mutex;
   std::exception_ptr failure;
@@ -169,9 +171,10 @@ Runtime::Runtime(const World& world, const WorkerOptions& options)
   }
 #if VLASTA_CUDA
   on_each_gpu([&](Cuda& device) {
-    if (options.has_lone_gpu) state_->run_ahead = std::make_shared<RunAhead>();
+    if (options.has_lone_gpu && takes_shortcut("run_ahead"))
+      state_->run_ahead = std::make_shared<RunAhead>();
     device.stream =
-        options.has_lone_gpu ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
+        state_->run_ahead ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
   });
 #endif
   if (options.traced) {
@@ -180,19 +183,32 @@ Runtime::Runtime(const World& world, const WorkerOptions& options)
   }
 }
 
+Runtime::Runtime(const World& world) : world_(world), dry_run_(DryRun::current()) {}
+
 Runtime::~Runtime() {
-  if (starpu_is_initialized() != 0) release_gpus();
+  if (state_ && starpu_is_initialized() != 0) release_gpus();
+}
+
+void Runtime::count(const Task& task) {
+  Usage& usage = dry_run_->usage;
+  double tile_bytes = 0;
+  for (const auto [buffer, mode] : task.uses)
+    tile_bytes += buffer->is_tile_ ? static_cast<double>(buffer->size() * sizeof(double)) : 0;
+  usage.largest_task_bytes = std::max(usage.largest_task_bytes, tile_bytes);
+  usage.memory_traffic_bytes += task.bytes;
+  usage.needs_cpu = usage.needs_cpu || !task.has_cuda;
+  ++usage.tasks;
 }
 
 void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
+  if (is_dry()) return count(*task);
   TaskKind& kind = kind_named(*state_, task->name);
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &kind.codelet;
   TaskBuffers buffers(task->uses, *submitted);
   submitted->priority = std::min(options.priority, starpu_sched_get_max_priority());
-  if (options.place != Place::anywhere) {
-    submitted->where = options.place == Place::cpu ? STARPU_CPU : STARPU_CUDA;
-  }
+  const Place place = task->has_cuda ? options.place : Place::cpu;
+  if (place != Place::anywhere) submitted->where = place == Place::cpu ? STARPU_CPU : STARPU_CUDA;
   Timing* timing = state_->recorder ? state_->recorder->add_task(*task, options) : nullptr;
   submitted->cl_arg = new Submitted{std::move(task), std::move(buffers), *state_, kind, timing};
   submitted->callback_arg = submitted->cl_arg;
@@ -203,20 +219,25 @@ void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
 }
 
 void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priority) {
-  const std::int64_t message = state_->next_message++;
+  if (world_.rank() != from && world_.rank() != to) return;
+  const double sent = world_.rank() == from ? static_cast<double>(source->size()) : 0;
+  (is_dry() ? dry_run_->usage.sent_bytes : state_->sent_bytes) += sizeof(double) * sent;
+  if (is_dry()) return;
+  // The two directions take turns with the tags, since a message's receipt goes back under its tag.
+  const std::int64_t message = 2 * state_->messages[{from, to}]++ + (from < to ? 1 : 0);
+  const std::int64_t traced_as = (message * world_.size() + from) * world_.size() + to;
   if (world_.rank() == from) {
-    state_->sent_bytes += static_cast<double>(source->size() * sizeof(double));
-    if (state_->recorder) state_->recorder->add_send(message, *source);
-    if (state_->neighbours.carries(*source, to))
-      return state_->neighbours.send(*source, to, message, priority);
+    if (state_->recorder) state_->recorder->add_send(traced_as, *source);
+    if (state_->host_transport.carries(*source, to))
+      return state_->host_transport.send(*source, to, message, priority);
     starpu_mpi_isend_detached_prio(source->handle_, to, message, priority, world_.communicator(),
                                    nullptr, nullptr);
   }
   if (world_.rank() == to) {
     double* arrival =
-        state_->recorder ? state_->recorder->add_receive(message, from, *target) : nullptr;
-    if (state_->neighbours.carries(*target, from))
-      return state_->neighbours.receive(*target, from, message, arrival);
+        state_->recorder ? state_->recorder->add_receive(traced_as, from, *target) : nullptr;
+    if (state_->host_transport.carries(*target, from))
+      return state_->host_transport.receive(*target, from, message, arrival);
     const auto note_arrival = [](void* time) {
       if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
     };
@@ -226,6 +247,7 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
 }
 
 void Runtime::wait() {
+  if (is_dry()) return;
   if (world_.size() > 1) {
     starpu_mpi_wait_for_all(world_.communicator());
   } else {
@@ -236,11 +258,19 @@ void Runtime::wait() {
 }
 
 void Runtime::check_tasks() const {
+  if (is_dry()) return;
   const std::scoped_lock lock(state_->failure_mutex);
   if (state_->failure) std::rethrow_exception(state_->failure);
 }
 
 void Runtime::reserve_scratch(std::size_t cpu_size, std::size_t cuda_size) {
+  if (is_dry()) {
+    const auto raise = [](double& bytes, std::size_t size) {
+      bytes = std::max(bytes, static_cast<double>(size * sizeof(double)));
+    };
+    raise(dry_run_->usage.cpu_scratch_bytes, cpu_size);
+    return raise(dry_run_->usage.gpu_scratch_bytes, cuda_size);
+  }
   if (cpu_size > state_->cpu_scratch_size) {
     starpu_task_wait_for_all();
     state_->cpu_scratch_size = cpu_size;
@@ -255,6 +285,11 @@ void Runtime::reserve_scratch(std::size_t cpu_size, std::size_t cuda_size) {
 }
 
 void Runtime::reserve_spares(std::size_t capacity, int count) {
+  const int more = std::max(count - spares_[capacity], 0);
+  spares_[capacity] += more;
+  if (is_dry())
+    return dry_run_->hold(&Usage::spare_bytes,
+                          static_cast<double>(more * capacity * sizeof(double)));
   starpu_task_wait_for_all();
   on_each_gpu([&](Cuda& device) {
     std::vector<double*>& spares = device.spares[capacity];
@@ -263,7 +298,7 @@ void Runtime::reserve_spares(std::size_t capacity, int count) {
 }
 
 void Runtime::on_each_gpu(const std::function<void(Cuda&)>& action) {
-  if (state_->gpus.empty()) return;
+  if (is_dry() || state_->gpus.empty()) return;
   std::function<void()> guarded = [&] {
     state_->guard([&] {
       Cuda& device = state_->gpus.at(starpu_worker_get_id());
@@ -279,7 +314,7 @@ void Runtime::on_each_gpu(const std::function<void(Cuda&)>& action) {
 }
 
 void Runtime::begin_step(std::int64_t step, bool traced) {
-  if (!state_->recorder) return;
+  if (is_dry() || !state_->recorder) return;
   // Copies are noted when they happen, not when submitted, so a window starts and ends drained.
   if (traced != state_->recorder->traced()) wait();
   state_->recorder->begin_step(step, traced);
@@ -319,4 +354,4 @@ Activity Runtime::activity() const {
   return activity;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

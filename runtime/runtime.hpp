@@ -12,7 +12,7 @@
 #include "runtime/workers.hpp"
 #include "runtime/world.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 struct TaskCount {
   std::int64_t cpu = 0;
@@ -30,9 +30,12 @@ struct Activity {
 class Runtime {
  public:
   Runtime(const World& world, const WorkerOptions& options);
+  /// For the current DryRun.
+  explicit Runtime(const World& world);
   ~Runtime();
 
   const World& world() const { return world_; }
+  bool is_dry() const { return dry_run_ != nullptr; }
 
   /// Each argument is a Buffer, or Buffers where the codelet takes Many.
   template <class Codelet, class... Arguments>
@@ -40,8 +43,8 @@ class Runtime {
     enqueue(options, std::make_unique<BoundCodelet<Codelet>>(std::move(codelet), arguments...));
   }
 
-  /// Sends `source` on rank `from` into `target` on rank `to`, in order with the tasks. Every rank
-  /// makes the same calls, and passes null for a buffer that is not its own.
+  /// Sends `source` on rank `from` into `target` on rank `to`, in order with the tasks. The two
+  /// make their calls for each other in the same order, and pass null for the other's buffer.
   void move(Buffer* source, int from, Buffer* target, int to, int priority = 0);
 
   /// Waits for all tasks and messages.
@@ -70,10 +73,13 @@ class Runtime {
 
  private:
   void enqueue(const TaskOptions& options, std::unique_ptr<Task> task);
+  void count(const Task& task);
   void release_gpus();
 
   const World& world_;
+  DryRun* dry_run_ = nullptr;
+  std::map<std::size_t, int> spares_;  ///< Their count, by their capacity.
   std::unique_ptr<State> state_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

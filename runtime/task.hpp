@@ -11,7 +11,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 enum class Place { anywhere, cpu, gpu };
 
@@ -37,6 +37,7 @@ class Task {
 
   const char* name = nullptr;
   double bytes = 0;
+  bool has_cuda = false;
   std::vector<Use> uses;
 };
 
@@ -44,12 +45,27 @@ class Task {
 ///   static constexpr const char* name;
 ///   double bytes() const;   the memory traffic, from which its time is predicted
 ///   template <class Device> void run(Device&, ACCESSES...) const;
-/// where each access is In, Out, InOut or a Many of them.
-template <class Codelet, class Run = decltype(&Codelet::template run<Cpu>)>
+/// where each access is In, Out, InOut or a Many of them. If `run` is no template, and takes Cpu&,
+/// its tasks run on CPUs.
+template <class Codelet>
+concept HasCudaVariant = requires {
+  &Codelet::template run<Cpu>;
+};
+
+template <class Codelet>
+auto cpu_variant_of() {
+  if constexpr (HasCudaVariant<Codelet>) {
+    return &Codelet::template run<Cpu>;
+  } else {
+    return &Codelet::run;
+  }
+}
+
+template <class Codelet, class Run = decltype(cpu_variant_of<Codelet>())>
 class BoundCodelet;
 
-template <class Codelet, class... Accesses>
-class BoundCodelet<Codelet, void (Codelet::*)(Cpu&, Accesses...) const> final : public Task {
+template <class Codelet, class Base, class... Accesses>
+class BoundCodelet<Codelet, void (Base::*)(Cpu&, Accesses...) const> final : public Task {
   template <class Access>
   static constexpr bool is_many = std::is_constructible_v<Access, std::span<Replica>>;
   template <class Access>
@@ -60,11 +76,12 @@ class BoundCodelet<Codelet, void (Codelet::*)(Cpu&, Accesses...) const> final : 
       : codelet_(std::move(codelet)), ranges_{add(arguments, Accesses::mode)...} {
     name = Codelet::name;
     bytes = codelet_.bytes();
+    has_cuda = HasCudaVariant<Codelet>;
   }
 
   void run(Cpu& device, Replica* replicas) const override { call(device, replicas); }
   void run([[maybe_unused]] Cuda& device, [[maybe_unused]] Replica* replicas) const override {
-    if constexpr (built_with_cuda) call(device, replicas);
+    if constexpr (built_with_cuda && HasCudaVariant<Codelet>) call(device, replicas);
   }
 
  private:
@@ -99,4 +116,4 @@ class BoundCodelet<Codelet, void (Codelet::*)(Cpu&, Accesses...) const> final : 
   std::array<Range, sizeof...(Accesses)> ranges_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace vlasta {
+#include "runtime/phases.hpp"
+
+namespace vlasta::inline runtime {
 namespace {
 
 starpu_data_access_mode starpu_mode(Mode mode) {
@@ -30,27 +32,30 @@ void attach(starpu_task& task, const std::vector<starpu_data_descr>& data) {
 
 TaskBuffers::TaskBuffers(const std::vector<Task::Use>& uses, starpu_task& task) {
   std::vector<starpu_data_descr> data;
-  std::vector<Phases*> all_phases;
+  std::vector<std::pair<Phases*, Buffers>> strips;
   for (const auto [buffer, mode] : uses) {
-    Phases* phases = buffer->phases_.get();
+    Phases* phases = buffer->memory_->phases_.get();
     if (phases == nullptr) {
       data.push_back({buffer->handle_, starpu_mode(mode)});
       continue;
     }
-    if (buffer->last_phase_ == phases->current()) phases->submit_fence();
-    if (std::ranges::count(all_phases, phases) == 0) all_phases.push_back(phases);
+    const auto known = std::ranges::find(strips, phases, &std::pair<Phases*, Buffers>::first);
+    (known != strips.end() ? *known : strips.emplace_back(phases, Buffers()))
+        .second.push_back(buffer);
   }
-  for (const Phases* phases : all_phases) data.push_back({phases->handle(), STARPU_R});
+  for (const auto& [phases, strip] : strips) {
+    if (starpu_data_handle_t chain = phases->admit(strip)) data.push_back({chain, STARPU_RW});
+    data.push_back({phases->handle(), STARPU_R});
+  }
   attach(task, data);
-  if (all_phases.empty()) return;
+  if (strips.empty()) return;
 
   on_host_.reserve(uses.size());
   for (const auto [buffer, mode] : uses) {
     replicas_.push_back(nullptr);
-    if (!buffer->phases_) continue;
-    buffer->last_phase_ = buffer->phases_->current();
+    if (!buffer->memory_->phases_) continue;
     starpu_vector_interface& vector = on_host_.emplace_back();
-    vector.ptr = reinterpret_cast<std::uintptr_t>(buffer->values_.data());
+    vector.ptr = reinterpret_cast<std::uintptr_t>(buffer->values().data());
     vector.nx = static_cast<decltype(vector.nx)>(buffer->size());
     replicas_.back() = &vector;
   }
@@ -64,4 +69,4 @@ Replica* TaskBuffers::replicas(Replica* from_starpu) {
   return replicas_.data();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -6,7 +6,7 @@
 
 #include "runtime/task.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// Tells StarPU of a task's buffers, and later finds them among what StarPU hands over.
 class TaskBuffers {
@@ -22,4 +22,4 @@ class TaskBuffers {
   std::vector<Replica> replicas_;                 ///< Null for the others.
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 double clock_offset(const World& world) {
   if (world.size() == 1) return 0;
@@ -35,4 +35,4 @@ double clock_offset(const World& world) {
   return std::abs(offset) <= quickest / 2 ? 0 : offset;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -8,7 +8,7 @@
 
 struct CUevent_st;
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 inline double now_in_microseconds() {
   const auto elapsed = std::chrono::steady_clock::now().time_since_epoch();
@@ -51,4 +51,4 @@ GpuMoment mark_moment(CUstream_st* stream);
 /// Turns events that lie between two moments, roughly in order, into host times, and frees them.
 void resolve_events(std::span<Timing* const> timings, GpuMoment first, GpuMoment last);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// Times are microseconds on a clock that all ranks share.
 struct TaskEvent {
@@ -41,4 +41,4 @@ struct Trace {
   std::vector<TransferEvent> transfers;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

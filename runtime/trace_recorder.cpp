@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskEvent, codelet, tile, rank, worker, step, start, end, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransferEvent, from, to, rank, between_ranks, start, end, bytes)
@@ -240,4 +240,4 @@ Trace TraceRecorder::collect() {
   return Joiner(parts).join();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

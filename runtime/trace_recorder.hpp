@@ -13,7 +13,7 @@
 #include "runtime/trace_events.hpp"
 #include "runtime/world.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 /// Notes one rank's tasks, their dependencies and their transfers. One exists at a time.
 class TraceRecorder {
@@ -79,4 +79,4 @@ class TraceRecorder {
   std::map<int, GpuMoment> gpu_starts_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -10,14 +10,16 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <optional>
 #include <span>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
 
 #include "runtime/backoff.hpp"
+#include "runtime/shortcuts.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 namespace {
 
 namespace fs = std::filesystem;
@@ -28,8 +30,26 @@ constexpr bool has_fxt = true;
 constexpr bool has_fxt = false;
 #endif
 
-void set_variable(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
-void default_variable(const char* name, const char* value) { setenv(name, value, 0); }
+/// StarPU takes many settings from the environment alone, as it starts and as it stops. They are
+/// set for just that long.
+class ScopedEnvironment {
+ public:
+  explicit ScopedEnvironment(const Workers::Variables& variables) {
+    for (const auto& [name, value] : variables) {
+      const char* before = std::getenv(name.c_str());
+      earlier_.emplace_back(name,
+                            before != nullptr ? std::optional<std::string>(before) : std::nullopt);
+      setenv(name.c_str(), value.c_str(), 1);
+    }
+  }
+  ~ScopedEnvironment() {
+    for (const auto& [name, value] : earlier_)
+      value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+  }
+
+ private:
+  std::vector<std::pair<std::string, std::optional<std::string>>> earlier_;
+};
 
 fs::path make_private_folder(const fs::path& parent, const std::string& prefix) {
   std::string name = parent / (prefix + "XXXXXX");
@@ -42,8 +62,6 @@ fs::path make_private_folder(const fs::path& parent, const std::string& prefix) 
 class BusFigures {
  public:
   BusFigures(fs::path folder, bool worth_keeping) : folder_(std::move(folder)) {
-    set_variable("STARPU_PERF_MODEL_DIR", folder_);
-    set_variable("STARPU_HOME", folder_);
     const char* home = std::getenv("HOME");
     if (!worth_keeping || home == nullptr) return;
     char host[256] = {};
@@ -96,32 +114,37 @@ unsigned rest_while_idle(void* /*unused*/) {
   return 1;
 }
 
-void configure_environment(const WorkerOptions& options, const fs::path& folder) {
+Workers::Variables variables_for(const WorkerOptions& options, const fs::path& folder) {
+  Workers::Variables variables{{"STARPU_PERF_MODEL_DIR", folder / "bus"},
+                               {"STARPU_HOME", folder / "bus"}};
+  const auto default_variable = [&](const char* name, const char* value) {
+    if (std::getenv(name) == nullptr) variables[name] = value;
+  };
   default_variable("STARPU_SILENT", "1");
   // Listing devices through these would wake every GPU, and StarPU asks CUDA itself.
   default_variable("HWLOC_COMPONENTS", "-opencl,-gl,-nvml,-cuda");
-  set_variable("STARPU_WORKERS_NOBIND", "1");
-  set_variable("STARPU_WORKERS_GETBIND", "0");
-  set_variable("STARPU_MPI_NOBIND", "1");
-  set_variable("STARPU_NWORKER_PER_CUDA", "1");
-  set_variable("STARPU_FXT_TRACE", options.traced ? "1" : "0");
+  variables["STARPU_WORKERS_NOBIND"] = "1";
+  variables["STARPU_WORKERS_GETBIND"] = "0";
+  variables["STARPU_MPI_NOBIND"] = "1";
+  variables["STARPU_NWORKER_PER_CUDA"] = "1";
+  variables["STARPU_FXT_TRACE"] = options.traced ? "1" : "0";
   // The other events come with every poll and every tile, and fill the buffer in seconds.
   // One of them also crashes StarPU's converter, for a task with more than 66 buffers.
   default_variable("STARPU_FXT_EVENTS", "USER|TASK|WORKER|DSM|MPI");
-  starpu_fxt_autostart_profiling(1);  // Nothing else makes StarPU read that.
-  set_variable("STARPU_FXT_PREFIX", folder.string() + "/");
-  set_variable("STARPU_FXT_SUFFIX", "events");
-  set_variable("STARPU_PREFETCH", options.prefetches ? "1" : "0");
+  variables["STARPU_FXT_PREFIX"] = folder.string() + "/";
+  variables["STARPU_FXT_SUFFIX"] = "events";
+  variables["STARPU_PREFETCH"] = options.prefetches ? "1" : "0";
   // Writing dirty tiles back ahead of need would make those that are meant to stay the first to go.
-  set_variable("STARPU_MINIMUM_CLEAN_BUFFERS", options.prefetches ? "5" : "0");
+  variables["STARPU_MINIMUM_CLEAN_BUFFERS"] = options.prefetches ? "5" : "0";
   // StarPU takes GPU memory 32 MiB at a time, which a small cap cannot spare.
   const bool is_tight =
       std::ranges::any_of(options.gpus, [](const Gpu& gpu) { return gpu.free_bytes < 0x1p29; });
-  set_variable("STARPU_SUBALLOCATOR", is_tight ? "0" : "1");
+  variables["STARPU_SUBALLOCATOR"] = is_tight ? "0" : "1";
   for (const Gpu& gpu : options.gpus) {
-    set_variable(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu.id).c_str(),
-                 std::to_string(static_cast<long long>(gpu.free_bytes) >> 20));
+    variables[fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu.id)] =
+        std::to_string(static_cast<long long>(gpu.free_bytes) >> 20);
   }
+  return variables;
 }
 
 starpu_conf configuration(const WorkerOptions& options) {
@@ -171,10 +194,14 @@ Workers::Workers(const World& world, const WorkerOptions& options)
     : world_(world),
       folder_(make_private_folder(fs::absolute(fs::temp_directory_path()), "vlasta")) {
   if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
-  configure_environment(options, folder_);
+  variables_ = variables_for(options, folder_);
   BusFigures bus(folder_ / "bus", !options.gpus.empty());
-  // Even with no GPU workers, StarPU would wake every GPU and time its bus.
-  if (!gpus_were_found()) set_variable("CUDA_VISIBLE_DEVICES", "");
+  // Even with no GPU workers, StarPU would wake every GPU and time its bus. CUDA reads this
+  // once, for all of the process.
+  if (world.owns_process() && !gpus_were_found()) variables_["CUDA_VISIBLE_DEVICES"] = "";
+  const ScopedEnvironment environment(variables_);
+  starpu_fxt_autostart_profiling(1);  // Nothing else makes StarPU read STARPU_FXT_EVENTS.
+  sched_getaffinity(0, sizeof(earlier_cpus_), &earlier_cpus_);
   confine_this_thread(options.cpus);
 
   starpu_conf conf = configuration(options);
@@ -191,7 +218,8 @@ Workers::Workers(const World& world, const WorkerOptions& options)
   }
   bus.publish();
   pin_workers(options.cpus);
-  idle_hook_ = starpu_idle_hook_register(rest_while_idle, nullptr);
+  if (takes_shortcut("idle_sleep"))
+    idle_hook_ = starpu_idle_hook_register(rest_while_idle, nullptr);
 }
 
 Workers::~Workers() {
@@ -202,6 +230,8 @@ Workers::~Workers() {
 
 void Workers::stop() {
   if (!std::exchange(running_, false)) return;
+  const ScopedEnvironment environment(variables_);
+  sched_setaffinity(0, sizeof(earlier_cpus_), &earlier_cpus_);
   if (idle_hook_ >= 0) starpu_idle_hook_deregister(idle_hook_);
   if (world_.size() > 1) {
     starpu_mpi_shutdown_comm(world_.communicator());
@@ -220,6 +250,7 @@ void Workers::stop_and_write_paje(const fs::path& file) {
   const std::vector<std::string> events = world_.gather(own_events);
   if (!world_.is_root() || events.size() > STARPU_FXT_MAX_FILES) return;
 
+  const ScopedEnvironment environment(variables_);
   starpu_fxt_options options;
   starpu_fxt_options_init(&options);
   std::vector<std::string> inputs(events.size());
@@ -249,24 +280,4 @@ std::string describe_starpu() {
                      release, has_fxt ? "with" : "without", STARPU_MAXCPUS, STARPU_MAXCUDADEVS);
 }
 
-}  // namespace vlasta
-
-/// StarPU-MPI's thread polls with this call, and offers no hook, so it is wrapped through MPI's
-/// profiling interface. A thread that sleeps is woken at once beside a busy worker; one that yields
-/// waits for milliseconds, and one that spins halves the worker's speed.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
-  constexpr int tests_between_sleeps = 64;
-  thread_local vlasta::Backoff backoff(50, 400);
-  thread_local int misses = 0;
-  const double start = vlasta::now_in_microseconds();
-  const int result = PMPI_Test(request, flag, status);
-  // A call that takes long has moved a piece of some message.
-  if (*flag != 0 || vlasta::now_in_microseconds() - start > 3) {
-    backoff.found_work();
-  } else if (++misses % tests_between_sleeps == 0) {
-    misses = 0;
-    backoff.found_nothing();
-  }
-  return result;
-}
+}  // namespace vlasta::inline runtime

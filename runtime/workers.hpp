@@ -1,13 +1,16 @@
 #pragma once
 
+#include <sched.h>
+
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "runtime/machine.hpp"
 #include "runtime/world.hpp"
 
-namespace vlasta {
+namespace vlasta::inline runtime {
 
 struct WorkerOptions {
   std::string policy = "lws";
@@ -26,6 +29,8 @@ inline constexpr int max_cpu_workers = 256;
 /// Keeps StarPU, and StarPU-MPI where there are several ranks, running while it lives.
 class Workers {
  public:
+  using Variables = std::map<std::string, std::string>;
+
   Workers(const World& world, const WorkerOptions& options);
   ~Workers();
   Workers(const Workers&) = delete;
@@ -40,6 +45,8 @@ class Workers {
 
   const World& world_;
   std::filesystem::path folder_;  ///< StarPU's files, private to this process.
+  Variables variables_;
+  cpu_set_t earlier_cpus_{};  ///< Of the main thread.
   bool running_ = false;
   int idle_hook_ = -1;
 };
@@ -47,4 +54,4 @@ class Workers {
 /// StarPU's version, and what it was built with.
 std::string describe_starpu();
 
-}  // namespace vlasta
+}  // namespace vlasta::inline runtime

@@ -8,7 +8,7 @@
 #include "codelets/common/simd.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// The columns that are transformed at once: one cache line of each row.
@@ -240,4 +240,4 @@ void CachedBracket::run(Cpu& device, const BracketBatch& batch, const Strip& g,
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/bracket/waves.hpp"
 #include "codelets/fft/batch.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The bracket on a CPU. No padded plane of g is ever whole: a few of its columns at a time go to
 /// real space, are multiplied and come back, all within the nearest cache.
@@ -27,4 +27,4 @@ class CachedBracket {
   FftBatch forward_x_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/bracket/kernel.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A BracketBatch before its buffers have addresses. Each tile, of g and of φ alike, holds one
 /// block of the waves of some planes.
@@ -131,4 +131,4 @@ struct FindFastestFlow {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

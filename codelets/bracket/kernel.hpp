@@ -3,7 +3,7 @@
 #include "codelets/bracket/cached.hpp"
 #include "codelets/bracket/padded.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The dealiased Poisson bracket {ψ, g} of a batch, with its plans for both kinds of device.
 class BracketKernel {
@@ -31,4 +31,4 @@ class BracketKernel {
   CachedBracket cached_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

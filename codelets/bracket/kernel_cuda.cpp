@@ -1,7 +1,7 @@
 #include "codelets/bracket/kernel.hpp"
 #include "runtime/cuda_check.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 void BracketKernel::clear_spares(Cuda& device) const {
   for (double* spare : device.spares.at(steps_.gradients_size()))
@@ -25,4 +25,4 @@ void BracketKernel::run(Cuda& device, const BracketBatch& batch, const Strip& g,
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

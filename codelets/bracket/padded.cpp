@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 PaddedSteps::PaddedSteps(const WavePlane& plane, int velocities, int chunk)
     : plane_(plane),
@@ -59,4 +59,4 @@ PaddedPlanes PaddedSteps::products(const PaddedWork& work) const {
           divide_up(velocities_, 2)};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -9,7 +9,7 @@
 #include "codelets/fft/batch.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Where the gradients of a chunk lie as they go to real space. Either all three are the same, or
 /// the first two start as zeros and serve nothing else, and their padding need not be written.
@@ -116,4 +116,4 @@ class PaddedSteps {
   std::optional<Transforms> forward_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

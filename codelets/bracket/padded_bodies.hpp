@@ -6,7 +6,7 @@
 
 // The pointwise steps of a bracket, as for_each bodies. A cell is one point or wave of one group,
 // and walks through that group's planes.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Complex planes on the padded grid, laid out as (y, group, plane, x). All their lines along
 /// either axis are then evenly spaced, and so one batch of transforms.
@@ -136,4 +136,4 @@ struct FastestTurning {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

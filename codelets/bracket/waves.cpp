@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// The first size from `least` on that cuFFT is quick at.
@@ -29,4 +29,4 @@ WavePlane WavePlane::of_grid(int x_points, int y_points, double x_length, double
           quick_size(3 * highest_y + 1)};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

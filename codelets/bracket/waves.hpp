@@ -4,7 +4,7 @@
 
 #include "codelets/common/strip.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 struct alignas(16) Amplitude {
   double real;
@@ -120,4 +120,4 @@ struct BracketBatch {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 
 #include "codelets/collision/maxwellian.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// One axis' factor of the Maxwellian. On the nodes it has exactly unit mass, the flow and the
 /// temperature.
@@ -35,4 +35,4 @@ VLASTA_FORMULA void relax_bgk(Team& team, const Collision& collision, const Flui
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/common/prefetch.hpp"
 #include "codelets/common/scratch.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int rows_ahead = 24;
@@ -82,4 +82,4 @@ std::size_t cpu_collision_scratch(const Collision& collision) {
          std::size_t{whole_line_arrays} * lane_block * array_size(collision) + 2 * Scratch::slack;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

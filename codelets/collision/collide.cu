@@ -3,7 +3,7 @@
 #include "codelets/collision/segments.cuh"
 #include "codelets/collision/whole_lines.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int most_integral_chunks = 16;
@@ -234,4 +234,4 @@ std::size_t cuda_collision_scratch(const Collision& collision, int batch) {
                   of_a_thread * warp * warps_for_items(collision, batch));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

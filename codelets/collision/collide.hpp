@@ -8,7 +8,7 @@
 #include "codelets/common/strip.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The collisions of a species with itself, for a time `dt`, at each item of a strip.
 struct Collision {
@@ -61,4 +61,4 @@ struct Collide {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

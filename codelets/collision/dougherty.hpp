@@ -2,7 +2,7 @@
 
 #include "codelets/collision/maxwellian.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// x ↦ gain x + offset: what a stretch of nodes does to the value that a sweep carries.
 struct AffineMap {
@@ -206,4 +206,4 @@ VLASTA_FORMULA void relax_dougherty(Team& team, const Collision& collision,
     along_axis.relax(index, f, collision.dimensions == 1);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -8,7 +8,7 @@
 #include <immintrin.h>
 #endif
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Some instructions of each width. In a function that was not itself compiled for wide vectors,
 /// GCC works these out lane by lane.
@@ -94,4 +94,4 @@ struct Lanes : Pack<Vector, Count> {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -15,7 +15,7 @@
 //                  stores `value(node)`, perhaps by way of `f`
 //   is_split       whether other teams hold the line's other nodes. `sum` adds over them all, and
 //                  `from_below` and `from_above` chain the maps of those on one side.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 VLASTA_FORMULA double if_less(double left, double right, double then, double otherwise) {
   return left < right ? then : otherwise;
@@ -208,4 +208,4 @@ class MomentFit {
   Value inverse_[3];
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,7 +1,7 @@
 #pragma once
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 enum class CollisionOperator { bgk, dougherty };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

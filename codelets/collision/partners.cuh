@@ -9,7 +9,7 @@
 
 #include "codelets/common/launch.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 inline constexpr int most_block_warps = 8;
 inline constexpr int most_cluster_blocks = 8;
@@ -199,4 +199,4 @@ class Partners {
   unsigned rounds_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/collision/collide.hpp"
 #include "codelets/collision/partners.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// How lines are shared out. A thread takes one segment at one item, neighbouring threads take a
 /// group of `lanes` neighbouring items, and a line goes through a cluster of `blocks` blocks.
@@ -161,4 +161,4 @@ class Segment : public Partners {
   int count_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

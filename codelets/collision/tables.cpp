@@ -5,7 +5,7 @@
 
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 using Fields = std::array<double, NodeTable::fields>;
@@ -38,4 +38,4 @@ CollisionAxis tabulate_axis(std::span<const double> nodes, std::span<const doubl
   return axis;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The nodes of a line that one GPU thread holds.
 inline constexpr int segment_nodes = 16;
@@ -41,4 +41,4 @@ struct CollisionAxis {
 CollisionAxis tabulate_axis(std::span<const double> nodes, std::span<const double> weights,
                             int stride, std::vector<double>& tables);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

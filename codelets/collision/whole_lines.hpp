@@ -3,7 +3,7 @@
 #include "codelets/collision/bgk.hpp"
 #include "codelets/collision/dougherty.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Each is as long as the longest axis.
 inline constexpr int whole_line_arrays = 6;
@@ -81,4 +81,4 @@ VLASTA_FORMULA void collide_panel(const Panel& panel, const Collision& collision
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 // Memory access for formulas that take either one double or a SIMD vector of adjacent ones.
 
@@ -26,4 +26,4 @@ VLASTA_FORMULA void put(double* to, const Value& value) {
   *reinterpret_cast<Unaligned*>(to) = value;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -12,7 +12,7 @@
 #include "runtime/devices.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 inline constexpr int warp = 32;
 
@@ -97,4 +97,4 @@ __device__ double sum_over_warps(double value) {
   return value;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

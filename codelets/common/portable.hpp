@@ -18,7 +18,7 @@
 #define VLASTA_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The axes of space, or those of velocity, are a group.
 inline constexpr int max_group_axes = 3;
@@ -55,4 +55,4 @@ VLASTA_FORMULA int wrap(int index, int period) {
   return remainder < 0 ? remainder + period : remainder;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 enum class Cache { second = 2, first = 3 };
 
@@ -11,4 +11,4 @@ void prefetch(const void* address) {
   asm volatile("");
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 
 #include "runtime/cuda_check.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 std::shared_ptr<CUgraph_st> capture(Cuda& device, const std::function<void()>& launch) {
@@ -28,4 +28,4 @@ void Replay::run(Cuda& device, const std::vector<const double*>& arrays,
 
 void load_kernels(Cuda& device, const std::function<void()>& launch) { capture(device, launch); }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -8,7 +8,7 @@
 
 struct CUgraphExec_st;
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Launches a run of small kernels as one graph, which takes a fraction of the time.
 class Replay {
@@ -26,4 +26,4 @@ class Replay {
 /// in the middle of the first step.
 void load_kernels(Cuda& device, const std::function<void()>& launch);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

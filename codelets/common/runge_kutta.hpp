@@ -2,7 +2,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The classical fourth-order Runge-Kutta method, as one pass a stage over four arrays. Array 0 is
 /// the state; stage s takes the rate of array s, and writes the next array, or at last array 0.
@@ -29,4 +29,4 @@ struct RungeKuttaStage {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Hands out a worker's scratch in pieces that start on cache lines.
 class Scratch {
@@ -31,4 +31,4 @@ class Scratch {
   std::span<double> left_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 #include <pmmintrin.h>
 #endif
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 SimdLevel best_level() {
@@ -47,4 +47,4 @@ FlushDenormals::FlushDenormals() = default;
 FlushDenormals::~FlushDenormals() = default;
 #endif
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

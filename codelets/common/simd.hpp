@@ -8,7 +8,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <int Lanes, class Real = double>
 struct VectorOf {
@@ -208,4 +208,4 @@ class FlushDenormals {
   unsigned saved_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

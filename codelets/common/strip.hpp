@@ -1,13 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 #include <vector>
 
 #include "codelets/common/portable.hpp"
 #include "runtime/precision.hpp"
+#include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The most tiles that one task takes: its blocks and two halos.
 inline constexpr int max_blocks = 256;
@@ -16,6 +18,13 @@ inline constexpr int max_strip_tiles = max_blocks + 2;
 template <class Real>
 inline constexpr int lane_block_of = 128 / sizeof(Real);
 inline constexpr int lane_block = lane_block_of<double>;
+
+/// A row length that starts every row on a pair of cache lines, and spreads a column over all the
+/// cache's sets. Unpadded powers of two make strided sweeps several times slower.
+constexpr std::int64_t padded_stride(int columns, Precision precision = Precision::float64) {
+  const std::int64_t granule = 128 / bytes_of(precision);
+  return (divide_up<std::int64_t>(columns, granule) | 1) * granule;
+}
 
 /// A row or a column of tiles. Together they hold all the `points` of one group of axes, counted
 /// with the first axis fastest, for each of the `batch` items of one block of the other group.
@@ -46,6 +55,17 @@ struct StripOf {
     return values[tile] + (point - first_point[tile]) * point_step;
   }
 
+  /// The strip of `count` of its points, `apart` from each other from `first` on.
+  StripOf every(int apart, int first, int count) const {
+    StripOf some{0, batch, apart * point_step, item_step};
+    for (int taken = 0; taken < count; some.first_point[++some.tiles] = taken) {
+      const int point = first + taken * apart;
+      some.values[some.tiles] = at(point);
+      taken = std::min(count, divide_up(first_point[tile_of(point) + 1] - first, apart));
+    }
+    return some;
+  }
+
   bool cuts_only_at_multiples_of(int count) const {
     for (int tile = 0; tile < tiles; ++tile) {
       if (first_point[tile] % count != 0) return false;
@@ -66,6 +86,7 @@ struct StripShape {
 
   int tiles() const { return static_cast<int>(first_point.size()) - 1; }
   int points() const { return first_point.back(); }
+  int points_in(int tile) const { return first_point[tile + 1] - first_point[tile]; }
   double bytes() const { return 1.0 * bytes_of(precision) * points() * batch; }
 
   /// `address(t)` gives the memory of tile t. Kernels that only read leave them alone.
@@ -87,4 +108,4 @@ struct StripShape {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -3,7 +3,7 @@
 #include "codelets/common/portable.hpp"
 #include "runtime/devices.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Takes x to `decay` x + `gain`.
 struct Link {
@@ -28,7 +28,7 @@ struct LoneThread {
 };
 
 /// Calls `body(team, index)` for `count` lines of `points` each. Each Body is listed in
-/// instances/teams.cu.
+/// its folder's instances.cpp.
 template <class Body>
 void for_each_team(Cuda& device, int count, int points, const Body& body);
 template <class Body>
@@ -37,4 +37,4 @@ void for_each_team(Cpu& /*device*/, int count, int /*points*/, const Body& body)
   for (int index = 0; index < count; ++index) body(team, index);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/difference/morinishi.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 std::vector<double> tabulate_radial_differences(const PolarGrid& grid) {
   const std::size_t radii = grid.radii;
@@ -84,4 +84,4 @@ void apply_differences(Cpu& /*device*/, std::span<const DifferenceStage> tiles) 
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

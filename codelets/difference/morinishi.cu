@@ -3,7 +3,7 @@
 #include "codelets/common/launch.cuh"
 #include "codelets/difference/morinishi.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int brick_rows = 4;
@@ -42,4 +42,4 @@ void apply_differences(Cuda& device, std::span<const DifferenceStage> tiles) {
   for (const DifferenceStage& tile : tiles) launch(device, tile);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

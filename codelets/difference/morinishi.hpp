@@ -10,7 +10,7 @@
 #include "codelets/polar/grid.hpp"
 #include "runtime/devices.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The neighbours along one axis lie -2, -1, 1 and 2 nodes away.
 inline constexpr int neighbours = 4;
@@ -48,10 +48,13 @@ struct DifferenceStage {
   const double* radial_table = nullptr;  ///< As `tabulate_radial_differences` makes it.
   const double* velocities = nullptr;
   double* target = nullptr;
+  bool gives_rate = false;  ///< Instead of the next stage.
 
-  /// Calls `action.operator()<Index>()` with a stage that reads the same arrays as this one.
+  /// Calls `action.operator()<Index>()` with a stage that reads the same arrays as this one, or
+  /// with -1 for the rate.
   template <class Action>
   void with_index(const Action& action) const {
+    if (gives_rate) return action.template operator()<-1>();
     if (stage.index == 0) return action.template operator()<0>();
     stage.is_last() ? action.template operator()<RungeKuttaStage::count - 1>()
                     : action.template operator()<1>();
@@ -123,9 +126,12 @@ struct DifferenceStage {
         VLASTA_UNROLL
         for (int index = 0; index < 2 * neighbours; ++index)
           divergence += weights[index] * fetch<Value>(own + apart[index]);
-        results[done] = RungeKuttaStage{Index}.start(line[2], [&](int array) {
+        const auto in_array = [&](int array) {
           return fetch<Value>(earlier[array] + offset + node);
-        }) - step * divergence;
+        };
+        results[done] = Index < 0
+                            ? -divergence
+                            : RungeKuttaStage{Index}.start(line[2], in_array) - step * divergence;
       }
       VLASTA_UNROLL
       for (int done = 0; done < count; ++done)
@@ -150,4 +156,4 @@ std::vector<double> tabulate_radial_differences(const PolarGrid& grid);
 void apply_differences(Cpu& device, std::span<const DifferenceStage> tiles);
 void apply_differences(Cuda& device, std::span<const DifferenceStage> tiles);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -7,7 +7,7 @@
 #include "codelets/displacement/foot.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Where a displacement's rates lie in a buffer that holds one array an axis.
 struct Rates {
@@ -50,4 +50,4 @@ struct Displace {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

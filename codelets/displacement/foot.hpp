@@ -4,7 +4,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// How far, in cells along each axis, the feet of the characteristics lie from their nodes. It is
 /// the same for all the points of one item: a velocity in a drift, a field in a kick.
@@ -43,4 +43,4 @@ VLASTA_FORMULA Foot locate_foot(double cells, int points, bool periodic) {
   return {static_cast<int>(whole), fraction};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -3,7 +3,7 @@
 
 #include "codelets/fft/batch.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 fftw_complex* as_complex(double* values) { return reinterpret_cast<fftw_complex*>(values); }
@@ -48,4 +48,4 @@ void FftBatch::run(Cpu& /*device*/, double* from, double* to) const {
   fftw_execute_dft(plan, as_complex(from), as_complex(to));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

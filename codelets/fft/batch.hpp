@@ -8,7 +8,7 @@
 
 struct fftw_plan_s;
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A real transform keeps the first half, and one more, of the waves along its fastest axis.
 enum class FftKind { real_forward, real_backward, forward, backward };
@@ -49,4 +49,4 @@ class FftBatch {
   std::array<std::shared_ptr<CudaPlan>, max_gpus> cuda_plans_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,10 +4,10 @@
 
 #include "codelets/fft/batch.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
-void check(cufftResult status) {
+void check_cufft(cufftResult status) {
   if (status != CUFFT_SUCCESS) {
     throw std::runtime_error("cuFFT failed with status " + std::to_string(status));
   }
@@ -29,19 +29,21 @@ void FftBatch::plan(Cuda& device) {
   FftShape shape = shape_;
   constexpr std::array types{CUFFT_D2Z, CUFFT_Z2D, CUFFT_Z2Z, CUFFT_Z2Z};
   cufftHandle& handle = (cuda_plans_.at(device.index) = std::make_shared<CudaPlan>())->handle;
-  check(cufftPlanMany(&handle, static_cast<int>(shape.extents.size()), shape.extents.data(),
-                      shape.from.room.data(), shape.from.stride, shape.from.distance,
-                      shape.to.room.data(), shape.to.stride, shape.to.distance,
-                      types.at(static_cast<int>(shape.kind)), shape.count));
-  check(cufftSetStream(handle, device.stream));
+  check_cufft(cufftPlanMany(&handle, static_cast<int>(shape.extents.size()), shape.extents.data(),
+                            shape.from.room.data(), shape.from.stride, shape.from.distance,
+                            shape.to.room.data(), shape.to.stride, shape.to.distance,
+                            types.at(static_cast<int>(shape.kind)), shape.count));
+  check_cufft(cufftSetStream(handle, device.stream));
 }
 
 void FftBatch::run(Cuda& device, double* from, double* to) const {
   const cufftHandle plan = cuda_plans_[device.index]->handle;
-  if (shape_.kind == FftKind::real_forward) return check(cufftExecD2Z(plan, from, as_cufft(to)));
-  if (shape_.kind == FftKind::real_backward) return check(cufftExecZ2D(plan, as_cufft(from), to));
-  check(cufftExecZ2Z(plan, as_cufft(from), as_cufft(to),
-                     shape_.kind == FftKind::forward ? CUFFT_FORWARD : CUFFT_INVERSE));
+  if (shape_.kind == FftKind::real_forward)
+    return check_cufft(cufftExecD2Z(plan, from, as_cufft(to)));
+  if (shape_.kind == FftKind::real_backward)
+    return check_cufft(cufftExecZ2D(plan, as_cufft(from), to));
+  check_cufft(cufftExecZ2Z(plan, as_cufft(from), as_cufft(to),
+                           shape_.kind == FftKind::forward ? CUFFT_FORWARD : CUFFT_INVERSE));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 struct PeriodicBox {
   int dimensions = 0;
@@ -62,4 +62,4 @@ struct ApplyGreen {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,10 +5,10 @@
 
 #include "codelets/common/teams.hpp"
 
-// Poisson's equation along a general x, for one wave k of the other axes. Green's function
+// Poisson's equation along an irregular x, for one wave k of the other axes. Green's function
 // exp(-k |x - s|) / 2k is summed from each side by a recurrence, and the boundaries then add two
 // exponentials.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 struct FieldWall {
   bool floats = false;
@@ -193,4 +193,4 @@ struct ProjectOnModes {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

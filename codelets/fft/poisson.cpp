@@ -1,6 +1,6 @@
 #include "codelets/fft/poisson.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// A mode that goes backwards in x is the conjugate of its mirror image.
@@ -45,4 +45,4 @@ std::size_t PoissonKernel::field_size() const {
   return (box_.dimensions + 1) * box_.size() + 2L * mode_count_;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -12,7 +12,7 @@
 #include "codelets/fft/green.hpp"
 #include "codelets/reduction/sum.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Solves −Δφ = ρ, less its mean, in a periodic box. A field is an array over the box for each
 /// component of E, one for φ, and then the real and imaginary amplitude of each chosen mode of φ.
@@ -79,4 +79,4 @@ struct SolvePoisson {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <class Real>
 struct MultiplyFactors {
@@ -113,4 +113,4 @@ struct CopyPlane {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

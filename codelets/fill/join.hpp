@@ -2,7 +2,7 @@
 
 #include "codelets/fill/codelets.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Copies buffers one after the other into a page of a log, from `at` on.
 struct JoinRecord {
@@ -22,4 +22,4 @@ struct JoinRecord {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

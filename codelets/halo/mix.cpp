@@ -4,7 +4,7 @@
 
 #include "codelets/common/simd.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 std::vector<double> RowMix::encode(const std::vector<std::vector<Term>>& rows) {
   std::vector<double> table(rows.size() + 1);
@@ -39,4 +39,4 @@ void mix_rows(Cpu& /*device*/, const StripOf<Real>& from, RowMix mix, int rows, 
 template void mix_rows(Cpu&, const StripOf<double>&, RowMix, int, double*);
 template void mix_rows(Cpu&, const StripOf<float>&, RowMix, int, float*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,7 +1,7 @@
 #include "codelets/common/launch.cuh"
 #include "codelets/halo/mix.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr std::int64_t threads = 256;
@@ -31,4 +31,4 @@ void mix_rows(Cuda& device, const StripOf<Real>& from, RowMix mix, int rows, Rea
 template void mix_rows(Cuda&, const StripOf<double>&, RowMix, int, double*);
 template void mix_rows(Cuda&, const StripOf<float>&, RowMix, int, float*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 #include "codelets/common/strip.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A sparse matrix that makes rows out of rows, stored as doubles so that it fits a buffer: for
 /// each row made, where its terms start, then the end; then a source row and a weight for each
@@ -49,4 +49,4 @@ struct MixRows {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

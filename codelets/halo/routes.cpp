@@ -5,15 +5,16 @@
 #include <cmath>
 #include <map>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
-HaloRoutes::HaloRoutes(std::vector<Range> slabs, bool periodic, Interpolation scheme, int cells)
-    : slabs_(std::move(slabs)), periodic_(periodic), bands_(bands_of(scheme)) {
-  for (const Range slab : slabs_) points_ += slab.size();
+HaloRoutes::HaloRoutes(std::vector<Range> subdomains, bool periodic, Interpolation scheme,
+                       int cells)
+    : subdomains_(std::move(subdomains)), periodic_(periodic), bands_(bands_of(scheme)) {
+  for (const Range subdomain : subdomains_) points_ += subdomain.size();
   if (periodic) cells = std::min(cells, points_ / 2 + 2);
   width_ = cells + taps_of(scheme) / 2 - 1 + std::max(bands_ - 1, 0);
-  for (int rank = 0; rank < std::ssize(slabs_); ++rank) {
-    if (slabs_[rank].empty()) continue;
+  for (int rank = 0; rank < std::ssize(subdomains_); ++rank) {
+    if (subdomains_[rank].empty()) continue;
     add_routes(rank, false);
     add_routes(rank, true);
   }
@@ -24,33 +25,33 @@ int HaloRoutes::cells_for(double farthest, int points) {
 }
 
 Range HaloRoutes::extent_of(int rank) const {
-  const Range extent{slabs_[rank].begin - width_, slabs_[rank].end + width_};
+  const Range extent{subdomains_[rank].begin - width_, subdomains_[rank].end + width_};
   return periodic_ ? extent : extent.overlap({0, points_});
 }
 
 SweptAxis HaloRoutes::axis_of(int rank) const {
-  const Range slab = slabs_[rank];
+  const Range subdomain = subdomains_[rank];
   const Range extent = extent_of(rank);
   return {.points = extent.size(),
           .periodic = false,
-          .kept = {slab.begin - extent.begin, slab.end - extent.begin},
-          .spills_low = !periodic_ && slab.begin == 0,
-          .spills_high = !periodic_ && slab.end == points_,
+          .kept = {subdomain.begin - extent.begin, subdomain.end - extent.begin},
+          .spills_low = !periodic_ && subdomain.begin == 0,
+          .spills_high = !periodic_ && subdomain.end == points_,
           .period = periodic_ ? points_ : 0,
           .spline = {}};
 }
 
 void HaloRoutes::add_routes(int rank, bool upper) {
   const Range extent = extent_of(rank);
-  const Range halo =
-      upper ? Range{slabs_[rank].end, extent.end} : Range{extent.begin, slabs_[rank].begin};
+  const Range halo = upper ? Range{subdomains_[rank].end, extent.end}
+                           : Range{extent.begin, subdomains_[rank].begin};
   std::map<int, std::map<int, std::vector<RowMix::Term>>> by_giver_and_row;
   const auto add = [&](int node, int source, double weight) {
     if (!periodic_ && (source < 0 || source >= points_)) return;
     source = wrap(source, points_);
-    const auto slab = std::ranges::upper_bound(slabs_, source, {}, &Range::end);
-    by_giver_and_row[static_cast<int>(slab - slabs_.begin())][node - halo.begin].push_back(
-        {source - slab->begin, weight});
+    const auto subdomain = std::ranges::upper_bound(subdomains_, source, {}, &Range::end);
+    by_giver_and_row[static_cast<int>(subdomain - subdomains_.begin())][node - halo.begin]
+        .push_back({source - subdomain->begin, weight});
   };
   for (int node = halo.begin; node < halo.end; ++node) add(node, node, 1);
   const int outwards = upper ? 1 : -1;
@@ -68,4 +69,4 @@ void HaloRoutes::add_routes(int rank, bool upper) {
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

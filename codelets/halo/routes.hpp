@@ -6,7 +6,7 @@
 #include "codelets/interpolation/scheme.hpp"
 #include "codelets/spline/swept_axis.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// What one rank gives to one halo of another: some of that halo's rows, made of its own.
 struct HaloRoute {
@@ -14,22 +14,22 @@ struct HaloRoute {
   int to = 0;
   bool upper = false;
   Range rows;
-  /// For each of those rows; source rows count from the start of the giver's slab.
+  /// For each of those rows; source rows count from the start of the giver's subdomain.
   std::vector<std::vector<RowMix::Term>> terms;
 };
 
-/// The halos of an axis that is cut into one slab a rank, wide enough for feet less than `cells`
-/// away. A slab between its halos is an open line. For a spline, the outermost rows of a halo also
-/// stand in for all that lies beyond them, weighted as its effect decays, so that the coefficients
-/// are those of the whole line to rounding.
+/// The halos of an axis that is cut into one subdomain a rank, wide enough for feet less than
+/// `cells` away. A subdomain between its halos is an open line. For a spline, the outermost rows of
+/// a halo also stand in for all that lies beyond them, weighted as its effect decays, so that the
+/// coefficients are those of the whole line to rounding.
 class HaloRoutes {
  public:
-  HaloRoutes(std::vector<Range> slabs, bool periodic, Interpolation scheme, int cells);
+  HaloRoutes(std::vector<Range> subdomains, bool periodic, Interpolation scheme, int cells);
 
   /// The least power of two that serves for feet up to `farthest` cells away.
   static int cells_for(double farthest, int points);
 
-  /// The slab of `rank` with its halos, as a sweep sees it.
+  /// The subdomain of `rank` with its halos, as a sweep sees it.
   SweptAxis axis_of(int rank) const;
   const std::vector<HaloRoute>& routes() const { return routes_; }
 
@@ -37,7 +37,7 @@ class HaloRoutes {
   Range extent_of(int rank) const;
   void add_routes(int rank, bool upper);
 
-  std::vector<Range> slabs_;
+  std::vector<Range> subdomains_;
   int points_ = 0;
   bool periodic_;
   int bands_;
@@ -45,4 +45,4 @@ class HaloRoutes {
   std::vector<HaloRoute> routes_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

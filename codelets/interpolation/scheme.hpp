@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 enum class Interpolation { spline3, spline5, lagrange3, lagrange5, lagrange7, lagrange9, hermite5 };
 
@@ -47,4 +47,4 @@ void with_taps_and_bands(Interpolation scheme, const Action& action) {
   with_taps(scheme, [&]<int Taps>() { action.template operator()<Taps, 0>(); });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

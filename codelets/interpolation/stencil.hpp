@@ -4,7 +4,7 @@
 #include "codelets/displacement/foot.hpp"
 #include "codelets/interpolation/scheme.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The weights of the polynomial through `Nodes` unit-spaced nodes, at `t` from node `Origin`.
 template <int Nodes, int Origin>
@@ -134,4 +134,4 @@ VLASTA_FORMULA Stencil<Taps, Weight> Stencil<Taps, Weight>::at(Interpolation sch
   return make_stencil<Taps, Weight>(scheme, foot);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 #include "codelets/common/portable.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Nodes this far apart share no neighbour, so they can settle their dips at the same time.
 inline constexpr int dip_rounds = 3;
@@ -86,4 +86,4 @@ VLASTA_FORMULA double borrow_from_neighbours(const Line& line, int points, bool 
   return unpaid;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,13 +5,13 @@
 
 #include "codelets/common/for_each.hpp"
 #include "codelets/common/strip.hpp"
-#include "codelets/general/general_sweep.hpp"
+#include "codelets/irregular/irregular_sweep.hpp"
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
 // Positivity after a step that is no shift. At each space point, negative values become zero and
 // the others shrink alike, so that the density stays.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The velocities of a strip whose items lie side by side, cut into parts that threads share.
 template <class Real>
@@ -105,4 +105,4 @@ struct Clip {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 
 #include "codelets/interpolation/stencil.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A shift that keeps a line non-negative and keeps its sum. It is linear interpolation, plus the
 /// fluxes between neighbours that raise it to the scheme's own order. No flux may take more than
@@ -105,4 +105,4 @@ void with_stencil(Interpolation scheme, bool positive, const Action& action) {
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -11,7 +11,7 @@
 // feet does so only as far as the grid resolves f. So an advection ends by taking (a + b psi) |d|
 // from f, where d is its departure from a reference, with the a and b that restore a plane's two
 // integrals. Where f has not left the reference, nothing changes.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// For each line, which is one layer of one plane, an array over r of each of these sums over
 /// theta. The net ones are of d, and the gross ones of |d|.
@@ -227,4 +227,4 @@ void sweep_and_balance(Device& device, const PlaneSweep& sweep, const PlaneFeet&
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/polar/balance.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The strip of one block of lines, or of whole planes.
 struct PlaneBlock {
@@ -129,4 +129,4 @@ struct BalancePlanes {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

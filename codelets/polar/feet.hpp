@@ -9,7 +9,7 @@
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Follows the flow back from each node by the midpoint rule. A foot is its position in cells:
 /// first an array of the radial ones, then one of the angles, which lie in one turn.
@@ -143,4 +143,4 @@ struct DisplacePolar {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

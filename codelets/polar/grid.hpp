@@ -5,7 +5,7 @@
 
 #include "codelets/common/portable.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A plane has a row of `radii` nodes, walls included, for each of its `angles`.
 struct PolarGrid {
@@ -23,4 +23,4 @@ struct PolarGrid {
 /// A flow holds these arrays over some planes: the E x B velocity, its psi, and the field along z.
 enum FlowPart { radial_flow, poloidal_flow, stream_function, parallel_field, flow_parts };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

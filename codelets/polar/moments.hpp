@@ -11,10 +11,10 @@
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
-/// A slab's moments are an array over its nodes for each of these sums over v.
-enum SlabSum { sum_of_f, sum_of_speed_squared, sum_of_f_squared, slab_sums };
+/// A z block's moments are an array over its nodes for each of these sums over v.
+enum PolarSum { sum_of_f, sum_of_speed_squared, sum_of_f_squared, polar_sums };
 
 struct AddPlanes {
   const double* values;
@@ -27,8 +27,8 @@ struct AddPlanes {
 
   template <class Value = double>
   VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t node) const {
-    Value sum[slab_sums] = {};
-    for (int kind = 0; accumulates && kind < slab_sums; ++kind)
+    Value sum[polar_sums] = {};
+    for (int kind = 0; accumulates && kind < polar_sums; ++kind)
       sum[kind] = fetch<Value>(sums + kind * sum_step + node);
     const auto add = [&](int plane) {
       const auto f = fetch<Value>(values + plane * plane_step + node);
@@ -42,13 +42,13 @@ struct AddPlanes {
       for (int step = 0; step < 8; ++step) add(plane + step);
     }
     for (; plane < planes; ++plane) add(plane);
-    for (int kind = 0; kind < slab_sums; ++kind) put(sums + kind * sum_step + node, sum[kind]);
+    for (int kind = 0; kind < polar_sums; ++kind) put(sums + kind * sum_step + node, sum[kind]);
   }
 };
 
-/// The tiles are those of each of the slab's blocks in turn, which all have the same planes.
-struct SumSlab {
-  static constexpr const char* name = "reduction_slab";
+/// The tiles are those of each of the z block's blocks in turn, which all have the same planes.
+struct SumOverV {
+  static constexpr const char* name = "reduction_velocities";
   std::vector<StripShape> blocks;
   int first_plane = 0;
 
@@ -60,7 +60,7 @@ struct SumSlab {
   void run(Device& device, Many<In> tiles, In velocities, Out sums) const {
     // A CPU follows only a few streams at a time, so it keeps a run of sums in its cache.
     constexpr bool is_cpu = std::is_same_v<Device, Cpu>;
-    const std::int64_t sum_step = std::ssize(sums) / slab_sums;
+    const std::int64_t sum_step = std::ssize(sums) / polar_sums;
     double* block_sums = sums.data();
     for (int first_tile = 0; const StripShape& shape : blocks) {
       const int run = is_cpu ? 8192 : shape.batch;
@@ -84,12 +84,12 @@ struct SumSlab {
   }
 };
 
-/// For each layer, profiles hold an array over r of each slab sum, and of these. Most are summed
-/// over theta and mu. The deficits are minus the least over theta of the first two slab sums.
-/// A strain is the size of the gradient of the first ring's flow, from one radius to the next. The
+/// For each layer, profiles hold an array over r of each sum over v, and of these. Most are summed
+/// over theta and mu. The deficits are minus the least over theta of the first two sum over vs.
+/// A strain is the size of the gradient of the first mu's flow, from one radius to the next. The
 /// rate is the most cells that the flow crosses in unit time.
 enum Profile {
-  heat_flow = slab_sums,
+  heat_flow = polar_sums,
   density_deficit,
   energy_deficit,
   strain_squared,
@@ -124,7 +124,7 @@ struct AddRing {
         return fetch<Value>(arrays + kind * part + node);
       };
       VLASTA_UNROLL
-      for (int kind = 0; kind < slab_sums; ++kind) total[kind] += of(sums, kind);
+      for (int kind = 0; kind < polar_sums; ++kind) total[kind] += of(sums, kind);
       total[heat_flow] +=
           (0.5 * of(sums, sum_of_speed_squared) + mu * of(sums, sum_of_f)) * of(flow, radial_flow);
       total[density_deficit] = larger<Value>(total[density_deficit], -of(sums, sum_of_f));
@@ -160,7 +160,7 @@ struct AddRing {
   }
 };
 
-/// Takes a slab's moments and its flow for each mu.
+/// Takes a z block's moments and its flow for each mu.
 struct SumProfiles {
   static constexpr const char* name = "reduction_profiles";
   PolarGrid grid;
@@ -183,4 +183,4 @@ struct SumProfiles {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,6 +1,6 @@
 #include "codelets/polar/plane_sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 PlanePlan::PlanePlan(Interpolation scheme, const PolarGrid& grid) {
   const int bands = bands_of(scheme);
@@ -29,4 +29,4 @@ PlaneSweep PlanePlan::bind(const double* tables, int layers, int planes, int blo
   return bound;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -11,7 +11,7 @@
 #include "codelets/spline/clamped.hpp"
 #include "runtime/devices.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 inline constexpr int max_line_blocks = 64;
 inline constexpr int plane_lanes = 8;
@@ -176,4 +176,4 @@ inline std::size_t cuda_plane_scratch(const PlaneSweep& sweep) {
   return sweep.row_layout().group_step * sweep.groups_a_layer() * cuda_layers_at_once(sweep);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,20 +1,21 @@
 #include <utility>
 
 #include "codelets/common/scratch.hpp"
+#include "codelets/common/strip.hpp"
 #include "codelets/polar_field/kernel.hpp"
-#include "runtime/tiled_array.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
-PolarFieldKernel::PolarFieldKernel(PolarProblem problem, std::vector<Range> slabs, int wave_blocks)
-    : problem_(std::move(problem)), slabs_(std::move(slabs)) {
+PolarFieldKernel::PolarFieldKernel(PolarProblem problem, std::vector<Range> z_blocks,
+                                   int wave_blocks)
+    : problem_(std::move(problem)), z_blocks_(std::move(z_blocks)) {
   tabulate();
   const PolarGrid& grid = problem_.grid;
   const int waves = spectrum_columns(grid) / 2;
-  for (int slab = 0; slab < std::ssize(slabs_); ++slab) {
-    const int layers = slabs_[slab].size();
+  for (int z_block = 0; z_block < std::ssize(z_blocks_); ++z_block) {
+    const int layers = z_blocks_[z_block].size();
     if (in_theta_.contains(layers)) continue;
-    const FftLayout values{1, static_cast<int>(order_of(slab).pitch)};
+    const FftLayout values{1, static_cast<int>(order_of(z_block).pitch)};
     const int lines = layers * grid.radii;
     const FftLayout spectra{waves};
     in_theta_.emplace(
@@ -33,10 +34,11 @@ PolarFieldKernel::PolarFieldKernel(PolarProblem problem, std::vector<Range> slab
   }
 }
 
-std::size_t PolarFieldKernel::scratch_size(const PolarGrid& grid, int layers, int thickest_slab,
+std::size_t PolarFieldKernel::scratch_size(const PolarGrid& grid, int layers, int thickest_z_block,
                                            int wave_blocks) {
-  const std::size_t values = grid.angles * padded_stride(thickest_slab * grid.radii);
-  const std::size_t spectrum = std::size_t{1} * thickest_slab * grid.radii * spectrum_columns(grid);
+  const std::size_t values = grid.angles * padded_stride(thickest_z_block * grid.radii);
+  const std::size_t spectrum =
+      std::size_t{1} * thickest_z_block * grid.radii * spectrum_columns(grid);
   const int waves = divide_up(spectrum_columns(grid) / 2, wave_blocks);
   return std::max<std::size_t>(3 * values + 2 * spectrum,
                                layers * padded_stride(2 * waves * grid.radii)) +
@@ -54,13 +56,13 @@ void PolarFieldKernel::plan(Cuda& device) {
   }
 }
 
-std::size_t PolarFieldKernel::spectrum_size(int slab) const {
-  return std::size_t{1} * slabs_[slab].size() * problem_.grid.radii *
+std::size_t PolarFieldKernel::spectrum_size(int z_block) const {
+  return std::size_t{1} * z_blocks_[z_block].size() * problem_.grid.radii *
          spectrum_columns(problem_.grid);
 }
 
-ByAngle PolarFieldKernel::order_of(int slab) const {
-  const int layers = slabs_[slab].size();
+ByAngle PolarFieldKernel::order_of(int z_block) const {
+  const int layers = z_blocks_[z_block].size();
   return {problem_.grid, layers, padded_stride(layers * problem_.grid.radii)};
 }
 
@@ -68,4 +70,4 @@ std::int64_t PolarFieldKernel::layer_step(int block) const {
   return padded_stride(2 * waves_[block].size() * problem_.grid.radii);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -11,12 +11,12 @@
 #include "codelets/polar_field/radial_system.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Quasineutrality in a cylinder, or Poisson's equation in a plane, with the Padé gyroaverage.
 struct PolarProblem {
   /// The ions of one magnetic moment.
-  struct Ring {
+  struct MuLevel {
     double mu = 0;
     double weight = 1;                ///< Of their density in the charge.
     std::vector<double> equilibrium;  ///< What is taken from that density first, over r.
@@ -30,43 +30,43 @@ struct PolarProblem {
   /// Fourth-order differences with psi mirrored at the walls, which a conservative scheme needs.
   /// Otherwise theta and z are spectral, and r is one-sided at the walls.
   bool takes_differences = false;
-  std::vector<Ring> rings;
+  std::vector<MuLevel> mu_levels;
   /// With it, theta takes the slope of this interpolant instead. The flow then has no divergence as
   /// that interpolation sees it, however sharp the density.
   std::optional<Interpolation> slope_in_theta = {};
 };
 
-/// The three stages of a solve. The first and the last take a slab of layers, and the second a
+/// The three stages of a solve. The first and the last take a z block of layers, and the second a
 /// block of the waves in theta.
 class PolarFieldKernel {
  public:
-  PolarFieldKernel(PolarProblem problem, std::vector<Range> slabs, int wave_blocks);
+  PolarFieldKernel(PolarProblem problem, std::vector<Range> z_blocks, int wave_blocks);
 
-  static std::size_t scratch_size(const PolarGrid& grid, int layers, int thickest_slab,
+  static std::size_t scratch_size(const PolarGrid& grid, int layers, int thickest_z_block,
                                   int wave_blocks);
   const PolarProblem& problem() const { return problem_; }
-  const std::vector<Range>& slabs() const { return slabs_; }
+  const std::vector<Range>& z_blocks() const { return z_blocks_; }
   const std::vector<Range>& waves() const { return waves_; }
   const std::vector<double>& tables() const { return tables_; }
   /// On the thread of each GPU that will solve.
   void plan(Cuda& device);
 
-  std::size_t spectrum_size(int slab) const;
+  std::size_t spectrum_size(int z_block) const;
   /// A block's potential, and then its derivative in z.
   std::size_t waves_size(int block) const { return 2 * problem_.layers * layer_step(block); }
 
-  /// The charge's spectrum in theta, from a density for each ring.
+  /// The charge's spectrum in theta, from a density for each mu.
   template <class Device>
-  void transform_charge(Device& device, const double* tables, int slab,
+  void transform_charge(Device& device, const double* tables, int z_block,
                         const std::vector<const double*>& densities, double* spectrum) const;
   template <class Device>
   void solve(Device& device, const double* tables, int block, bool along_z,
              const std::vector<const double*>& spectra, double* waves, double* sums) const;
   template <class Device>
-  void make_flow(Device& device, const double* tables, int slab, int ring, bool along_z,
+  void make_flow(Device& device, const double* tables, int z_block, int level, bool along_z,
                  const std::vector<const double*>& waves, double* flow) const;
   template <class Device>
-  void make_potential(Device& device, int slab, const std::vector<const double*>& waves,
+  void make_potential(Device& device, int z_block, const std::vector<const double*>& waves,
                       double* potential) const;
 
  private:
@@ -81,23 +81,23 @@ class PolarFieldKernel {
   };
 
   void tabulate();
-  ByAngle order_of(int slab) const;
+  ByAngle order_of(int z_block) const;
   std::int64_t layer_step(int block) const;
-  /// Collects `part` of each block's waves for a slab.
+  /// Collects `part` of each block's waves for a z block.
   template <class Device>
-  void collect(Device& device, int slab, int part, const std::vector<const double*>& waves,
+  void collect(Device& device, int z_block, int part, const std::vector<const double*>& waves,
                double* spectrum) const;
   template <class Device>
-  void gyroaverage(Device& device, const double* tables, int slab, int ring,
+  void gyroaverage(Device& device, const double* tables, int z_block, int level,
                    double* spectrum) const;
 
   PolarProblem problem_;
-  std::vector<Range> slabs_;
+  std::vector<Range> z_blocks_;
   std::vector<Range> waves_;
   std::vector<double> tables_;
   Offsets at_{};
-  std::map<int, Transforms> in_theta_;  ///< By the layers of a slab.
+  std::map<int, Transforms> in_theta_;  ///< By the layers of a z block.
   std::map<int, Transforms> in_z_;      ///< By the waves of a block.
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,10 +5,10 @@
 #include "codelets/common/lanes.hpp"
 #include "codelets/polar/grid.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
-/// The arrays that are transformed in theta hold one row for each angle, with all of a slab's
-/// layers in it. One batch then takes the whole slab.
+/// The arrays that are transformed in theta hold one row for each angle, with all of a z block's
+/// layers in it. One batch then takes the whole z block.
 struct ByAngle {
   PolarGrid grid;
   int layers = 0;
@@ -136,4 +136,4 @@ struct MakeFlow {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -3,7 +3,7 @@
 
 #include "codelets/polar_field/radial_system.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 std::vector<double> cell_areas(const PolarGrid& grid) {
   std::vector<double> areas(grid.radii);
@@ -50,4 +50,4 @@ void factorise_radial(const PolarGrid& grid, const RadialOperator& problem,
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -7,7 +7,7 @@
 #include "codelets/common/lanes.hpp"
 #include "codelets/polar/grid.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Spectra in theta lie layer by layer and ring by ring. A ring has two columns for each wave: its
 /// real and its imaginary part.
@@ -81,4 +81,4 @@ struct SolveRadial {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,37 +4,39 @@
 #include "codelets/polar_field/kernel.hpp"
 #include "codelets/reduction/sum.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <class Device>
-void PolarFieldKernel::gyroaverage(Device& device, const double* tables, int slab, int ring,
+void PolarFieldKernel::gyroaverage(Device& device, const double* tables, int z_block, int level,
                                    double* spectrum) const {
-  if (problem_.rings[ring].mu == 0) return;
+  if (problem_.mu_levels[level].mu == 0) return;
   const int radii = problem_.grid.radii;
   const int columns = spectrum_columns(problem_.grid);
-  const double* factors = tables + at_.gyroaverages[ring];
-  for_each(device, slabs_[slab].size(), columns,
+  const double* factors = tables + at_.gyroaverages[level];
+  for_each(device, z_blocks_[z_block].size(), columns,
            SolveRadial{radii, columns, tables + at_.areas, factors, factors, columns,
                        std::int64_t{radii} * columns, spectrum, spectrum});
 }
 
 template <class Device>
-void PolarFieldKernel::transform_charge(Device& device, const double* tables, int slab,
+void PolarFieldKernel::transform_charge(Device& device, const double* tables, int z_block,
                                         const std::vector<const double*>& densities,
                                         double* spectrum) const {
   const PolarGrid& grid = problem_.grid;
-  const ByAngle order = order_of(slab);
+  const ByAngle order = order_of(z_block);
   Scratch scratch(device.scratch);
   double* charge = scratch.take(grid.angles * order.pitch);
-  double* of_ring = scratch.take(spectrum_size(slab));
-  for (int ring = 0; ring < std::ssize(densities); ++ring) {
-    for_each(device, order.layers * grid.angles, grid.radii,
-             GatherCharge{order, densities[ring], tables + at_.equilibria[ring],
-                          problem_.rings[ring].weight / grid.angles / problem_.layers, charge});
-    double* target = ring == 0 ? spectrum : of_ring;
+  double* of_level = scratch.take(spectrum_size(z_block));
+  for (int level = 0; level < std::ssize(densities); ++level) {
+    for_each(
+        device, order.layers * grid.angles, grid.radii,
+        GatherCharge{order, densities[level], tables + at_.equilibria[level],
+                     problem_.mu_levels[level].weight / grid.angles / problem_.layers, charge});
+    double* target = level == 0 ? spectrum : of_level;
     in_theta_.at(order.layers).forward.run(device, charge, target);
-    gyroaverage(device, tables, slab, ring, target);
-    if (ring > 0) add_in_order(device, {spectrum, of_ring}, {}, {spectrum, spectrum_size(slab)});
+    gyroaverage(device, tables, z_block, level, target);
+    if (level > 0)
+      add_in_order(device, {spectrum, of_level}, {}, {spectrum, spectrum_size(z_block)});
   }
 }
 
@@ -52,10 +54,10 @@ void PolarFieldKernel::solve(Device& device, const double* tables, int block, bo
     if (layers > 1) (in_z_.at(columns / 2).*way).run(device, values, values);
   };
   double* charge = Scratch(device.scratch).take(layers * step);
-  for (std::size_t slab = 0; slab < slabs_.size(); ++slab) {
-    for_each(device, slabs_[slab].size() * radii, columns,
-             CopyRings{radii, spectra[slab] + skipped, std::int64_t{radii} * all_columns,
-                       all_columns, charge + slabs_[slab].begin * step, step, columns});
+  for (std::size_t z_block = 0; z_block < z_blocks_.size(); ++z_block) {
+    for_each(device, z_blocks_[z_block].size() * radii, columns,
+             CopyRings{radii, spectra[z_block] + skipped, std::int64_t{radii} * all_columns,
+                       all_columns, charge + z_blocks_[z_block].begin * step, step, columns});
   }
   transform(&Transforms::forward, charge);
   for_each(device, layers, columns,
@@ -74,38 +76,39 @@ void PolarFieldKernel::solve(Device& device, const double* tables, int block, bo
 }
 
 template <class Device>
-void PolarFieldKernel::collect(Device& device, int slab, int part,
+void PolarFieldKernel::collect(Device& device, int z_block, int part,
                                const std::vector<const double*>& waves, double* spectrum) const {
   const int radii = problem_.grid.radii;
   const int all_columns = spectrum_columns(problem_.grid);
   for (int block = 0; block < std::ssize(waves); ++block) {
     const int columns = 2 * waves_[block].size();
     const std::int64_t step = layer_step(block);
-    for_each(device, slabs_[slab].size() * radii, columns,
-             CopyRings{radii, waves[block] + (part * problem_.layers + slabs_[slab].begin) * step,
-                       step, columns, spectrum + 2L * waves_[block].begin,
-                       std::int64_t{radii} * all_columns, all_columns});
+    for_each(
+        device, z_blocks_[z_block].size() * radii, columns,
+        CopyRings{radii, waves[block] + (part * problem_.layers + z_blocks_[z_block].begin) * step,
+                  step, columns, spectrum + 2L * waves_[block].begin,
+                  std::int64_t{radii} * all_columns, all_columns});
   }
 }
 
 template <class Device>
-void PolarFieldKernel::make_flow(Device& device, const double* tables, int slab, int ring,
+void PolarFieldKernel::make_flow(Device& device, const double* tables, int z_block, int level,
                                  bool along_z, const std::vector<const double*>& waves,
                                  double* flow) const {
   const PolarGrid& grid = problem_.grid;
-  const ByAngle order = order_of(slab);
+  const ByAngle order = order_of(z_block);
   const int columns = spectrum_columns(grid);
   Scratch scratch(device.scratch);
-  double* spectrum = scratch.take(spectrum_size(slab));
-  double* turned = scratch.take(spectrum_size(slab));
+  double* spectrum = scratch.take(spectrum_size(z_block));
+  double* turned = scratch.take(spectrum_size(z_block));
   const auto values_of = [&](double* transformed) {
     double* values = scratch.take(grid.angles * order.pitch);
     in_theta_.at(order.layers).backward.run(device, transformed, values);
     return values;
   };
   const auto gyroaveraged = [&](int part) {
-    collect(device, slab, part, waves, spectrum);
-    gyroaverage(device, tables, slab, ring, spectrum);
+    collect(device, z_block, part, waves, spectrum);
+    gyroaverage(device, tables, z_block, level, spectrum);
     return spectrum;
   };
   for_each(device, order.layers * grid.radii, columns / 2,
@@ -116,19 +119,19 @@ void PolarFieldKernel::make_flow(Device& device, const double* tables, int slab,
 }
 
 template <class Device>
-void PolarFieldKernel::make_potential(Device& device, int slab,
+void PolarFieldKernel::make_potential(Device& device, int z_block,
                                       const std::vector<const double*>& waves,
                                       double* potential) const {
   const PolarGrid& grid = problem_.grid;
-  const ByAngle order = order_of(slab);
+  const ByAngle order = order_of(z_block);
   Scratch scratch(device.scratch);
-  double* spectrum = scratch.take(spectrum_size(slab));
+  double* spectrum = scratch.take(spectrum_size(z_block));
   double* values = scratch.take(grid.angles * order.pitch);
-  collect(device, slab, 0, waves, spectrum);
+  collect(device, z_block, 0, waves, spectrum);
   in_theta_.at(order.layers).backward.run(device, spectrum, values);
   for_each(device, order.layers * grid.angles, grid.radii,
            CopyRings{grid.angles, values, grid.radii, static_cast<int>(order.pitch), potential,
                      grid.plane(), grid.radii});
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

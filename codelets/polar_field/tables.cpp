@@ -4,7 +4,7 @@
 #include "codelets/interpolation/stencil.hpp"
 #include "codelets/polar_field/kernel.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// What the derivative multiplies each wave by, over i.
@@ -58,12 +58,12 @@ void PolarFieldKernel::tabulate() {
   RadialOperator zonal = problem_.field;
   zonal.shields_wave_0 = false;
   at_.zonal_field = problem_.zonal_response ? factorise(zonal) : at_.field;
-  for (const PolarProblem::Ring& ring : problem_.rings) {
-    const RadialOperator pade{ring.mu / 2, std::vector(2 * grid.radii - 1, 1.0),
+  for (const PolarProblem::MuLevel& level : problem_.mu_levels) {
+    const RadialOperator pade{level.mu / 2, std::vector(2 * grid.radii - 1, 1.0),
                               std::vector(grid.radii, 1.0), true, problem_.field.inner_wall_floats};
-    at_.gyroaverages.push_back(ring.mu > 0 ? factorise(pade) : 0);
+    at_.gyroaverages.push_back(level.mu > 0 ? factorise(pade) : 0);
     at_.equilibria.push_back(tables_.size());
-    tables_.insert(tables_.end(), ring.equilibrium.begin(), ring.equilibrium.end());
+    tables_.insert(tables_.end(), level.equilibrium.begin(), level.equilibrium.end());
   }
   at_.slopes = tables_.size();
   for (int ring = 0; ring < grid.radii; ++ring)
@@ -80,4 +80,4 @@ void PolarFieldKernel::tabulate() {
         wavenumber(wave, problem_.layers, problem_.length, problem_.takes_differences));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

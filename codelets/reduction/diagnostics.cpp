@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 void write_record(Cpu& /*device*/, const RecordSources& sources, double* record) {
   // Summing in runs keeps the rounding of a million equal terms from piling up.
@@ -20,4 +20,4 @@ void write_record(Cpu& /*device*/, const RecordSources& sources, double* record)
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,7 +1,7 @@
 #include "codelets/reduction/diagnostics.hpp"
 #include "codelets/reduction/moments.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 1024;
@@ -33,4 +33,4 @@ void write_record(Cuda& device, const RecordSources& sources, double* record) {
   if (blocks > 1) sum_columns(device, parts, blocks, space_sum_count, record, false);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 #include "codelets/reduction/moments.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A record holds these sums over space, then a species' totals, then all that follows the field's
 /// arrays, such as its modes, then what any walls have collected, and then the sums of any drive.
@@ -82,4 +82,4 @@ struct RecordDiagnostics {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "codelets/common/teams.hpp"
-#include "codelets/reduction/fluid.hpp"
+#include "codelets/irregular/irregular_sweep.hpp"
+#include "codelets/reduction/velocity_moments.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Sums over phase space of f times the drive's product with v, and with the whole field. They give
 /// the drive's work over any part of a kick.
@@ -39,31 +40,30 @@ struct AddUpDrive {
 /// For a row of tiles whose first space point is `first_item`.
 struct SumDrive {
   static constexpr const char* name = "reduction_drive";
-  SumFluid fluid;
+  SumVelocityMoments fluid;  ///< The density, and the flux along each axis.
   std::int64_t space_points = 0;
   int first_item = 0;
 
-  static std::size_t scratch_size(int batch) { return std::size_t{fluid_sum_count} * batch; }
+  static std::size_t scratch_size(int batch) { return (1UL + max_group_axes) * batch; }
   double bytes() const { return fluid.bytes(); }
 
-  /// The weights of the velocities, and those of the space points, are each one buffer or none.
+  /// The weights of the space points are one buffer, or none.
   template <class Device>
-  void run(Device& device, Many<In> tiles, In velocities, Many<In> velocity_weights,
-           Many<In> space_weights, In drive, In field, Out sums) const {
-    double* of_items = device.scratch.data();
-    fluid.sum(device, tiles, velocities, velocity_weights, of_items);
+  void run(Device& device, Many<In> tiles, In weights, Many<In> space_weights, In drive, In field,
+           Out sums) const {
+    fluid.run(device, tiles, weights, Out{device.scratch});
     for_each_team(
         device, drive_sum_count, fluid.shape.batch,
         AddUpDrive{
-            of_items,
+            device.scratch.data(),
             drive.data() + first_item,
             field.data() + first_item,
             {nullptr, space_weights.size() > 0 ? space_weights[0].data() + first_item : nullptr},
             space_points,
-            fluid.rates.dimensions,
+            fluid.count - 1,
             fluid.shape.batch,
             sums.data()});
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

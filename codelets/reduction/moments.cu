@@ -1,6 +1,6 @@
 #include "codelets/reduction/moments.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 256;
@@ -122,4 +122,4 @@ template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, do
 template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*,
                           const StripWeights&);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

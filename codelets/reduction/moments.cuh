@@ -3,7 +3,7 @@
 #include "codelets/common/launch.cuh"
 #include "codelets/reduction/moments.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A kernel that sums moments splits the items among marchers. The blocks of a marcher share the
 /// points and walk through its items, so that the density stays in registers. They leave their sums
@@ -47,4 +47,4 @@ struct MomentParts {
 void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,
                  bool accumulate, StripWeights weights = {});
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,11 +6,11 @@
 #include "codelets/common/portable.hpp"
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/foot.hpp"
-#include "codelets/general/general_sweep.hpp"
+#include "codelets/irregular/irregular_sweep.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A moments array holds the sum of f over velocity at each space point, then these totals.
 enum Total { momentum_x, momentum_y, momentum_z, speed_squared, f_squared, minimum, total_count };
@@ -56,4 +56,4 @@ void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& v
                  double* moments, const StripWeights& weights = {});
 std::size_t cuda_moments_scratch(const StripShape& strip);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

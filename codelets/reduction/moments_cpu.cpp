@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 void clear_moments(double* moments, int points) {
   std::fill_n(moments, points, 0.0);
@@ -71,4 +71,4 @@ template void add_moments(const StripOf<float>&, Range, const Displacement&, dou
 template void sum_moments(Cpu&, const StripOf<float>&, const Displacement&, double*,
                           const StripWeights&);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -3,7 +3,7 @@
 #include "codelets/common/simd.hpp"
 #include "codelets/reduction/moments.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 void clear_moments(double* moments, int points);
 
@@ -87,4 +87,4 @@ class MomentsAdder {
   Totals<double> singles_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -9,7 +9,7 @@
 #include "codelets/reduction/moments.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 struct AddTerms {
   static constexpr int most = 16;
@@ -85,4 +85,4 @@ struct SumParts {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 #include "codelets/slab/grid.hpp"
 
 // The slab's lighter work, as for_each bodies.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Solves quasi-neutrality for a block of waves. Rows are z, and columns the block's doubles.
 struct SolveNeutrality {
@@ -126,4 +126,4 @@ struct WeighByMaxwellian {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

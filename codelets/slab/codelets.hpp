@@ -6,7 +6,7 @@
 #include "codelets/slab/stage.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// What the codelets of a stage share. They work on a row of tiles of each array.
 struct StageTask {
@@ -71,7 +71,7 @@ struct SumVelocities : StageTask {
 };
 
 struct SolveSlabField {
-  static constexpr const char* name = "reduction_field";
+  static constexpr const char* name = "fft_quasineutrality";
   SlabGrid grid;
   Range columns;
   std::int64_t stride = 0;
@@ -146,4 +146,4 @@ struct ShowInRealSpace {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

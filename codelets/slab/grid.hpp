@@ -4,7 +4,7 @@
 
 #include "codelets/bracket/waves.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// What depends on v and μ alone.
 struct VelocityNode {
@@ -74,4 +74,4 @@ enum SlabMoment { slab_density, slab_flow, slab_heat, slab_square, slab_moments 
 /// The field of a block of waves. Each part has a row for each z.
 enum SlabField { slab_phi, slab_dy_phi, slab_dz_phi, slab_fields };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

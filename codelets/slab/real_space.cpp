@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 RealSpace::RealSpace(const WavePlane& plane, int x_points, int y_points, int count)
     : plane_(plane),
@@ -45,4 +45,4 @@ void RealSpace::to_waves(Cpu& device, std::span<const double> values, double* wa
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

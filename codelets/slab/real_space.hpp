@@ -8,7 +8,7 @@
 #include "codelets/fft/batch.hpp"
 #include "codelets/slab/bodies.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Transforms between WavePlanes and the points of the user's grid, `count` planes at a time.
 class RealSpace {
@@ -49,4 +49,4 @@ class RealSpace {
   FftBatch backward_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -8,7 +8,7 @@
 #include "codelets/common/scratch.hpp"
 #include "codelets/common/simd.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// As many columns as let all their z, with the field and the sums, stay in the second cache.
@@ -170,4 +170,4 @@ void run_stage(Cpu& device, const SlabStage& stage, const StageArrays& arrays) {
   run_with<slab_moments>(device, stage, arrays);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 #include "codelets/reduction/sum.hpp"
 #include "codelets/slab/stage.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int z_a_thread = 4;
@@ -132,4 +132,4 @@ void run_stage(Cuda& device, const SlabStage& stage, const StageArrays& arrays) 
   add_in_order(device, terms, {}, {arrays.moments, size});
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

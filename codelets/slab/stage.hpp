@@ -8,7 +8,7 @@
 #include "runtime/devices.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The steps of a Runge-Kutta stage that follow the bracket. A fused task takes all three.
 struct StageParts {
@@ -87,4 +87,4 @@ inline std::size_t cuda_stage_scratch(const SlabGrid& grid, int mus, std::int64_
 void run_stage(Cpu& device, const SlabStage& stage, const StageArrays& arrays);
 void run_stage(Cuda& device, const SlabStage& stage, const StageArrays& arrays);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

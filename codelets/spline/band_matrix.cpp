@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 BandMatrix::BandMatrix(int bands, int points, bool periodic)
     : bands_(bands),
@@ -71,4 +71,4 @@ SplineFactors BandMatrix::factorise(bool is_uniform, std::vector<double>& tables
   return factors;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

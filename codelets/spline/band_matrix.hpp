@@ -4,7 +4,7 @@
 
 #include "codelets/spline/factors.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Appends `rows` to `tables` as SplineFactors reads them. If the matrix `settles`, its rows far
 /// from the ends are those of a uniform line.
@@ -33,4 +33,4 @@ class BandMatrix {
   std::vector<double> last_rows_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/interpolation/stencil.hpp"
 #include "codelets/spline/clamped.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// Column k of the result is row k of the open matrix times the inverse of the clamped one.
@@ -54,4 +54,4 @@ ClampedEnds clamp_spline(int bands, int points, std::vector<double>& tables) {
   return {points, terms};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

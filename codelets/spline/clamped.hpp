@@ -6,7 +6,7 @@
 #include "codelets/displacement/foot.hpp"
 #include "codelets/spline/factors.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// On a line that ends at its first and last node, the stencil stops at the ends: the outermost
 /// cells take the polynomial of the first cell that has a whole one. That keeps the full order, and
@@ -61,4 +61,4 @@ struct ClampedEnds {
 /// Appends its table to `tables`. The line has at least as many points as the spline has taps.
 ClampedEnds clamp_spline(int bands, int points, std::vector<double>& tables);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

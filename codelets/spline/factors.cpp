@@ -12,7 +12,7 @@
 #include "codelets/interpolation/stencil.hpp"
 #include "codelets/spline/band_matrix.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 void check_lapack(lapack_int status) {
@@ -229,4 +229,4 @@ SplineFactors factorise_spline(int bands, int points, bool periodic, std::vector
   return factors;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -6,7 +6,7 @@
 #include "runtime/precision.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 inline constexpr int max_bands = 2;
 
@@ -84,4 +84,4 @@ std::vector<double> spline_poles(int bands);
 /// Row m - 1 gives the coefficient m nodes beyond an open end from the outermost ones inside.
 std::vector<SplineGhost> spline_ghosts(int bands);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

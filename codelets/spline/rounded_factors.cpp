@@ -6,7 +6,7 @@
 
 #include "codelets/spline/solve.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 using FloatRow = SplineRowOf<float>;
@@ -116,4 +116,4 @@ SplineFactors round_factors(Precision precision, SplineFactors exact, std::vecto
   return factors;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

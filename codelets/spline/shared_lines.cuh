@@ -4,7 +4,7 @@
 
 #include "codelets/spline/solve.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A line in shared memory. Loading in bursts hides its latency behind the spline's recurrence.
 template <class Real>
@@ -61,4 +61,4 @@ __device__ inline void finish_loading() {
   __syncthreads();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

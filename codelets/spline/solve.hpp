@@ -5,7 +5,7 @@
 #include "codelets/common/portable.hpp"
 #include "codelets/spline/factors.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// One of the two passes of a solve, a node at a time.
 template <int Bands, class Value>
@@ -187,4 +187,4 @@ class SplineSolver {
   Value border_[Bands] = {};
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

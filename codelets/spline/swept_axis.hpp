@@ -8,7 +8,7 @@
 #include "codelets/spline/factors.hpp"
 #include "runtime/range.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// An axis along which lines are shifted.
 struct SweptAxis {
@@ -87,4 +87,4 @@ VLASTA_FORMULA ExtendedLine<Inside> extend(const SweptAxis& axis, Inside inside)
   return {axis, inside};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -8,7 +8,7 @@
 #include "codelets/sweep/plan.hpp"
 #include "runtime/access.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The tiles of a sweep: its own, between a lower and an upper halo where it has them.
 struct SweptStrip {
@@ -20,7 +20,7 @@ struct SweptStrip {
 
   Sweep bind(In tables, const Displacement& displacement) const {
     Sweep work = plan->bind(tables.data(), displacement);
-    work.general = work.general.from(first_item);
+    work.irregular = work.irregular.from(first_item);
     return work;
   }
 
@@ -52,7 +52,7 @@ struct SweptStrip {
 /// Once the last axis is done, the outflow of each item takes that item's weight.
 template <class Device>
 void weigh_outflow(Device& device, const Sweep& work, std::span<double> outflow, int batch) {
-  const double* weights = work.general.weights.items;
+  const double* weights = work.irregular.weights.items;
   if (weights != nullptr && work.spills() && work.ends_group())
     for_each(device, 1, batch, WeighValues{weights, outflow.data()});
 }
@@ -86,6 +86,41 @@ struct Kick {
     const Sweep work = strip->bind(tables, rates.in(field));
     strip->run(device, work, tiles, halos, {.outflow = work.spills() ? outflow.data() : nullptr});
     weigh_outflow(device, work, outflow, strip->shape.batch);
+  }
+};
+
+/// Shifts a row of tiles along one velocity axis, each line by a displacement of its own. The plan
+/// has that axis alone. Beside a sweep's scratch, it needs a value for each item.
+struct KickLines {
+  static constexpr const char* name = "sweep_kick_lines";
+  SweptStrip strip;
+  Rates rates;     ///< Those of successive lines are `axis_step` apart.
+  int stride = 1;  ///< How many points apart the nodes of a line are.
+
+  double bytes() const { return 2 * strip.shape.bytes(); }
+
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, Many<InOut> halos, In tables, In field,
+           InOut outflow) const {
+    const std::span<double> sum = outflow.first(strip.shape.batch);
+    const int nodes = strip.plan->outline().points();
+    Rates own = rates;
+    for (int line = 0; line < strip.shape.points() / nodes;
+         ++line, own.first_item += own.axis_step) {
+      const Sweep work = strip.bind(tables, own.in(field));
+      double* lost = (line == 0 ? sum : device.scratch.last(sum.size())).data();
+      with_precision(strip.shape.precision, [&]<class Real>() {
+        const int first = line % stride + line / stride * stride * nodes;
+        const StripOf<Real> part = strip.of<Real>(tiles, halos).every(stride, first, nodes);
+        const SweepSums sums{.outflow = work.spills() ? lost : nullptr};
+        if constexpr (std::is_same_v<Device, Cpu>) {
+          sweep(device, work, part, sums);
+        } else {
+          sweep(device, work, part, sums, nullptr);
+        }
+      });
+      if (line > 0 && work.spills()) add_in_order(device, {sum.data(), lost}, {}, sum);
+    }
   }
 };
 
@@ -137,9 +172,9 @@ struct SumMoments {
   void run(Device& device, Many<In> tiles, In tables, In velocities, Out moments) const {
     with_precision(strip->shape.precision, [&]<class Real>() {
       sum_moments(device, strip->shape.of<Real>(tiles), rates.in(velocities), moments.data(),
-                  strip->bind(tables, {}).general.weights);
+                  strip->bind(tables, {}).irregular.weights);
     });
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

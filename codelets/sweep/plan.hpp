@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "codelets/general/plan.hpp"
+#include "codelets/irregular/plan.hpp"
 #include "codelets/sweep/sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// An axis whose every node is here.
 SweptAxis whole_axis(int points, bool periodic);
@@ -18,12 +18,12 @@ class SweepPlan {
   /// The axes before `first_swept` only count lines.
   SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes, const KernelShape& shape,
             int first_swept = 0, Precision precision = Precision::float64,
-            const GeneralGroup& general = {}, bool positive = false);
+            const IrregularGroup& irregular = {}, bool positive = false);
 
   const Sweep& outline() const { return sweep_; }
-  bool has_walls() const { return sweep_.general.has_walls; }
-  bool has_mirrors() const { return has_walls() && sweep_.general.axes[0]->has_mirrors(); }
-  const Reflection& reflection() const { return general_->reflection(); }
+  bool has_walls() const { return sweep_.irregular.has_walls; }
+  bool has_mirrors() const { return has_walls() && sweep_.irregular.axes[0]->has_mirrors(); }
+  const Reflection& reflection() const { return irregular_->reflection(); }
   /// What the kernels need in the memory of their device. Never empty.
   std::span<const double> tables() const { return tables_; }
   /// With the tables at this address.
@@ -32,8 +32,8 @@ class SweepPlan {
  private:
   Sweep sweep_;
   std::vector<double> tables_;
-  std::shared_ptr<const GeneralPlan> general_;  ///< Shared, since sweeps point into it.
+  std::shared_ptr<const IrregularPlan> irregular_;  ///< Shared, since sweeps point into it.
   std::size_t table_offsets_[max_group_axes] = {};
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

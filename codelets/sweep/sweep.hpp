@@ -5,12 +5,12 @@
 
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/foot.hpp"
-#include "codelets/general/general_sweep.hpp"
 #include "codelets/interpolation/scheme.hpp"
+#include "codelets/irregular/irregular_sweep.hpp"
 #include "codelets/spline/swept_axis.hpp"
 #include "runtime/devices.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The shapes of the kernels' own loops. They change the speed, and the order of some sums.
 struct KernelShape {
@@ -32,7 +32,7 @@ struct Sweep {
   Range swept;
   bool prepares = true;
   bool interpolates = true;
-  GeneralSweep general = {};
+  IrregularSweep irregular = {};
   /// Whether f is kept non-negative. The slowest axis then goes first, since a spline's halo holds
   /// sums of rows, which only a linear shift along another axis would keep right.
   bool positive = false;
@@ -40,7 +40,7 @@ struct Sweep {
   int axis_at(int turn) const {
     if (!positive) return swept.begin + turn;
     // What a mirror shows was copied before the sweep.
-    if (general.has_walls && swept.begin == 0) return turn == 0 ? 0 : swept.end - turn;
+    if (irregular.has_walls && swept.begin == 0) return turn == 0 ? 0 : swept.end - turn;
     return swept.end - 1 - turn;
   }
   /// Whether it takes the first, or the last, of its group's turns.
@@ -53,7 +53,7 @@ struct Sweep {
   }
   /// And uniform.
   bool is_periodic() const {
-    return axes[0].periodic && axes[1].periodic && axes[2].periodic && !general.takes_any();
+    return axes[0].periodic && axes[1].periodic && axes[2].periodic && !irregular.takes_any();
   }
   int longest_axis() const { return std::max({axes[0].points, axes[1].points, axes[2].points}); }
   /// How many points apart neighbours along `axis` are.
@@ -106,4 +106,4 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
 
 std::size_t cpu_sweep_scratch(const Sweep& sweep, const StripShape& strip);
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip);
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

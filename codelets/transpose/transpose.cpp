@@ -4,7 +4,7 @@
 
 #include "codelets/common/simd.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <class Real>
 void transpose(Cpu& /*device*/, const TransposeShape& shape, const Real* from, Real* to) {
@@ -24,4 +24,4 @@ void transpose(Cpu& /*device*/, const TransposeShape& shape, const Real* from, R
 template void transpose(Cpu&, const TransposeShape&, const double*, double*);
 template void transpose(Cpu&, const TransposeShape&, const float*, float*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

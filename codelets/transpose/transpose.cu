@@ -1,7 +1,7 @@
 #include "codelets/common/launch.cuh"
 #include "codelets/transpose/transpose.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int warps = 8;
@@ -41,4 +41,4 @@ void transpose(Cuda& device, const TransposeShape& shape, const Real* from, Real
 template void transpose(Cuda&, const TransposeShape&, const double*, double*);
 template void transpose(Cuda&, const TransposeShape&, const float*, float*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "runtime/access.hpp"
 #include "runtime/precision.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 struct TransposeShape {
   int rows = 0;  ///< Of the source.
@@ -36,4 +36,4 @@ struct Transpose {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

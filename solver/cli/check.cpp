@@ -1,23 +1,14 @@
 #include <fmt/core.h>
 
-#include <array>
 #include <iostream>
 
+#include "solver/base/text.hpp"
 #include "solver/cli/commands.hpp"
-#include "solver/config/config.hpp"
-#include "solver/models/model_kind.hpp"
-#include "solver/models/simulation.hpp"
 #include "solver/run/report.hpp"
+#include "solver/run/simulation.hpp"
 
-namespace vlasta {
+namespace vlasta::inline cli {
 namespace {
-
-std::string format_bytes(double bytes) {
-  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
-  std::size_t unit = 0;
-  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  return fmt::format("{:.3g} {}", bytes, units[unit]);
-}
 
 /// As comments, so that the whole output is still a config.
 void print_line(const std::string& label, const std::string& text) {
@@ -44,15 +35,15 @@ void print_choices(const Choices& choices, int ranks) {
 
 }  // namespace
 
-void check_command(const CheckOptions& options) {
-  const Config config = load_config(options.input.file, options.input.overrides);
+void check_command(const CheckOptions& options, const PluginMakers& plugins) {
+  const auto config = load_case(options.input.file, options.input.overrides);
   // First, as it refuses at once a grid that would take hours to sample.
-  const Choices choices = predict(config, options.ranks);
-  const std::vector<CaseNote> notes = kind_of(config).check(config);
-  kind_of(config).check_soundness(config);
-  std::cout << config.resolved_toml << "\n# The case is valid.\n";
+  const Choices choices = predict(*config, options.ranks, plugins);
+  const std::vector<CaseNote> notes = config->check();
+  config->check_soundness();
+  std::cout << config->resolved_toml << "\n# The case is valid.\n";
   print_choices(choices, options.ranks);
   for (const CaseNote& note : notes) print_line(note.label, note.text);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline cli

@@ -7,21 +7,21 @@
 #include <iostream>
 #include <memory>
 
+#include "solver/analysis/pca/rebuild.hpp"
+#include "solver/analysis/plot/plot.hpp"
+#include "solver/analysis/trace/explain.hpp"
+#include "solver/base/failure.hpp"
+#include "solver/base/input_error.hpp"
 #include "solver/cli/commands.hpp"
-#include "solver/input_error.hpp"
-#include "solver/output/failure.hpp"
-#include "solver/pca/rebuild.hpp"
-#include "solver/plot/plot.hpp"
-#include "solver/trace/explain.hpp"
 
-namespace vlasta {
+namespace vlasta::inline cli {
 namespace {
 
 constexpr int most_ranks = 1 << 20;
 
 /// For work that needs no other rank.
 Command on_root_only(const std::function<void()>& work) {
-  return {[work](const World& world) {
+  return {[work](const World& world, const PluginMakers&) {
     on_root(world, work);
     return exit_status::done;
   }};
@@ -63,7 +63,10 @@ void add_run(CLI::App& program, Command& chosen) {
       ->excludes(resume);
   app.footer("SIGTERM, SIGINT (Ctrl-C), SIGUSR1 and time.wall_limit stop a run with a checkpoint.");
   app.callback([options, &chosen] {
-    chosen = {.execute = [options](const World& world) { return run_command(world, *options); },
+    chosen = {.execute =
+                  [options](const World& world, const PluginMakers& plugins) {
+                    return run_command(world, *options, plugins);
+                  },
               .catches_signals = true};
   });
 }
@@ -76,8 +79,12 @@ void add_check(CLI::App& program, Command& chosen) {
   app.add_option("--ranks", options->ranks, "Predict for this many ranks; by default 1")
       ->type_name("N")
       ->check(CLI::Range(1, most_ranks).description(""));
-  app.callback(
-      [options, &chosen] { chosen = on_root_only([options] { check_command(*options); }); });
+  app.callback([options, &chosen] {
+    chosen = {[options](const World& world, const PluginMakers& plugins) {
+      on_root(world, [&] { check_command(*options, plugins); });
+      return exit_status::done;
+    }};
+  });
 }
 
 void add_tune(CLI::App& program, Command& chosen) {
@@ -94,7 +101,9 @@ void add_tune(CLI::App& program, Command& chosen) {
       ->type_name("SECONDS");
   app.footer("The search starts from both the defaults and the settings of CONFIG and --set.");
   app.callback([options, &chosen] {
-    chosen = {[options](const World& world) { return tune_command(world, *options); }};
+    chosen = {[options](const World& world, const PluginMakers& plugins) {
+      return tune_command(world, *options, plugins);
+    }};
   });
 }
 
@@ -120,7 +129,7 @@ void add_plot(CLI::App& program, Command& chosen) {
       ->type_name("")
       ->required();
   app.callback([folder, &chosen] {
-    chosen = {[folder](const World& world) {
+    chosen = {[folder](const World& world, const PluginMakers&) {
       return world.is_root() ? plot_run(*folder) : exit_status::done;
     }};
   });
@@ -145,7 +154,7 @@ void add_rebuild(CLI::App& program, Command& chosen) {
                            "A new file; by default one in DIR/rebuilt/ or DIR/rebuilt-moments/"))
       ->type_name("FILE");
   app.callback([request, &chosen] {
-    chosen = {[request](const World& world) {
+    chosen = {[request](const World& world, const PluginMakers&) {
       rebuild(world, *request, std::cout);
       return exit_status::done;
     }};
@@ -193,4 +202,4 @@ Command parse_command_line(int argc, const char* const* argv) {
   return chosen.execute ? chosen : refusing("name a command\n\n" + program.help());
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline cli

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "runtime/world.hpp"
+#include "solver/driver/load_case.hpp"
+#include "solver/models/plugin.hpp"
 
-namespace vlasta {
+namespace vlasta::inline cli {
 
 namespace exit_status {
 inline constexpr int done = 0;
@@ -13,12 +14,6 @@ inline constexpr int failed = 1;
 inline constexpr int bad_input = 2;
 inline constexpr int stopped = 3;
 }  // namespace exit_status
-
-/// A config file and the `--set` options for it.
-struct CaseOptions {
-  std::string file;
-  std::vector<std::string> overrides;
-};
 
 struct RunOptions {
   CaseOptions input;
@@ -41,9 +36,9 @@ struct TuneOptions {
 };
 
 /// Collective. Returns the exit status.
-int run_command(const World& world, const RunOptions& options);
-int tune_command(const World& world, const TuneOptions& options);
-void check_command(const CheckOptions& options);
+int run_command(const World& world, const RunOptions& options, const PluginMakers& plugins);
+int tune_command(const World& world, const TuneOptions& options, const PluginMakers& plugins);
+void check_command(const CheckOptions& options, const PluginMakers& plugins);
 void info_command();
 
-}  // namespace vlasta
+}  // namespace vlasta::inline cli

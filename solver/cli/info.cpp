@@ -4,13 +4,13 @@
 
 #include "runtime/policies.hpp"
 #include "solver/cli/commands.hpp"
-#include "solver/models/simulation.hpp"
+#include "solver/run/simulation.hpp"
 
-namespace vlasta {
+namespace vlasta::inline cli {
 
 void info_command() {
   std::cout << "Vlasta " VLASTA_VERSION "\n"
             << describe_machine() << fmt::format("Policies: {}\n", fmt::join(policy_names(), ", "));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline cli

@@ -3,11 +3,13 @@
 #include <iostream>
 
 #include "solver/cli/commands.hpp"
-#include "solver/cli/load_case.hpp"
+#include "solver/cli/lone_failure.hpp"
+#include "solver/cli/signals.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/run/run_case.hpp"
+#include "solver/driver/load_case.hpp"
+#include "solver/driver/run_case.hpp"
 
-namespace vlasta {
+namespace vlasta::inline cli {
 namespace {
 
 CaseOptions with_scheduler(const RunOptions& options) {
@@ -25,16 +27,19 @@ EarlierResults earlier_results(const RunOptions& options) {
 
 }  // namespace
 
-int run_command(const World& world, const RunOptions& options) {
-  const Config config =
+int run_command(const World& world, const RunOptions& options, const PluginMakers& plugins) {
+  const auto config =
       load_on_every_rank(world, with_scheduler(options), options.resume ? options.output : "");
   std::ostream nowhere(nullptr);
   // mpirun gives its ranks a terminal even when its own output goes to a log.
   const bool is_terminal = world.communicator() == MPI_COMM_NULL && isatty(STDOUT_FILENO) == 1;
+  refuse_on_lack_of_memory(true);
+  const RunRequest request{options.output,     earlier_results(options),
+                           options.trace,      plugins,
+                           stop_was_signalled, [] { refuse_on_lack_of_memory(false); }};
   const Ending ending =
-      run_case(world, config, {options.output, earlier_results(options), options.trace},
-               {world.is_root() ? std::cout : nowhere, is_terminal});
+      run_case(world, *config, request, {world.is_root() ? std::cout : nowhere, is_terminal});
   return ending == Ending::finished ? exit_status::done : exit_status::stopped;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline cli

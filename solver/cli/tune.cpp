@@ -1,20 +1,20 @@
 #include <cmath>
 #include <iostream>
 
+#include "solver/analysis/tune/tune_case.hpp"
+#include "solver/base/input_error.hpp"
 #include "solver/cli/commands.hpp"
-#include "solver/cli/load_case.hpp"
-#include "solver/input_error.hpp"
-#include "solver/tune/tune_case.hpp"
+#include "solver/driver/load_case.hpp"
 
-namespace vlasta {
+namespace vlasta::inline cli {
 
-int tune_command(const World& world, const TuneOptions& options) {
+int tune_command(const World& world, const TuneOptions& options, const PluginMakers& plugins) {
   if (!std::isfinite(options.budget_seconds) || options.budget_seconds <= 0) {
     throw InputError("--budget: expected a positive number of seconds, such as 60");
   }
-  tune_case(world, load_on_every_rank(world, options.input), options.file, options.budget_seconds,
-            std::cout);
+  tune_case(world, *load_on_every_rank(world, options.input), plugins, options.file,
+            options.budget_seconds, std::cout);
   return exit_status::done;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline cli

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/sections.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 bool Checks::waives(std::string_view name) const {
   return std::ranges::find(allowed, name) != allowed.end();
@@ -33,4 +33,4 @@ Checks read_checks(const Setting& table, const Names& names) {
   return checks;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -6,7 +6,7 @@
 
 #include "solver/config/spelling.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 /// The named checks that keep a case from giving a wrong result, less those that the user waives.
 struct Checks {
@@ -18,4 +18,4 @@ struct Checks {
   std::optional<std::string> verdict(std::string_view name, std::string_view finding) const;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -5,7 +5,7 @@
 #include "solver/config/limits.hpp"
 #include "solver/config/sections.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 void check_name(const Setting& constant, const Names& axes, const Names& functions) {
@@ -50,4 +50,4 @@ void read_constants(const Setting& table, const Names& axis_names, Constants& co
   for (const Setting& constant : entries) resolve(table, constant, waiting, constants);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

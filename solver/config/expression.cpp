@@ -7,11 +7,11 @@
 #include <numbers>
 #include <vector>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/formula.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 /// A bit for each axis, the first axis lowest, and one more for "nothing is computed yet".
@@ -196,4 +196,10 @@ double Expression::value() const {
   return result;
 }
 
-}  // namespace vlasta
+std::vector<double> sampled(const Expression& expression, std::span<const Axis> axes) {
+  std::vector<double> values(points_of(axes));
+  expression.sample(axes, 0, values);
+  return values;
+}
+
+}  // namespace vlasta::inline config

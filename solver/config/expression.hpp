@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 
-#include "solver/config/axis.hpp"
+#include "solver/base/axis.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 using Constants = std::map<std::string, double>;
 
@@ -31,7 +31,10 @@ struct Expression {
   double value() const;
 };
 
+/// Its values at every point of a grid.
+std::vector<double> sampled(const Expression& expression, std::span<const Axis> axes);
+
 /// Such as "x = 0.5, y = 2", for a node that is counted as `sample` counts them.
 std::string position_of(std::int64_t point, std::span<const Axis> axes);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -8,14 +8,13 @@
 #include <cmath>
 #include <deque>
 #include <map>
-#include <stdexcept>
 #include <utility>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 using Operands = Operation::Operands;
@@ -218,4 +217,4 @@ Names function_names() {
   return names;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -8,7 +8,7 @@
 
 #include "solver/config/spelling.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 /// One step of a formula: a named input, or an operation on many points at once.
 struct Operation {
@@ -32,4 +32,4 @@ Names names_in(const std::string& text, const std::string& origin);
 
 Names function_names();
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 /// Input past these is refused before any work is spent on it. docs/config.md lists them.
-namespace vlasta::limits {
+namespace vlasta::inline config::limits {
 
 inline constexpr std::size_t file_bytes = 1 << 20;
 inline constexpr std::size_t line_bytes = 1 << 14;
@@ -20,7 +20,7 @@ inline constexpr int least_collision_points = 4;
 /// Of r, and of theta: a GPU solves their splines in shared memory.
 inline constexpr int plane_axis_points = 8192;
 /// Of an axis with walls or a mapping.
-inline constexpr int general_points = 1 << 20;
+inline constexpr int irregular_points = 1 << 20;
 inline constexpr std::size_t listed_nodes = 1 << 14;
 /// Between uneven nodes: the least cell over the axis' length, and the ratio of neighbouring cells.
 inline constexpr double least_cell = 1e-9;
@@ -40,4 +40,4 @@ inline constexpr std::int64_t pca_history = std::int64_t{1} << 35;
 inline constexpr int workers = 4096;
 inline constexpr int memory_mib = 1 << 30;
 
-}  // namespace vlasta::limits
+}  // namespace vlasta::inline config::limits

@@ -8,7 +8,7 @@
 #include "solver/config/limits.hpp"
 #include "solver/config/sections.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 OrAuto<int> count_or_auto(const Setting& table, std::string_view key, int least, int most) {
@@ -81,4 +81,4 @@ KernelsConfig read_kernels(const Setting& table) {
           .cuda_march = count_or_auto(table, "cuda_march", 4, 4096)};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -8,7 +8,7 @@
 #include "solver/config/limits.hpp"
 #include "solver/config/sections.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 /// The zeros of an orthogonal polynomial are the eigenvalues of its recurrence's matrix.
@@ -64,4 +64,4 @@ Axis read_mu_axis(const Setting& table) {
                           : mu_axis(points);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -1,12 +1,15 @@
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "codelets/common/portable.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/config/sections.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 using Mode = std::vector<int>;
@@ -23,7 +26,7 @@ std::vector<Mode> those_that_fit(std::vector<Mode> modes, const std::vector<Axis
 
 Mode read_mode(const Setting& setting, const std::vector<Axis>& axes) {
   const std::vector<Setting> numbers =
-      setting.is_list() ? setting.items(space_axis_names.size()) : std::vector{setting};
+      setting.is_list() ? setting.items(max_group_axes) : std::vector{setting};
   if (numbers.size() < axes.size()) {
     Names names;
     for (const Axis& axis : axes) names.push_back(axis.name);
@@ -53,13 +56,13 @@ std::vector<Mode> read_modes(const std::optional<Setting>& list, const OutputOff
 SliceConfig plane(const Config& config, const std::string& first, const std::string& second) {
   SliceConfig slice{.axes = {first, second}, .at = {}};
   for (const Axis& axis : config.space_axes) slice.at.push_back(axis.min);
-  slice.at.resize(slice.at.size() + config.species[0].velocity_axes.size(), 0.0);
+  slice.at.resize(slice.at.size() + config.species_grids[0].velocity_axes.size(), 0.0);
   return slice;
 }
 
 double read_position(const Setting& setting, const Config& config, std::size_t axis_index) {
   const double position = setting.real();
-  for (const SpeciesConfig& species : config.species) {
+  for (const SpeciesGrid& species : config.species_grids) {
     const Axis axis = phase_axes(config, species)[axis_index];
     if (position < axis.min || position > axis.max) {
       setting.expected(fmt::format("a position from {} to {}", axis.min, axis.max));
@@ -71,7 +74,7 @@ double read_position(const Setting& setting, const Config& config, std::size_t a
 SliceConfig read_slice(const Setting& table, const Config& config) {
   table.allow({"axes", "at"});
   Names names;
-  for (const Axis& axis : phase_axes(config, config.species[0])) names.push_back(axis.name);
+  for (const Axis& axis : phase_axes(config, config.species_grids[0])) names.push_back(axis.name);
   const Setting axes = table.required("axes");
   Names spanned;
   for (const Setting& axis : axes.items(2)) spanned.push_back(names[axis.choice(names)]);
@@ -118,9 +121,9 @@ OrAuto<std::int64_t> steps_or_auto(const Setting& table, std::string_view key) {
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer) {
   table.allow({"snapshot_every", "checkpoint_every", "moments_every", "slices_every", "slices",
                "modes", "vlp4d_energy"});
-  if (config.model != ModelName::vlasov_poisson && table.has("vlp4d_energy") &&
+  if (!offer.has_vlp4d_energy && table.has("vlp4d_energy") &&
       table.required("vlp4d_energy").boolean()) {
-    table.required("vlp4d_energy").refuse("only vlasov-poisson writes nrj.out; remove this key");
+    table.required("vlp4d_energy").refuse("this model writes no nrj.out; remove this key");
   }
   return {.snapshot_every = steps_or_zero(table, "snapshot_every"),
           .checkpoint_every = steps_or_auto(table, "checkpoint_every"),
@@ -141,4 +144,4 @@ TraceConfig read_trace(const Setting& table) {
   return trace;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

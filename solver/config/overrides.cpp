@@ -5,10 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 /// The entry that `line` defines, if it is TOML and defines just one.
@@ -78,4 +78,4 @@ void apply_overrides(Value& root, const std::vector<std::string>& overrides) {
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -7,7 +7,7 @@
 #include "solver/config/pca_moments.hpp"
 #include "solver/config/sections.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 constexpr int usual_components = 16;
@@ -21,8 +21,8 @@ Names names_of(const std::vector<Axis>& axes) {
 }
 
 Names read_features(const std::optional<Setting>& list, const Config& config) {
-  if (!list) return names_of(config.species[0].velocity_axes);
-  const Names names = names_of(phase_axes(config, config.species[0]));
+  if (!list) return names_of(config.species_grids[0].velocity_axes);
+  const Names names = names_of(phase_axes(config, config.species_grids[0]));
   Names features;
   for (const Setting& item : list->items(2 * names.size())) {
     const std::string& name = names[item.choice(names)];
@@ -67,7 +67,7 @@ void check_limits(const Setting& table, const PcaConfig& pca, Counts counts, std
 void read_moments(const Setting& table, const Config& config, PcaConfig& pca) {
   pca.moment_weight = table.optional("moment_weight", usual_moment_weight).positive_real();
   const Setting list = table.optional("moments", Value::Array{});
-  const std::vector<Axis>& velocities = config.species[0].velocity_axes;
+  const std::vector<Axis>& velocities = config.species_grids[0].velocity_axes;
   for (const Setting& item : list.items(limits::pca_moments))
     pca.moments.push_back(item.expression(velocities));
   if (pca.moments.empty() || !pca.is_on()) return;
@@ -75,7 +75,8 @@ void read_moments(const Setting& table, const Config& config, PcaConfig& pca) {
     if (std::ranges::count(pca.features, axis.name) == 0)
       list.refuse("moments need every velocity axis among pca.features; add " + axis.name);
   }
-  for (const SpeciesConfig& species : config.species) moment_weights(pca, species.velocity_axes);
+  for (const SpeciesGrid& species : config.species_grids)
+    moment_weights(pca, species.velocity_axes);
 }
 
 }  // namespace
@@ -93,7 +94,7 @@ int PcaConfig::fresh_directions(std::int64_t feature_count) const {
 }
 
 PcaConfig read_pca(const Setting& table, const Config& config) {
-  if (config.species.empty() || config.species[0].velocity_axes.empty())
+  if (config.species_grids.empty() || config.species_grids[0].velocity_axes.empty())
     table.refuse("PCA is for kinetic models, and this one has no velocity axis; remove the table");
   table.allow(
       {"every", "first_step", "features", "components", "moments", "moment_weight", "precision"});
@@ -103,7 +104,7 @@ PcaConfig read_pca(const Setting& table, const Config& config) {
   pca.features = read_features(table.unless_auto("features"), config);
 
   std::vector<Counts> counts;
-  for (const SpeciesConfig& species : config.species)
+  for (const SpeciesGrid& species : config.species_grids)
     counts.push_back(count(pca.features, phase_axes(config, species)));
   const std::int64_t fewest = std::ranges::min(counts, {}, &Counts::features).features;
   const Setting components =
@@ -122,8 +123,8 @@ PcaConfig read_pca(const Setting& table, const Config& config) {
   read_moments(table, config, pca);
   const std::optional<Setting> precision = table.unless_auto("precision");
   pca.precision = precision ? static_cast<Precision>(precision->choice({"float64", "float32"}))
-                            : config.scheme.precision;
+                            : config.precision;
   return pca;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

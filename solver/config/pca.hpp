@@ -7,7 +7,7 @@
 #include "runtime/precision.hpp"
 #include "solver/config/expression.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 struct PcaConfig {
   std::int64_t every = 0;  ///< 0 for no PCA.
@@ -34,4 +34,4 @@ struct PcaConfig {
   int fresh_directions(std::int64_t feature_count) const;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "solver/input_error.hpp"
+#include "solver/base/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 /// Beyond this, too few of the digits of f would be left beside a moment.
-constexpr double most_emphasis = 1e6;
+constexpr double most_weighting = 1e6;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ std::vector<double> moment_weights(const PcaConfig& pca, std::span<const Axis> v
       weights[velocity * pca.moments.size() + index] = weight;
       squares += weight * weight;
     }
-    if (!(std::sqrt(squares) <= most_emphasis)) {
+    if (!(std::sqrt(squares) <= most_weighting)) {
       throw InputError(moment.origin +
                        ": this moment outweighs f more than a million times; scale it down, or "
                        "lower pca.moment_weight");
@@ -37,4 +37,4 @@ std::vector<double> moment_weights(const PcaConfig& pca, std::span<const Axis> v
   return weights;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

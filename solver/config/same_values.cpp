@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/formula.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 /// What one step of a formula comes to.
@@ -94,4 +94,4 @@ bool have_same_values(const Expression& first, const Expression& second,
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

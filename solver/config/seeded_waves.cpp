@@ -9,39 +9,10 @@
 #include "codelets/fft/batch.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/range.hpp"
-#include "solver/input_error.hpp"
+#include "solver/base/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
-
-Axis with_nodes(Axis axis, const std::vector<int>& indices) {
-  std::vector<double> nodes(indices.size());
-  std::ranges::transform(indices, nodes.begin(), [&](int index) { return axis.node(index); });
-  axis.points = static_cast<int>(nodes.size());
-  axis.nodes = std::move(nodes);
-  return axis;
-}
-
-/// Theta and z, refined, and then a few nodes of each other axis.
-std::vector<Axis> axes_to_sample(const Config& config) {
-  const bool is_kinetic = config.space_axes.size() > 2;
-  Axis theta = config.space_axes[1];
-  Axis z = is_kinetic ? config.space_axes[2] : Axis{"", 1, 0, 1};
-  theta.points = std::min(3 * theta.points, 1024);
-  if (is_kinetic) z.points = std::min(3 * z.points, 64);
-  const Axis& radius = config.space_axes[0];
-  std::vector<int> rings;
-  for (int ring = 0; ring < radius.points; ring += divide_up(radius.points, is_kinetic ? 16 : 512))
-    rings.push_back(ring);
-  std::vector axes{theta, z, with_nodes(radius, rings)};
-  // No perturbation of a usual parity vanishes at both speeds.
-  for (const Axis& axis : config.species[0].velocity_axes) {
-    axes.push_back(with_nodes(axis, axis.name == "v"
-                                        ? std::vector{axis.nearest_node(0), axis.nearest_node(1.5)}
-                                        : std::vector{0}));
-  }
-  return axes;
-}
 
 /// The squared amplitude of each wave, summed over the other axes.
 std::map<std::pair<int, int>, double> power_of(const Expression& initial,
@@ -62,15 +33,25 @@ std::map<std::pair<int, int>, double> power_of(const Expression& initial,
   }
   std::map<std::pair<int, int>, double> power;
   for (int index = 0; index < layers * waves; ++index) {
-    const int in_theta = index % waves;
-    const int in_z = index / waves - (2 * (index / waves) > layers ? layers : 0);
-    if (in_theta > 0 || in_z >= 0)
-      power[{in_theta, in_z}] = squares[2UL * index] + squares[2UL * index + 1];
+    const int along_first = index % waves;
+    const int along_second = index / waves - (2 * (index / waves) > layers ? layers : 0);
+    if (along_first > 0 || along_second >= 0)
+      power[{along_first, along_second}] = squares[2UL * index] + squares[2UL * index + 1];
   }
   return power;
 }
 
-std::vector<SeededWave> waves_of(const Expression& initial, const std::vector<Axis>& axes) {
+}  // namespace
+
+Axis with_nodes(Axis axis, const std::vector<int>& indices) {
+  std::vector<double> nodes(indices.size());
+  std::ranges::transform(indices, nodes.begin(), [&](int index) { return axis.node(index); });
+  axis.points = static_cast<int>(nodes.size());
+  axis.nodes = std::move(nodes);
+  return axis;
+}
+
+std::vector<SeededWave> seeded_waves(const Expression& initial, const std::vector<Axis>& axes) {
   std::map<std::pair<int, int>, double> power;
   try {
     power = power_of(initial, axes);
@@ -93,12 +74,6 @@ std::vector<SeededWave> waves_of(const Expression& initial, const std::vector<Ax
   return waves;
 }
 
-}  // namespace
-
-std::vector<SeededWave> seeded_waves(const Config& config, const Expression& initial) {
-  return waves_of(initial, axes_to_sample(config));
-}
-
 int most_strong_waves(const Expression& expression, std::span<const Axis> axes, std::size_t along) {
   std::vector<Axis> sampled{axes[along], {"", 1, 0, 1}};
   sampled[0].points *= 7;
@@ -109,8 +84,8 @@ int most_strong_waves(const Expression& expression, std::span<const Axis> axes, 
       sampled.push_back(with_nodes(axis, {node(0.31), node(0.5), node(0.57)}));
   }
   int most = 0;
-  for (const SeededWave& wave : waves_of(expression, sampled)) {
-    if (wave.is_strong()) most = std::max(most, wave.in_theta);
+  for (const SeededWave& wave : seeded_waves(expression, sampled)) {
+    if (wave.is_strong()) most = std::max(most, wave.along_first);
   }
   return most;
 }
@@ -125,4 +100,4 @@ void check_wave_fits(const Config& config, const std::string& what, const Axis& 
                   axis.name, what, waves, axis.points, points_a_wave * waves, 8 * waves));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

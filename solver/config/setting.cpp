@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 Setting::Setting(Value& value, const Constants& constants, std::string key)
     : value_(&value), constants_(&constants), key_(std::move(key)) {}
@@ -154,4 +154,4 @@ Expression Setting::expression(std::span<const Axis> axes) const {
 
 void Setting::resolve_to(Value::Data data) const { value_->data = std::move(data); }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -11,7 +11,7 @@
 #include "solver/config/spelling.hpp"
 #include "solver/config/value.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 /// A typed view of one value or table of a config. What does not fit throws an InputError that
 /// names the file, the line and the key.
@@ -74,4 +74,4 @@ class Setting {
   bool may_be_auto_ = false;  ///< For messages.
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

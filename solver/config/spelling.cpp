@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 /// Edits from one word to the other, case aside. Swapping two neighbours is one edit.
@@ -53,4 +53,4 @@ std::string suggest(std::string_view word, const Names& valid) {
   return guess + "Valid here: " + listed(valid);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

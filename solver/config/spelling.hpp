@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 using Names = std::vector<std::string>;
 
@@ -14,4 +14,4 @@ std::string listed(const Names& names);
 /// What to tell a user who wrote `word`: the nearest of `valid`, if one is near, and all of them.
 std::string suggest(std::string_view word, const Names& valid);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

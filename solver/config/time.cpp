@@ -8,7 +8,7 @@
 #include "solver/config/limits.hpp"
 #include "solver/config/sections.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 std::int64_t read_steps(const Setting& table, double dt) {
@@ -82,18 +82,10 @@ TimeConfig read_time(const Setting& table, bool has_substeps) {
   return time;
 }
 
-SchemeConfig read_scheme(const Setting& table) {
-  table.allow({"interpolation", "splitting", "precision", "limiter"});
-  const Names interpolations(interpolation_names.begin(), interpolation_names.end());
-  const SchemeConfig scheme{
-      .interpolation = static_cast<Interpolation>(
-          table.optional("interpolation", "spline3").choice(interpolations)),
-      .splitting =
-          static_cast<Splitting>(table.optional("splitting", "strang")
-                                     .choice({"strang", "strang-xvx", "order4", "order6"})),
-      .precision = static_cast<Precision>(
-          table.optional("precision", "float64").choice({"float64", "float32"}))};
-  return scheme;
+Interpolation read_interpolation(const Setting& scheme) {
+  return static_cast<Interpolation>(
+      scheme.optional("interpolation", "spline3")
+          .choice({interpolation_names.begin(), interpolation_names.end()}));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -7,12 +7,12 @@
 #include <numbers>
 #include <vector>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/formula.hpp"
-#include "solver/config/fronts.hpp"
+#include "solver/config/samples.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 std::vector<Axis> with_time(std::span<const Axis> space_axes, double time) {
@@ -113,14 +113,4 @@ Variation variation_along(const Config& config, const Expression& expression,
   return {std::sqrt(std::max(spread, 0.0) / (lines * places)), std::sqrt(slope / (lines * places))};
 }
 
-void check_timed_expressions(const Config& config) {
-  for (const Expression& component : config.drive) largest_over_run(config, component, Sign::any);
-  for (const SpeciesConfig& species : config.species) {
-    if (species.source) largest_over_run(config, species.source->rate, Sign::any);
-    if (species.sink) largest_over_run(config, *species.sink, Sign::not_negative);
-    if (species.collisions)
-      largest_over_run(config, species.collisions->frequency, Sign::not_negative);
-  }
-}
-
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -6,7 +6,7 @@
 #include "solver/config/setting.hpp"
 
 // Expressions of position and the time t.
-namespace vlasta {
+namespace vlasta::inline config {
 
 Expression read_timed(const Setting& setting, std::span<const Axis> space_axes);
 
@@ -36,7 +36,4 @@ struct Variation {
 Variation variation_along(const Config& config, const Expression& expression,
                           const std::string& name);
 
-/// Throws that error for every drive, source, sink and collision frequency.
-void check_timed_expressions(const Config& config);
-
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -8,10 +8,10 @@
 #include <sstream>
 #include <vector>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/limits.hpp"
-#include "solver/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 namespace {
 
 // toml++ recurses once for each part of a dotted key, so an endless line would overflow the stack.
@@ -135,4 +135,4 @@ std::string format_text(std::string_view text) {
   return quoted.str();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -5,7 +5,7 @@
 
 #include "solver/config/value.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 /// Dates and times come back as text. Throws InputError, naming `file` and the line.
 Value parse_toml(std::string_view text, const std::string& file);
@@ -18,4 +18,4 @@ std::string format_value(const Value& value);
 std::string format_key(std::string_view key);
 std::string format_text(std::string_view text);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

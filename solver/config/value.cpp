@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 const Value* Value::find(std::string_view key) const {
   const auto child = std::ranges::find(children, key, &Value::name);
@@ -19,4 +19,4 @@ Value& Value::find_or_add(std::string_view key, Data initial) {
   return children.emplace_back(Value{std::move(initial), std::string(key), place, precedence, {}});
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

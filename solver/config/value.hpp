@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
-#include "solver/config/axis.hpp"
+#include "solver/base/axis.hpp"
 
-namespace vlasta {
+namespace vlasta::inline config {
 
 /// A node of a config. Unlike a TOML library's, its tables keep the order of the file.
 struct Value {
@@ -40,4 +40,4 @@ struct Value {
   Value& find_or_add(std::string_view key, Data initial);
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline config

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <stdexcept>
+#include <utility>
+
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "solver/output/arrays.hpp"
+#include "solver/io/arrays.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models {
 
 /// A line of `vlasta check`, or of a run's closing report.
 struct CaseNote {
@@ -20,6 +23,16 @@ struct Finding {
   std::string text;
 };
 
+/// A sum of diagnostics that a run should keep, for its closing report.
+struct Balance {
+  const char* label;
+  /// Each with its sign: first what the grid holds, then 1 for what has left and -1 for what has
+  /// come. Those that a run lacks are left out.
+  std::vector<std::pair<const char*, int>> terms;
+};
+
+enum class FileKind { checkpoint, snapshot, moments, slices };
+
 /// What the time loop needs of a physical model. Every rank makes the same calls in the same
 /// order, and gets the same rows.
 class Model {
@@ -31,13 +44,16 @@ class Model {
 
   /// Sets up step 0. Throws InputError on every rank if the initial state is not finite.
   virtual void start() = 0;
-  /// Instead of `start`: goes on from what `save` wrote at `step`. The next row is that step's.
+  /// Instead of `start`: goes on from a checkpoint written at `step`. The next row is that step's.
   virtual void restore(ArrayReader& checkpoint, std::int64_t step) = 0;
 
-  /// Submits the tasks of one step. It waits only when it is too far ahead of the workers.
-  virtual void step() = 0;
-  /// Instead of `step`: submits some of a step's substeps, or all of them.
-  virtual void advance() { step(); }
+  /// Submits the tasks of a step, or of some of its substeps. It waits only when it is too far
+  /// ahead of the workers.
+  virtual void advance() = 0;
+  void step() {
+    do advance();
+    while (is_within_step());
+  }
   /// Whether `advance` or `restore` has left the state between two substeps. The current step is
   /// then still the last whole one, and of the files only a checkpoint may be written.
   virtual bool is_within_step() const { return false; }
@@ -54,12 +70,10 @@ class Model {
   virtual std::optional<std::string> failed_check() const { return std::nullopt; }
   /// After `finish`: what the user should know beside the balances.
   virtual std::vector<CaseNote> closing_notes() const { return {}; }
+  virtual std::vector<Balance> balances() const { return {}; }
 
-  /// These write the current step, and leave the trajectory as it is.
-  virtual void save(ArrayWriter& checkpoint) = 0;
-  virtual void write_snapshot(ArrayWriter& file) = 0;
-  virtual void write_moments(ArrayWriter& file) = 0;
-  virtual void write_slices(ArrayWriter& file) = 0;
+  /// Writes the current step, and leaves the trajectory as it is.
+  virtual void write(FileKind kind, ArrayWriter& file) = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "solver/models/grids.hpp"
+#include "solver/operators/grids.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models {
 namespace {
 
 bool crosses(const PlaneInStrip& plane, Range space_points) {
@@ -21,7 +21,7 @@ bool crosses(const PlaneInStrip& plane, Range space_points) {
   return false;
 }
 
-Slices::Slice locate(const SliceConfig& asked, const Config& config, const SpeciesConfig& species) {
+Slices::Slice locate(const SliceConfig& asked, const Config& config, const SpeciesGrid& species) {
   Slices::Slice slice;
   ArrayLayout& layout = slice.layout;
   std::string name;
@@ -54,7 +54,7 @@ Slices::Slice locate(const SliceConfig& asked, const Config& config, const Speci
 
 }  // namespace
 
-Slices::Slices(Runtime& runtime, const Config& config, const SpeciesConfig& species,
+Slices::Slices(Runtime& runtime, const Config& config, const SpeciesGrid& species,
                const std::string& path)
     : runtime_(runtime) {
   std::map<std::string, int> uses_of_path;
@@ -67,8 +67,8 @@ Slices::Slices(Runtime& runtime, const Config& config, const SpeciesConfig& spec
   }
 }
 
-StateVisitor Slices::visitor() {
-  const auto copy_planes = [this](const StateStrip& strip) {
+RowVisitor Slices::visitor() {
+  const auto copy_planes = [this](const TileRow& strip) {
     for (std::size_t index = 0; index < slices_.size(); ++index) {
       PlaneInStrip plane = slices_[index].plane;
       plane.origin.point -= strip.first_row;
@@ -83,14 +83,13 @@ StateVisitor Slices::visitor() {
   return {copy_planes, is_crossed};
 }
 
-std::vector<WholeArray> Slices::collect() {
-  std::vector<WholeArray> arrays;
+void Slices::put_into(Archive& file) {
   for (std::size_t index = 0; index < slices_.size(); ++index) {
-    const HostView<const double> values = planes_[index].read();
-    arrays.push_back({slices_[index].layout, {values.begin(), values.end()}});
-    runtime_.world().sum(arrays.back().values);
+    const HostView<const double> plane = planes_[index].read();
+    std::vector<double> values(plane.begin(), plane.end());
+    runtime_.world().sum(values);
+    file.put(slices_[index].layout, std::move(values));
   }
-  return arrays;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models

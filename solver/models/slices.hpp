@@ -6,21 +6,21 @@
 
 #include "codelets/fill/codelets.hpp"
 #include "runtime/runtime.hpp"
+#include "solver/array/archive.hpp"
 #include "solver/config/config.hpp"
-#include "solver/models/state_files.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models {
 
 /// Gathers the planes of `output.slices` from the tiles of one species.
 class Slices {
  public:
   /// The planes are named after `path`, the whole array's.
-  Slices(Runtime& runtime, const Config& config, const SpeciesConfig& species,
+  Slices(Runtime& runtime, const Config& config, const SpeciesGrid& species,
          const std::string& path);
 
-  StateVisitor visitor();
+  RowVisitor visitor();
   /// Collective, after the visit.
-  std::vector<WholeArray> collect();
+  void put_into(Archive& file);
 
   struct Slice {
     ArrayLayout layout;
@@ -33,4 +33,4 @@ class Slices {
   std::deque<Buffer> planes_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models

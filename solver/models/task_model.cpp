@@ -1,48 +1,119 @@
+#include <fmt/format.h>
+
 #include "solver/models/task_model.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <stdexcept>
-#include <utility>
-
-#include "solver/input_error.hpp"
-#include "solver/models/grids.hpp"
+#include "solver/base/input_error.hpp"
 #include "solver/models/slices.hpp"
-#include "solver/models/state_files.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models {
 
-TaskModel::TaskModel(const ModelContext& context)
-    : runtime_(context.runtime),
-      plan_(context.plan),
-      config_(context.config),
-      host_threads_(context.host_threads),
-      traced_steps_(context.traced_steps) {}
-
-void TaskModel::start_from(ArrayReader& /*source*/) {
-  throw std::logic_error("only a kinetic model starts from a given state");
+void TaskModel::declare_state(ArrayLayout layout, std::vector<const DistributedArray*> parts) {
+  state_.push_back({std::move(layout), std::move(parts)});
 }
 
-std::vector<Row> TaskModel::take_rows() { return std::exchange(rows_, {}); }
+std::vector<TileRow> TaskModel::State::rows() const {
+  std::vector<TileRow> all;
+  for (int skipped = 0; const DistributedArray* part : parts) {
+    for (TileRow& row : part->rows()) all.emplace_back(std::move(row)).first_row += skipped;
+    skipped += part->tiling().slow.points();
+  }
+  return all;
+}
+
+void TaskModel::keep_state(Archive& file) const {
+  for (const State& state : state_) {
+    file.keep(state.layout, [&state](const RowVisitor& visitor) {
+      std::ranges::for_each(state.rows(), visitor.use);
+    });
+  }
+}
+
+void TaskModel::visit_f(int species, const RowVisitor& visitor) {
+  for (const TileRow& row : state_[species].rows()) {
+    if (!row.is_copy && visitor.wants(row.columns())) visitor.use(row);
+  }
+}
+
+bool TaskModel::apply_operators(double dt) {
+  for (const Operator& apply : operators_) {
+    for (int species = 0; species < std::ssize(state_); ++species) {
+      for (const TileRow& row : state_[species].rows()) apply(species, row, dt);
+    }
+  }
+  return has_operators();
+}
+
+std::vector<Quantity> TaskModel::quantities() const {
+  std::vector<Quantity> described;
+  RowWriter row(&described);
+  describe_row(row);
+  return described;
+}
+
+Row TaskModel::blank_row() const {
+  RowWriter writer;
+  describe_row(writer);
+  return Row(writer.row.size());
+}
+
+void TaskModel::start() {
+  begin_step(0);
+  read_input([&] { fill(); });
+  begin();
+}
+
+void TaskModel::start_from(ArrayReader& source) {
+  Archive file(source);
+  keep_state(file);
+  take_up_state();
+}
+
+void TaskModel::restore(ArrayReader& checkpoint, std::int64_t step) {
+  begin_step(first_traced_step_ = step);
+  Archive file(checkpoint);
+  keep_state(file);
+  declare_file(FileKind::checkpoint, file);
+  resume(checkpoint);
+}
+
+void TaskModel::drain() {
+  runtime_.wait();
+  if (!read_measurements()) throw std::runtime_error("the values are no longer finite");
+}
+
+void TaskModel::finish() {
+  runtime_.wait();
+  read_measurements();
+}
+
+void TaskModel::write(FileKind kind, ArrayWriter& file) {
+  Archive archive;
+  if (kind != FileKind::slices) declare_file(kind, archive);
+  if (kind == FileKind::checkpoint) keep_state(archive);
+  for (int species = 0; species < std::ssize(state_); ++species) {
+    const auto visit = [this, species](const RowVisitor& visitor) { visit_f(species, visitor); };
+    if (kind == FileKind::snapshot) archive.keep(f_layout(species), visit);
+    if (kind != FileKind::slices) continue;
+    Slices slices(runtime_, config_, config_.species_grids[species], f_layout(species).path);
+    visit(slices.visitor());
+    slices.put_into(archive);
+  }
+  archive.write(runtime_.world(), file);
+}
 
 void TaskModel::begin_step(std::int64_t step) {
   runtime_.check_tasks();
   step_ = step;
   const std::int64_t first = std::max(config_.trace.first_step, first_traced_step_);
-  const std::int64_t last = config_.trace.last_step.value_or(first + traced_steps_);
-  runtime_.begin_step(step, traced_steps_ > 0 && first <= step && step <= last);
+  const std::int64_t last = config_.trace.last_step.value_or(first + context_.traced_steps);
+  runtime_.begin_step(step, context_.traced_steps > 0 && first <= step && step <= last);
 }
 
-void TaskModel::resume_at(std::int64_t step) {
-  first_traced_step_ = step;
-  begin_step(step);
-}
-
-void TaskModel::fill_together(const std::function<void()>& fill) const {
+void TaskModel::read_input(const std::function<void()>& read) const {
+  if (runtime_.is_dry()) return;
   std::string fault;
   try {
-    fill();
+    read();
   } catch (const InputError& error) {
     fault = error.what();
   }
@@ -58,29 +129,8 @@ void TaskModel::fail_check(std::string_view name, std::int64_t step, std::string
 
 int TaskModel::steps_a_page() const {
   const std::int64_t points_a_page =
-      plan_.gpu_workers > 0 && !plan_.tiles_travel ? 1L << 32 : 1L << 26;
+      context_.plan.gpu_workers > 0 && !context_.plan.tiles_travel ? 1L << 32 : 1L << 26;
   return static_cast<int>(std::clamp<std::int64_t>(points_a_page / points_of(config_), 1, 64));
 }
 
-void TaskModel::declare_state(ArrayWriter& file) const {
-  for (const ArrayLayout& layout : state_layouts()) file.declare(layout);
-}
-
-void TaskModel::write_state(ArrayWriter& file) {
-  for (int index = 0; const ArrayLayout& layout : state_layouts()) {
-    visit_state(index++, {[&](const StateStrip& strip) { write_strip(file, layout.path, strip); }});
-  }
-}
-
-void TaskModel::write_slices(ArrayWriter& file) {
-  std::vector<WholeArray> arrays;
-  for (int index = 0; const ArrayLayout& layout : state_layouts()) {
-    Slices slices(runtime_, config_, config_.species[index], layout.path);
-    visit_state(index++, slices.visitor());
-    std::ranges::move(slices.collect(), std::back_inserter(arrays));
-  }
-  for (const WholeArray& array : arrays) file.declare(array.layout);
-  write_from_root(runtime_.world(), file, arrays);
-}
-
-}  // namespace vlasta
+}  // namespace vlasta::inline models

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// How a run ends. Where ranks have different reasons, the later one in this list counts.
 enum class Ending { finished, wall_limit, signal, failed };
@@ -23,4 +23,4 @@ struct Outcome {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

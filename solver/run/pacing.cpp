@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 constexpr double shortest_publication_gap = 1;
@@ -43,4 +43,4 @@ bool crowds_out(double checkpoint_bytes, double rest_bytes, double free_bytes) {
   return rest_bytes <= free_bytes && free_bytes < rest_bytes + checkpoint_bytes;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

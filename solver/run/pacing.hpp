@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// When to replace a file that grows with the run, such as diagnostics.h5: every second while it is
 /// small, and so seldom later that the time and the bytes spent grow only in step with the run.
@@ -35,4 +35,4 @@ class CheckpointPace {
 /// Whether a checkpoint would take space without which the `rest` of the results no longer fit.
 bool crowds_out(double checkpoint_bytes, double rest_bytes, double free_bytes);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

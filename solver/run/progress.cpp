@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <ostream>
 
-#include "solver/run/clock.hpp"
+#include "solver/base/clock.hpp"
+#include "solver/base/text.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 constexpr int bar_width = 16;
@@ -56,4 +57,4 @@ std::string Progress::describe(std::int64_t step, double elapsed) const {
                      format_duration(pace * static_cast<double>(time_.steps - step)));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

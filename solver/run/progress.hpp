@@ -6,7 +6,7 @@
 
 #include "solver/config/config.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// Where a run talks to its user.
 struct Console {
@@ -35,4 +35,4 @@ class Progress {
   double next_report_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

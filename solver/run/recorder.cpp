@@ -6,11 +6,10 @@
 #include <cmath>
 #include <utility>
 
-#include "solver/models/grids.hpp"
-#include "solver/output/file_names.hpp"
-#include "solver/run/clock.hpp"
+#include "solver/base/clock.hpp"
+#include "solver/io/file_names.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 namespace fs = std::filesystem;
@@ -21,23 +20,37 @@ double bytes_in(const fs::path& file) {
   return absent ? 0 : static_cast<double>(bytes);
 }
 
+std::vector<Quantity> all_quantities(const Model& model,
+                                     std::span<const std::unique_ptr<Plugin>> plugins) {
+  std::vector<Quantity> all = model.quantities();
+  for (const auto& plugin : plugins)
+    std::ranges::move(plugin->quantities(), std::back_inserter(all));
+  return all;
+}
+
 }  // namespace
 
 Recorder::Recorder(const World& world, const Config& config, Model& model, fs::path folder,
-                   Pca* pca)
+                   std::span<const std::unique_ptr<Plugin>> plugins)
     : world_(world),
       config_(config),
       model_(model),
-      pca_(pca),
+      plugins_(plugins),
       folder_(std::move(folder)),
-      diagnostics_(world, folder_, model.quantities(), config),
+      diagnostics_(world, folder_, all_quantities(model, plugins), config),
       checkpoints_(world, folder_, config) {
-  const auto add = [&](const char* name, std::int64_t every, void (Model::*write)(ArrayWriter&)) {
-    periodic_.push_back({Series(world, folder_ / name, config), every, write});
+  const auto add = [&](const char* name, std::int64_t every, FileKind kind) {
+    periodic_.push_back({Series(world, folder_ / name, config), every, kind});
   };
-  add(file_names::snapshots, config.output.snapshot_every, &Model::write_snapshot);
-  add(file_names::moments, config.output.moments_every, &Model::write_moments);
-  add(file_names::slices, config.output.slices_every, &Model::write_slices);
+  add(file_names::snapshots, config.output.snapshot_every, FileKind::snapshot);
+  add(file_names::moments, config.output.moments_every, FileKind::moments);
+  add(file_names::slices, config.output.slices_every, FileKind::slices);
+  for (const auto& plugin : plugins) {
+    plugin->open(folder_);
+    for (const Quantity& quantity : plugin->quantities())
+      last_observed_.resize(last_observed_.size() +
+                            ArrayShape({"", "", {}, quantity.axes}).columns().size());
+  }
   if (!world.is_root()) return;
 
   earlier_rows_ = diagnostics_.rows_reached_earlier();
@@ -46,21 +59,39 @@ Recorder::Recorder(const World& world, const Config& config, Model& model, fs::p
                            }});
   for (Periodic& kind : periodic_)
     publications_.push_back({kind.files.index(), [&kind] { return kind.files.publish_index(); }});
-  if (pca == nullptr) return;
-  publications_.push_back({folder_ / file_names::pca,
-                           [this] { return may_replace_earlier_files() && pca_->publish(); }});
+  for (const auto& plugin : plugins) {
+    if (plugin->file_name() == nullptr) continue;
+    publications_.push_back({folder_ / plugin->file_name(), [this, &plugin] {
+                               return may_replace_earlier_files() && plugin->publish();
+                             }});
+  }
+}
+
+/// Within a step, the state that they saw is gone.
+void Recorder::keep_observed(Archive& checkpoint) {
+  if (!model_.is_within_step() || last_observed_.empty() || !checkpoint.has("observed")) return;
+  checkpoint.keep(list_layout("observed", "what plugins added to the last row", "observed_entry",
+                              last_observed_.size()),
+                  std::span(last_observed_));
 }
 
 void Recorder::restore(Checkpoint& checkpoint) {
   restored_step_ = checkpoint_step_ = checkpoint.step();
   checkpoint.restore(diagnostics_, [&](ArrayReader& file) {
     model_.restore(file, checkpoint.step());
-    if (pca_ != nullptr) pca_->restore(file, checkpoint.step());
+    for (const auto& plugin : plugins_) plugin->restore(file, checkpoint.step());
+    Archive stored(file);
+    keep_observed(stored);
+    if (model_.is_within_step() && !last_observed_.empty()) observed_.push_back(last_observed_);
   });
 }
 
 void Recorder::take_rows() {
-  for (const Row& row : model_.take_rows()) {
+  for (Row& row : model_.take_rows()) {
+    if (!observed_.empty()) {
+      row.insert(row.end(), observed_.front().begin(), observed_.front().end());
+      observed_.pop_front();
+    }
     const auto bad = std::ranges::find_if(row, [](double value) { return !std::isfinite(value); });
     if (bad != row.end()) {
       throw std::runtime_error(fmt::format(
@@ -99,11 +130,17 @@ void Recorder::publish_now_and_then(double now) {
   }
 }
 
-void Recorder::sample(std::int64_t step) {
-  if (pca_ == nullptr) return;
-  pca_->sample(step);
+void Recorder::observe(std::int64_t step) {
+  last_observed_.clear();
+  for (const auto& plugin : plugins_)
+    std::ranges::copy(plugin->observe(step), std::back_inserter(last_observed_));
+  if (!last_observed_.empty()) observed_.push_back(last_observed_);
+  if (step < config_.time.steps || plugins_.empty()) return;
   // Within the loop, so that the time of a step includes it.
-  if (step == config_.time.steps) on_root(world_, [&] { publications_.back().update(); });
+  on_root(world_, [&] {
+    for (const Publication& it : std::span(publications_).subspan(1 + periodic_.size()))
+      it.update();
+  });
 }
 
 bool Recorder::is_due(std::int64_t every, std::int64_t step) const {
@@ -123,12 +160,12 @@ bool Recorder::anything_due(std::int64_t step) const {
 void Recorder::write_series_due(std::int64_t step) {
   for (Periodic& kind : periodic_) {
     if (!is_due(kind.every, step)) continue;
-    kind.files.write(step, [&](ArrayWriter& file) { (model_.*kind.write)(file); });
+    kind.files.write(step, [&](ArrayWriter& file) { model_.write(kind.kind, file); });
   }
 }
 
 double Recorder::state_bytes() const {
-  return bytes_of(config_.scheme.precision) * static_cast<double>(points_of(config_));
+  return bytes_of(config_.precision) * static_cast<double>(points_of(config_));
 }
 
 void Recorder::write_checkpoint(std::int64_t step, bool ends_the_run) {
@@ -139,8 +176,11 @@ void Recorder::write_checkpoint(std::int64_t step, bool ends_the_run) {
     for (Periodic& kind : periodic_) kind.files.sync();
   });
   checkpoints_.write(step, whole, diagnostics_, [&](ArrayWriter& file) {
-    model_.save(file);
-    if (pca_ != nullptr) pca_->save(file);
+    model_.write(FileKind::checkpoint, file);
+    for (const auto& plugin : plugins_) plugin->save(file);
+    Archive stored;
+    keep_observed(stored);
+    stored.write(world_, file);
   });
   checkpoint_step_ = step;
 }
@@ -166,4 +206,4 @@ void Recorder::require_spare_room(std::int64_t step) const {
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -8,22 +10,22 @@
 
 #include "runtime/world.hpp"
 #include "solver/config/config.hpp"
+#include "solver/io/checkpoint.hpp"
+#include "solver/io/checkpoint_writer.hpp"
+#include "solver/io/diagnostics.hpp"
+#include "solver/io/series.hpp"
 #include "solver/models/model.hpp"
-#include "solver/output/checkpoint.hpp"
-#include "solver/output/checkpoint_writer.hpp"
-#include "solver/output/diagnostics.hpp"
-#include "solver/output/series.hpp"
-#include "solver/pca/pca.hpp"
+#include "solver/models/plugin.hpp"
 #include "solver/run/pacing.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// Knows which files are due at which step, and has the model fill them.
 class Recorder {
  public:
   /// Changes nothing in `folder`, which exists. It may throw on rank 0 alone.
   Recorder(const World& world, const Config& config, Model& model, std::filesystem::path folder,
-           Pca* pca = nullptr);
+           std::span<const std::unique_ptr<Plugin>> plugins = {});
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
@@ -35,15 +37,16 @@ class Recorder {
   void take_rows();
   const Diagnostics& diagnostics() const { return diagnostics_; }
   /// On rank 0: the rows that an earlier attempt at this run had reached. Its diagnostics.h5 and
-  /// pca.h5 stay until this one has as many.
+  /// its plugins' files stay until this one has as many.
   std::int64_t earlier_rows() const { return earlier_rows_; }
-  /// Brings diagnostics.h5, pca.h5 and the indexes up to date. Only rank 0 does anything.
+  /// Brings diagnostics.h5, the plugins' files and the indexes up to date. Only rank 0 does
+  /// anything.
   void publish();
   /// The same, each at its PublicationPace.
   void publish_now_and_then(double now);
 
-  /// Collective. Lets the PCA see this step; the model need not be drained.
-  void sample(std::int64_t step);
+  /// Collective. Lets the plugins see this step; the model need not be drained.
+  void observe(std::int64_t step);
   bool anything_due(std::int64_t step) const;
   /// Collective, on a drained model, as are the calls that write checkpoints.
   void write_series_due(std::int64_t step);
@@ -62,7 +65,7 @@ class Recorder {
   struct Periodic {
     Series files;
     std::int64_t every;
-    void (Model::*write)(ArrayWriter&);
+    FileKind kind;
   };
   /// A file that is replaced as it grows.
   struct Publication {
@@ -72,20 +75,23 @@ class Recorder {
   };
 
   bool is_due(std::int64_t every, std::int64_t step) const;
+  void keep_observed(Archive& checkpoint);
   bool may_replace_earlier_files();
 
   const World& world_;
   const Config& config_;
   Model& model_;
-  Pca* pca_;
+  std::span<const std::unique_ptr<Plugin>> plugins_;
+  std::deque<Row> observed_;  ///< By the plugins, for each step whose row is still to come.
   std::filesystem::path folder_;
   Diagnostics diagnostics_;
   CheckpointWriter checkpoints_;
   std::vector<Periodic> periodic_;
   std::vector<Publication> publications_;
+  Row last_observed_;
   std::int64_t earlier_rows_ = 0;
   std::optional<std::int64_t> restored_step_;
   std::optional<std::int64_t> checkpoint_step_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

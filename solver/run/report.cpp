@@ -4,9 +4,10 @@
 
 #include <cmath>
 
-#include "solver/run/clock.hpp"
+#include "solver/base/clock.hpp"
+#include "solver/base/text.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 std::string headline(const Config& config, const Outcome& outcome) {
@@ -29,15 +30,9 @@ std::string speed(const Summary& summary) {
                      format_duration(outcome.seconds), format_duration(summary.startup_seconds));
 }
 
-struct Term {
-  const char* name;
-  int sign;  ///< -1 for what has come in.
-};
-
-/// The first term is what the grid holds. Those that the model lacks are left out.
-std::string balance(const Diagnostics& diagnostics, const char* label,
-                    const std::vector<Term>& terms) {
-  const std::optional<double> held = diagnostics.first(terms.front().name);
+std::string describe(const Diagnostics& diagnostics, const Balance& balance) {
+  const auto& [label, terms] = balance;
+  const std::optional<double> held = diagnostics.first(terms.front().first);
   if (!held) return "";
   double change = 0;
   double scale = std::abs(*held);
@@ -63,10 +58,6 @@ std::string balance(const Diagnostics& diagnostics, const char* label,
 
 }  // namespace
 
-std::string count_of(std::int64_t count, const std::string& thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 std::string describe_workers(const Choices& choices) {
   std::string cpus = count_of(choices.cpu_workers, "CPU worker");
   const std::string gpus = count_of(choices.gpu_workers, "GPU");
@@ -85,26 +76,11 @@ std::string opening_report(const Config& config, const Choices& choices, int ran
 }
 
 std::string closing_report(const Config& config, const Summary& summary,
-                           const Diagnostics& diagnostics, const std::vector<CaseNote>& notes,
+                           const Diagnostics& diagnostics, const std::vector<Balance>& balances,
+                           const std::vector<CaseNote>& notes,
                            const std::filesystem::path& folder) {
   std::string text = headline(config, summary.outcome) + speed(summary);
-  text += balance(diagnostics, "mass",
-                  {{"mass", 1},
-                   {"outflow", 1},
-                   {"wall_mass", 1},
-                   {"inflow_mass", -1},
-                   {"sink_mass", 1},
-                   {"source_mass", -1}});
-  text += balance(diagnostics, "energy",
-                  {{"total_energy", 1},
-                   {"wall_energy", 1},
-                   {"inflow_energy", -1},
-                   {"sink_energy", 1},
-                   {"source_energy", -1},
-                   {"drive_work", -1}});
-  text += balance(diagnostics, "energy",
-                  {{"free_energy", 1}, {"integrated_dissipation", 1}, {"integrated_drive", -1}});
-  text += balance(diagnostics, "momentum", {{"angular_momentum", 1}});
+  for (const Balance& balance : balances) text += describe(diagnostics, balance);
   for (const CaseNote& note : notes) text += fmt::format("  {:<8} {}\n", note.label, note.text);
   text += fmt::format("  results  {}\n", folder.string());
   if (summary.outcome.ending != Ending::finished) {
@@ -113,4 +89,4 @@ std::string closing_report(const Config& config, const Summary& summary,
   return text;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -4,14 +4,12 @@
 #include <string>
 
 #include "solver/config/config.hpp"
-#include "solver/models/simulation.hpp"
-#include "solver/output/diagnostics.hpp"
+#include "solver/io/diagnostics.hpp"
+#include "solver/run/simulation.hpp"
 #include "solver/run/summary.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
-/// Such as "1 rank" or "3 ranks".
-std::string count_of(std::int64_t count, const std::string& thing);
 /// Such as "2 CPU workers and 1 GPU".
 std::string describe_workers(const Choices& choices);
 
@@ -19,7 +17,7 @@ std::string describe_workers(const Choices& choices);
 std::string opening_report(const Config& config, const Choices& choices, int ranks,
                            const std::filesystem::path& folder, std::int64_t first_step);
 std::string closing_report(const Config& config, const Summary& summary,
-                           const Diagnostics& diagnostics, const std::vector<CaseNote>& notes,
-                           const std::filesystem::path& folder);
+                           const Diagnostics& diagnostics, const std::vector<Balance>& balances,
+                           const std::vector<CaseNote>& notes, const std::filesystem::path& folder);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "solver/input_error.hpp"
-#include "solver/output/config_changes.hpp"
-#include "solver/output/file_names.hpp"
-#include "solver/output/own_files.hpp"
-#include "solver/output/run_inputs.hpp"
+#include "solver/base/input_error.hpp"
+#include "solver/input/config_changes.hpp"
+#include "solver/io/file_names.hpp"
+#include "solver/io/own_files.hpp"
+#include "solver/io/run_inputs.hpp"
 #include "solver/run/summary.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 namespace fs = std::filesystem;
@@ -99,8 +99,16 @@ bool has_same_config(const fs::path& folder, const Config& config) {
 Resumption plan_resumption(const World& world, const Config& config, const RunFolder& run_folder) {
   const fs::path& folder = run_folder.path();
   Resumption plan;
-  if (run_folder.has(file_names::checkpoint))
-    plan.checkpoint = std::make_unique<Checkpoint>(world, folder / file_names::checkpoint, config);
+  if (run_folder.has(file_names::checkpoint)) {
+    const fs::path file = folder / file_names::checkpoint;
+    plan.checkpoint = std::make_unique<Checkpoint>(world, file);
+    refuse_changed_case(plan.checkpoint->config(), file, config);
+    if (config.time.steps < plan.checkpoint->step()) {
+      throw InputError(fmt::format("{}: time.steps is {}, but {} is already at step {}; raise it",
+                                   config.file, config.time.steps, file.string(),
+                                   plan.checkpoint->step()));
+    }
+  }
   on_root(world, [&] {
     const std::vector<fs::path> results = other_results(folder);
     if (!refuse_results_of_another_case(results, config))
@@ -117,4 +125,4 @@ Resumption plan_resumption(const World& world, const Config& config, const RunFo
   return plan;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

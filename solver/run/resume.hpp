@@ -4,10 +4,10 @@
 
 #include "runtime/world.hpp"
 #include "solver/config/config.hpp"
-#include "solver/output/checkpoint.hpp"
-#include "solver/output/run_folder.hpp"
+#include "solver/io/checkpoint.hpp"
+#include "solver/io/run_folder.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// Where `--resume` takes up a run.
 struct Resumption {
@@ -19,4 +19,4 @@ struct Resumption {
 /// finished results.
 Resumption plan_resumption(const World& world, const Config& config, const RunFolder& run_folder);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -9,9 +9,10 @@
 #include <mutex>
 #include <utility>
 
-#include "solver/run/clock.hpp"
+#include "solver/base/clock.hpp"
+#include "solver/base/text.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 constexpr double least_patience = 30;
@@ -62,4 +63,4 @@ StallWatch::StallWatch(const World& world, double points) : notices_(points / wo
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

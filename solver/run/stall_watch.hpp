@@ -8,7 +8,7 @@
 
 #include "runtime/world.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// Decides when to tell the user that a run stands still.
 class StallNotices {
@@ -43,4 +43,4 @@ class StallWatch {
   std::jthread thread_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

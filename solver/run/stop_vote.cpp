@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 Ballot StopVote::cast(Ballot own, double steps_per_second) {
   constexpr double seconds_between_meetings = 0.1;
@@ -21,4 +21,4 @@ Ballot StopVote::cast(Ballot own, double steps_per_second) {
   return {static_cast<Ending>(weightiest / 2), weightiest % 2 == 1};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -5,7 +5,7 @@
 #include "runtime/world.hpp"
 #include "solver/run/ending.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 struct Ballot {
   Ending reason = Ending::finished;  ///< To stop; this one for none.
@@ -28,4 +28,4 @@ class StopVote {
   std::int64_t steps_to_meeting_ = 1;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "solver/output/files.hpp"
+#include "solver/io/files.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -87,4 +87,4 @@ std::optional<std::int64_t> step_finished_at(const std::filesystem::path& summar
   return has_steps ? json.at("steps").get<std::int64_t>() : -1;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "runtime/world.hpp"
-#include "solver/models/simulation.hpp"
 #include "solver/run/ending.hpp"
+#include "solver/run/simulation.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// What summary.json holds.
 struct Summary {
@@ -26,4 +26,4 @@ void write_summary(const std::filesystem::path& path, const Summary& summary);
 /// Empty if there is no summary, or if its run ended before the last step.
 std::optional<std::int64_t> step_finished_at(const std::filesystem::path& summary);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

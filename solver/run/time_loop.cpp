@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
-#include "solver/output/failure.hpp"
+#include "solver/base/failure.hpp"
 #include "solver/run/pacing.hpp"
-#include "solver/run/signals.hpp"
 #include "solver/run/stop_vote.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 namespace {
 
 class TimeLoop {
@@ -92,7 +91,7 @@ class TimeLoop {
 
   Ending own_reason_to_stop(double now) const {
     if (failure_.happened() || model_.failed_check()) return Ending::failed;
-    if (stop_was_signalled()) return Ending::signal;
+    if (outside_.is_asked_to_stop()) return Ending::signal;
     if (time_.wall_limit_seconds && now >= *time_.wall_limit_seconds) return Ending::wall_limit;
     return Ending::finished;
   }
@@ -100,7 +99,7 @@ class TimeLoop {
   /// Returns the reason to stop here. A stop for a failure, other than a failed check, goes no
   /// further than the wait, which throws it on every rank.
   Ending write_due(Ballot agreed) {
-    if (!model_.is_within_step()) recorder_.sample(step_);
+    if (!model_.is_within_step()) recorder_.observe(step_);
     const bool is_last = step_ == time_.steps;
     if (agreed == Ballot{} && !is_last && !recorder_.anything_due(step_)) return Ending::finished;
     wait_for(&Model::drain);
@@ -203,4 +202,4 @@ Outcome run_time_loop(const World& world, const Config& config, Model& model, Re
   return TimeLoop(world, config, model, recorder, surroundings).run();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -3,20 +3,21 @@
 #include <functional>
 
 #include "runtime/world.hpp"
+#include "solver/base/clock.hpp"
 #include "solver/config/config.hpp"
 #include "solver/models/model.hpp"
-#include "solver/run/clock.hpp"
 #include "solver/run/ending.hpp"
 #include "solver/run/progress.hpp"
 #include "solver/run/recorder.hpp"
 
-namespace vlasta {
+namespace vlasta::inline run {
 
 /// What the time loop sees of the world outside the run.
 struct Surroundings {
   Console console;
   std::function<void(std::int64_t step)> note_progress = [](std::int64_t) {};
   std::function<double()> now = process_seconds;
+  std::function<bool()> is_asked_to_stop = [] { return false; };
 };
 
 /// Calls `Model::drain` or `Model::finish`. A failure that it returns names `step`.
@@ -27,4 +28,4 @@ DeferredFailure wait_for_model(Model& model, void (Model::*complete)(), std::int
 Outcome run_time_loop(const World& world, const Config& config, Model& model, Recorder& recorder,
                       const Surroundings& surroundings);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline run

@@ -4,10 +4,10 @@
 #include "codelets/fill/codelets.hpp"
 #include "codelets/halo/mix.hpp"
 #include "codelets/reduction/diagnostics.hpp"
-#include "codelets/reduction/fluid.hpp"
 #include "codelets/reduction/sum.hpp"
+#include "codelets/reduction/velocity_moments.hpp"
 #include "codelets/transpose/transpose.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -15,10 +15,10 @@ namespace {
 template <class Device>
 class Kernels : public OnDevice<Device> {
  public:
-  Rig<Device> rig;
+  TestDevice<Device> bench;
   Random random{7};
 
-  double* blank(std::size_t size) { return rig.upload(std::vector(size, poison)); }
+  double* blank(std::size_t size) { return bench.upload(std::vector(size, poison)); }
 };
 TYPED_TEST_SUITE(Kernels, Devices);
 
@@ -29,32 +29,32 @@ TYPED_TEST(Kernels, TransposeSwapsRowsAndColumns) {
     const TransposeShape shape{rows, columns, columns + 3, rows + 5};
     const std::vector<double> from = this->random.values(rows * shape.from_stride);
     std::vector<double> expected(columns * shape.to_stride);
-    double* to = this->rig.upload(expected);
+    double* to = this->bench.upload(expected);
     for (int row = 0; row < rows; ++row) {
       for (int column = 0; column < columns; ++column) {
         expected[column * shape.to_stride + row] = from[row * shape.from_stride + column];
       }
     }
-    transpose(this->rig.device, shape, this->rig.upload(from), to);
-    EXPECT_EQ(this->rig.download(to, expected.size()), expected);
+    transpose(this->bench.device, shape, this->bench.upload(from), to);
+    EXPECT_EQ(this->bench.download(to, expected.size()), expected);
   }
 }
 
 TYPED_TEST(Kernels, DisplacementScalesEachAxis) {
-  const double* rates = this->rig.upload(std::vector<double>{1, 2, 3, 10, 20, 30});
+  const double* rates = this->bench.upload(std::vector<double>{1, 2, 3, 10, 20, 30});
   double* cells = this->blank(4);
-  Displace{{2, 3, 1, {2, -1}}, 2}.run(this->rig.device, {{rates, 6}}, {{cells, 4}});
-  EXPECT_EQ(this->rig.download(cells, 4), (std::vector<double>{4, 6, -20, -30}));
+  Displace{{2, 3, 1, {2, -1}}, 2}.run(this->bench.device, {{rates, 6}}, {{cells, 4}});
+  EXPECT_EQ(this->bench.download(cells, 4), (std::vector<double>{4, 6, -20, -30}));
 }
 
 TYPED_TEST(Kernels, SumsAddInOrderAndKeepOneMinimum) {
   std::vector<const double*> terms;
   for (int term = 1; term <= 40; ++term) {
-    terms.push_back(this->rig.upload(std::vector<double>{1.0 * term, 1.0 * std::abs(term - 30)}));
+    terms.push_back(this->bench.upload(std::vector<double>{1.0 * term, 1.0 * std::abs(term - 30)}));
   }
   double* sum = this->blank(2);
-  add_in_order(this->rig.device, terms, {}, {sum, 2}, 1);
-  EXPECT_EQ(this->rig.download(sum, 2), (std::vector<double>{820, 0}));
+  add_in_order(this->bench.device, terms, {}, {sum, 2}, 1);
+  EXPECT_EQ(this->bench.download(sum, 2), (std::vector<double>{820, 0}));
 }
 
 TYPED_TEST(Kernels, MixesRowsAcrossTiles) {
@@ -63,36 +63,33 @@ TYPED_TEST(Kernels, MixesRowsAcrossTiles) {
                    2,
                    1,
                    {4, 5, 7},
-                   {this->rig.upload(std::vector<double>{1, 2}),
-                    this->rig.upload(std::vector<double>{3, 4, 5, 6})}};
+                   {this->bench.upload(std::vector<double>{1, 2}),
+                    this->bench.upload(std::vector<double>{3, 4, 5, 6})}};
   const std::vector<double> table = RowMix::encode({{{4, 10}, {6, 1}}, {}, {{5, -1}}});
   double* to = this->blank(6);
-  mix_rows(this->rig.device, from, {this->rig.upload(table)}, 3, to);
-  EXPECT_EQ(this->rig.download(to, 6), (std::vector<double>{15, 26, 0, 0, -3, -4}));
+  mix_rows(this->bench.device, from, {this->bench.upload(table)}, 3, to);
+  EXPECT_EQ(this->bench.download(to, 6), (std::vector<double>{15, 26, 0, 0, -3, -4}));
 }
 
-TYPED_TEST(Kernels, FluidSumsWeighByVelocity) {
+TYPED_TEST(Kernels, VelocityMomentsTakeAnyWeights) {
   constexpr int points = 77;
+  constexpr int moments = 7;
   constexpr std::size_t batch = 45;
   const std::vector<double> f = this->random.values(points * batch);
-  const std::vector<double> v = this->random.values(2UL * points);
-  std::vector<double> expected(fluid_sum_count * batch);
+  const std::vector<double> weights = this->random.values(std::size_t{moments} * points);
+  std::vector<double> expected(moments * batch);
   for (std::size_t at = 0; at < f.size(); ++at) {
-    const double vx = v[at / batch];
-    const double vy = v[points + at / batch];
-    std::size_t sum = 0;
-    for (const double weight : {1.0, vx, vy, 0.0, vx * vx + vy * vy})
-      expected[sum++ * batch + at % batch] += weight * f[at];
+    for (std::size_t moment = 0; moment < moments; ++moment)
+      expected[moment * batch + at % batch] += weights[moment * points + at / batch] * f[at];
   }
-  const double* velocities = this->rig.upload(v);
   double* sums = this->blank(expected.size());
-  sum_fluid(this->rig.device, {1, batch, batch, 1, {0, points}, {this->rig.upload(f)}},
-            {{velocities, velocities + points}}, sums);
-  EXPECT_TRUE(agree(this->rig.download(sums, expected.size()), expected));
+  sum_velocities(this->bench.device, {1, batch, batch, 1, {0, points}, {this->bench.upload(f)}},
+                 {this->bench.upload(weights), points, moments}, sums);
+  EXPECT_TRUE(agree(this->bench.download(sums, expected.size()), expected));
 }
 
 TYPED_TEST(Kernels, RecordSumsOverSpace) {
-  this->rig.reserve_scratch(cuda_record_scratch);
+  this->bench.reserve_scratch(cuda_record_scratch);
   for (const std::size_t points : {5, 20'000}) {
     const std::vector<double> field = this->random.values(2 * points);
     const std::vector<double> moments = this->random.values(points + total_count);
@@ -105,14 +102,14 @@ TYPED_TEST(Kernels, RecordSumsOverSpace) {
     }
     expected.insert(expected.end(), moments.end() - total_count, moments.end());
     expected.insert(expected.end(), {0.25, 0.5});
-    const std::span<const double> pair(this->rig.upload(std::vector{0.25, 0.5}), 2);
+    const std::span<const double> pair(this->bench.upload(std::vector{0.25, 0.5}), 2);
     double* record = this->blank(expected.size());
-    const double* on_device = this->rig.upload(field);
-    write_record(
-        this->rig.device,
-        {static_cast<int>(points), 2, on_device, on_device, this->rig.upload(moments), pair, pair},
-        record);
-    EXPECT_TRUE(agree(this->rig.download(record, expected.size()), expected));
+    const double* on_device = this->bench.upload(field);
+    write_record(this->bench.device,
+                 {static_cast<int>(points), 2, on_device, on_device, this->bench.upload(moments),
+                  pair, pair},
+                 record);
+    EXPECT_TRUE(agree(this->bench.download(record, expected.size()), expected));
   }
 }
 
@@ -149,23 +146,23 @@ TYPED_TEST(Kernels, PoissonSolvesAnyWave) {
     expected.end()[-2] = std::cos(1) / 2 / k_squared;
     expected.end()[-1] = std::sin(1) / 2 / k_squared;
 
-    this->rig.reserve_scratch(PoissonKernel::scratch_size(box));
-    if constexpr (std::is_same_v<TypeParam, Cuda>) poisson.plan(this->rig.device);
+    this->bench.reserve_scratch(PoissonKernel::scratch_size(box));
+    if constexpr (std::is_same_v<TypeParam, Cuda>) poisson.plan(this->bench.device);
     double* field = this->blank(expected.size());
-    poisson.solve(this->rig.device, {this->rig.upload(density)}, std::vector{2.0},
-                  this->rig.upload(poisson.mode_table()), field);
-    EXPECT_TRUE(agree(this->rig.download(field, expected.size()), expected)) << "trial " << trial;
+    poisson.solve(this->bench.device, {this->bench.upload(density)}, std::vector{2.0},
+                  this->bench.upload(poisson.mode_table()), field);
+    EXPECT_TRUE(agree(this->bench.download(field, expected.size()), expected)) << "trial " << trial;
   }
 }
 
 TYPED_TEST(Kernels, PoissonKeepsTheNyquistPotentialButNotItsField) {
   PoissonKernel poisson({1, {4, 1, 1}, {1}}, {});
-  this->rig.reserve_scratch(1024);
-  if constexpr (std::is_same_v<TypeParam, Cuda>) poisson.plan(this->rig.device);
+  this->bench.reserve_scratch(1024);
+  if constexpr (std::is_same_v<TypeParam, Cuda>) poisson.plan(this->bench.device);
   double* field = this->blank(8);
-  poisson.solve(this->rig.device, {this->rig.upload(std::vector<double>{4, -4, 4, -4})}, {},
+  poisson.solve(this->bench.device, {this->bench.upload(std::vector<double>{4, -4, 4, -4})}, {},
                 nullptr, field);
-  EXPECT_TRUE(agree(this->rig.download(field, 8), std::vector<double>{0, 0, 0, 0, 1, -1, 1, -1}));
+  EXPECT_TRUE(agree(this->bench.download(field, 8), std::vector<double>{0, 0, 0, 0, 1, -1, 1, -1}));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "codelets/polar/feet.hpp"
 #include "codelets/polar/plane_sweep.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -27,14 +27,14 @@ struct Planes {
   /// With 0 blocks, by the fused kernel.
   template <class Device>
   std::vector<double> swept(int blocks, const std::vector<double>& outside) const {
-    Rig<Device> rig;
+    TestDevice<Device> bench;
     const PlanePlan plan(scheme, grid);
     const PlaneSweep sweep =
-        plan.bind(rig.upload(plan.tables()), layers, planes, std::max(blocks, 1));
-    rig.reserve_scratch(std::max(cpu_plane_scratch(sweep), cuda_plane_scratch(sweep)));
-    double* values = rig.upload(f);
-    const double* rings = rig.upload(feet);
-    const double* beyond = rig.upload(outside);
+        plan.bind(bench.upload(plan.tables()), layers, planes, std::max(blocks, 1));
+    bench.reserve_scratch(std::max(cpu_plane_scratch(sweep), cuda_plane_scratch(sweep)));
+    double* values = bench.upload(f);
+    const double* rings = bench.upload(feet);
+    const double* beyond = bench.upload(outside);
     StripShape shape{{}, nodes(), nodes(), 1};
     for (int plane = 0; plane < planes; plane += 5) shape.first_point.push_back(plane);
     shape.first_point.push_back(planes);
@@ -48,25 +48,25 @@ struct Planes {
       return PlaneFeet{rings + skipped(block), rings + nodes() + skipped(block), beyond};
     };
     const auto room = [&](PlaneSweep::Layout layout) {
-      return rig.upload(std::vector(sweep.groups() * layout.group_step, poison));
+      return bench.upload(std::vector(sweep.groups() * layout.group_step, poison));
     };
-    if (blocks == 0) sweep_planes(rig.device, sweep, feet_of(0), strip(0));
+    if (blocks == 0) sweep_planes(bench.device, sweep, feet_of(0), strip(0));
     LineBlocks rows;
     LineBlocks columns;
     for (int block = 0; block < blocks; ++block) {
       double* target = room(sweep.row_layout());
-      prepare_rows(rig.device, sweep, block, strip(block), strip((block + blocks / 2) % blocks),
+      prepare_rows(bench.device, sweep, block, strip(block), strip((block + blocks / 2) % blocks),
                    target);
       rows.of[block] = target;
     }
     for (int block = 0; blocks > 0 && block < sweep.column_blocks(); ++block) {
       double* target = room(sweep.column_layout());
-      prepare_columns(rig.device, sweep, block, rows, target);
+      prepare_columns(bench.device, sweep, block, rows, target);
       columns.of[block] = target;
     }
     for (int block = 0; block < blocks; ++block)
-      interpolate_planes(rig.device, sweep, block, columns, feet_of(block), strip(block));
-    return rig.download(values, f.size());
+      interpolate_planes(bench.device, sweep, block, columns, feet_of(block), strip(block));
+    return bench.download(values, f.size());
   }
 };
 
@@ -179,11 +179,11 @@ double foot_error(double inner_radius, int points, double dt) {
     flow[node] = turned.real();
     flow[nodes + node] = turned.imag();
   }
-  Rig<Device> rig;
+  TestDevice<Device> bench;
   const auto trace =
-      TraceFeet(grid, 1, {0, grid.angles}, dt, true).on(rig.upload(flow), rig.upload(flow));
-  for_each(rig.device, grid.angles, grid.radii, trace);
-  const std::vector<double> feet = rig.download(trace.feet, flow.size());
+      TraceFeet(grid, 1, {0, grid.angles}, dt, true).on(bench.upload(flow), bench.upload(flow));
+  for_each(bench.device, grid.angles, grid.radii, trace);
+  const std::vector<double> feet = bench.download(trace.feet, flow.size());
   double largest = 0;
   for (int node = 0; node < nodes; ++node) {
     const int row = node / grid.radii;
@@ -209,11 +209,12 @@ TYPED_TEST(Polar, FeetAreOfSecondOrderAlsoAcrossTheCentre) {
 TYPED_TEST(Polar, FeetOfAFlowThatIsNotFiniteStayOnTheGrid) {
   const PolarGrid grid{8, 8, 0, 1};
   for (const double speed : {poison, 1e300, -std::numeric_limits<double>::infinity()}) {
-    Rig<TypeParam> rig;
+    TestDevice<TypeParam> bench;
     const std::vector flow(2 * grid.plane(), speed);
-    const auto trace = TraceFeet(grid, 1, {0, 8}, 1, true).on(rig.upload(flow), rig.upload(flow));
-    for_each(rig.device, 8, 8, trace);
-    for (const double foot : rig.download(trace.feet, flow.size()))
+    const auto trace =
+        TraceFeet(grid, 1, {0, 8}, 1, true).on(bench.upload(flow), bench.upload(flow));
+    for_each(bench.device, 8, 8, trace);
+    for (const double foot : bench.download(trace.feet, flow.size()))
       ASSERT_TRUE(foot >= 0 && foot < 8) << foot;
   }
 }

@@ -1,6 +1,6 @@
 #include "tests/codelets/sweep_case.hpp"
 
-#include "runtime/tiled_array.hpp"
+#include "codelets/common/strip.hpp"
 #include "tests/codelets/reference.hpp"
 
 namespace vlasta {
@@ -10,14 +10,14 @@ namespace {
 template <class Device, class Real>
 class Tiles : public SpareTiles<Real> {
  public:
-  Tiles(Rig<Device>& rig, const SweepCase& drawn) : shape_(drawn.shape) {
+  Tiles(TestDevice<Device>& bench, const SweepCase& drawn) : shape_(drawn.shape) {
     for (int tile = 0; tile < shape_.tiles(); ++tile) {
       std::vector<Real> host(size_of(tile), poison);
-      spares_.push_back(upload_values(rig, host));
+      spares_.push_back(upload_values(bench, host));
       visit(tile, [&](std::size_t in_tile, std::size_t in_all) {
         host[in_tile] = static_cast<Real>(drawn.values[in_all]);
       });
-      own_.push_back(upload_values(rig, host));
+      own_.push_back(upload_values(bench, host));
     }
   }
 
@@ -152,27 +152,28 @@ namespace {
 template <class Device, class Real>
 SweepResult run_in(const SweepCase& drawn) {
   constexpr bool on_cpu = std::is_same_v<Device, Cpu>;
-  Rig<Device> rig;
-  Tiles<Device, Real> tiles(rig, drawn);
+  TestDevice<Device> bench;
+  Tiles<Device, Real> tiles(bench, drawn);
   const SweepPlan plan(drawn.scheme, drawn.axes, drawn.kernels, 0, drawn.shape.precision, {},
                        drawn.positive);
   const std::size_t batch = drawn.shape.batch;
-  const double* cells = rig.upload(drawn.cells);
+  const double* cells = bench.upload(drawn.cells);
   Displacement displacement{{}, {1, 1, 1}};
   for (std::size_t axis = 0; axis < drawn.axes.size(); ++axis)
     displacement.rate[axis] = cells + axis * batch;
-  Sweep work = plan.bind(rig.upload(plan.tables()), displacement);
-  if constexpr (on_cpu) rig.reserve_scratch(cpu_sweep_scratch(work, drawn.shape));
-  if constexpr (!on_cpu) rig.reserve_scratch(cuda_sweep_scratch(work, drawn.shape));
+  Sweep work = plan.bind(bench.upload(plan.tables()), displacement);
+  if constexpr (on_cpu) bench.reserve_scratch(cpu_sweep_scratch(work, drawn.shape));
+  if constexpr (!on_cpu) bench.reserve_scratch(cuda_sweep_scratch(work, drawn.shape));
 
   const std::size_t moment_count = drawn.sums_moments() ? drawn.shape.points() + total_count : 0;
-  double* moments = drawn.sums_moments() ? rig.upload(std::vector(moment_count, poison)) : nullptr;
-  double* outflow = rig.upload(std::vector(batch, work.spills() ? poison : 0));
+  double* moments =
+      drawn.sums_moments() ? bench.upload(std::vector(moment_count, poison)) : nullptr;
+  double* outflow = bench.upload(std::vector(batch, work.spills() ? poison : 0));
   const auto run = [&](SweepSums sums) {
     if (!work.spills()) sums.outflow = nullptr;
-    if constexpr (on_cpu) sweep(rig.device, work, tiles.strip(), sums);
+    if constexpr (on_cpu) sweep(bench.device, work, tiles.strip(), sums);
     if constexpr (!on_cpu)
-      sweep(rig.device, work, tiles.strip(), sums, drawn.has_spares ? &tiles : nullptr);
+      sweep(bench.device, work, tiles.strip(), sums, drawn.has_spares ? &tiles : nullptr);
   };
   if (!drawn.by_stages) run({outflow, moments});
   for (int turn = 0; drawn.by_stages && turn < work.dimensions; ++turn) {
@@ -185,8 +186,8 @@ SweepResult run_in(const SweepCase& drawn) {
     }
   }
   if (drawn.by_stages && moments != nullptr)
-    sum_moments(rig.device, tiles.strip(), displacement, moments);
-  return {tiles.download(), rig.download(outflow, batch), rig.download(moments, moment_count)};
+    sum_moments(bench.device, tiles.strip(), displacement, moments);
+  return {tiles.download(), bench.download(outflow, batch), bench.download(moments, moment_count)};
 }
 
 }  // namespace

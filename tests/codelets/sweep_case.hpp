@@ -6,7 +6,7 @@
 
 #include "codelets/reduction/moments.hpp"
 #include "codelets/sweep/plan.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 

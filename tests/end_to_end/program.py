@@ -126,8 +126,9 @@ class Job:
 class Program(contextlib.AbstractContextManager):
     """Configs are paths, or names in configs/. Outputs are folders under `cwd`."""
 
-    def __init__(self, cwd: Path) -> None:
+    def __init__(self, cwd: Path, executable: Path = EXECUTABLE) -> None:
         self.cwd = cwd
+        self.executable = executable
         self._jobs: list[Job] = []
 
     def __exit__(self, *_: object) -> None:
@@ -160,6 +161,6 @@ class Program(contextlib.AbstractContextManager):
         self, words: Sequence[object], folder: Path, ranks: int, wrapper: Sequence[str] = ()
     ) -> Job:
         launcher = [*MPIRUN, "-n", ranks] if ranks > 1 else []
-        command = [str(word) for word in (*launcher, *wrapper, EXECUTABLE, *words)]
+        command = [str(word) for word in (*launcher, *wrapper, self.executable, *words)]
         self._jobs.append(Job(command, folder, cwd=self.cwd))
         return self._jobs[-1]

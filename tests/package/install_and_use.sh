@@ -11,14 +11,22 @@ cd "$scratch"
 prefix="$scratch/moved prefix"
 mv staged "$prefix"
 
-"$cmake" -S "$prefix/share/vlasta/examples/own_codelet" -B example \
-  -DCMAKE_PREFIX_PATH="$prefix" "${@:3}"
-"$cmake" --build example
-[ "$(example/own_codelet)" = "11 42 73 24 55 86 37 68 99 " ]
+examples=$prefix/share/vlasta/examples
+for example in own_codelet own_model own_plugin; do
+  "$cmake" -S "$examples/$example" -B $example -DCMAKE_PREFIX_PATH="$prefix" "${@:3}"
+  "$cmake" --build $example
+done
+[ "$(own_codelet/own_codelet)" = "11 42 73 24 55 86 37 68 99 " ]
+own_model/mean_field run "$examples/own_model/mean_field.toml" --set time.end=1 --output rotors
+own_plugin/krook "$prefix/share/vlasta/configs/landau_k05.toml" krook 0.1 time.steps=5
+# The solver is fit for a shared library, and takes none of MPI's symbols.
+c++ -shared -o solver.so -Wl,--whole-archive "$prefix"/lib/libvlasta_{solver,codelets,runtime}.a \
+  -Wl,--no-whole-archive
+[ "$(nm --defined-only solver.so | grep -c ' P\?MPI_')" = 0 ]
 
 if [ -d "$prefix/lib/vlasta" ]; then
   [ -s "$prefix/share/doc/vlasta/StarPU-notice.txt" ]
-  for program in "$prefix/bin/vlasta" example/own_codelet; do
+  for program in "$prefix/bin/vlasta" own_codelet/own_codelet; do
     [ "$(LD_LIBRARY_PATH='' ldd "$program" | grep -c "libstarpu.* => $prefix/")" = 2 ]
   done
 fi

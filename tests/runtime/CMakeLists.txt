@@ -1,2 +1,2 @@
-vlasta_test(runtime SOURCES machine_test.cpp runtime_test.cpp tiled_array_test.cpp
+vlasta_test(runtime SOURCES machine_test.cpp runtime_test.cpp
   LIBRARIES vlasta_runtime)

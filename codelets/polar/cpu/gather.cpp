@@ -3,7 +3,7 @@
 #include "codelets/common/prefetch.hpp"
 #include "codelets/polar/cpu/gather.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `weigh` fills the arrays.
 Gather::Gather(const PlaneSweep& sweep, int group, const LineBlocks& columns,
@@ -93,4 +93,4 @@ void Gather::interpolate(const LaneRows& planes, std::ptrdiff_t item, NextRun ne
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 
 #include "codelets/polar/cpu/lines.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A run of nodes further on, in the coefficients and in each plane, to fetch meanwhile.
 struct NextRun {
@@ -41,4 +41,4 @@ class Gather {
   alignas(64) int first_columns_[most_nodes];
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 #include "codelets/polar/cpu/lines.hpp"
 #include "codelets/spline/solve.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// Adjacent lines. It fetches the node `Ahead` further on as it reads.
@@ -112,4 +112,4 @@ void solve_columns(const SplineFactors& factors, double* first, int count, std::
   (factors.bands == 1 ? solve_poloidal<1> : solve_poloidal<2>)(factors, first, count, pitch);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -7,7 +7,7 @@
 #include "codelets/common/simd.hpp"
 #include "codelets/polar/plane_sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <class Vector>
 using PlaneLanes = Pack<Vector, plane_lanes / lanes_of<Vector>>;
@@ -38,4 +38,4 @@ class RowSolver {
 /// coefficients.
 void solve_columns(const SplineFactors& factors, double* first, int count, std::ptrdiff_t pitch);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

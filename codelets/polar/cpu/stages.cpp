@@ -2,7 +2,7 @@
 
 #include "codelets/polar/cpu/gather.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// Further than most feet lie from their nodes.
@@ -154,4 +154,4 @@ std::size_t cpu_plane_scratch(const PlaneSweep& sweep) {
          4 * Scratch::slack;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

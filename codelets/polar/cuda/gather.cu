@@ -1,7 +1,7 @@
 #include "codelets/common/launch.cuh"
 #include "codelets/polar/plane_sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int patch_rows = 8;
@@ -135,4 +135,4 @@ void sweep_planes(Cuda& device, const PlaneSweep& sweep, const PlaneFeet& feet, 
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

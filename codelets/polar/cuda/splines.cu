@@ -5,7 +5,7 @@
 #include "codelets/polar/plane_sweep.hpp"
 #include "codelets/spline/shared_lines.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 128;
@@ -163,4 +163,4 @@ void prepare_columns(Cuda& device, const PlaneSweep& sweep, int block, const Lin
   kernel<<<slabs, threads, shape.bytes, device.stream>>>(sweep, block, rows, shape, columns);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

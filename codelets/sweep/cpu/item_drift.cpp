@@ -5,7 +5,7 @@
 
 #include "codelets/sweep/cpu/row_stencils.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// A spline along x has rows in its lanes, or else the parts of one row.
@@ -142,4 +142,4 @@ void ItemDrift<Real>::shift_with(const Line<Real>& rows, int item, double* momen
 template class ItemDrift<double>;
 template class ItemDrift<float>;
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 #include "codelets/sweep/cpu/line_block.hpp"
 #include "codelets/sweep/sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Shifts one item along all its axes, a row at a time, and sums its moments on the way back. On
 /// periodic axes shifts and spline solves commute, so each is done where its data is in the cache.
@@ -31,4 +31,4 @@ class ItemDrift {
   Real* volume_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -7,9 +7,9 @@
 #include "codelets/sweep/cpu/item_drift.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
-#include "codelets/sweep/general/block.hpp"
+#include "codelets/sweep/irregular/block.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 template <class Real>
@@ -36,7 +36,7 @@ class ItemSweep {
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
         drift_(sweep, strip, block_, scratch),
-        general_(sweep, sums, scratch),
+        irregular_(sweep, sums, scratch),
         forecast_(scratch),
         stencils_(*scratch.take<LaneStencils<Real>>(1)) {}
 
@@ -49,7 +49,7 @@ class ItemSweep {
     const int passes = sweep_.swept.size() * block_.passes_a_line() + 2;
     block_.ahead =
         forecast_.take(sweep_.solves_splines() ? passes : std::max(sweep_.dimensions, 2));
-    const StripWeights& weights = sweep_.general.weights;
+    const StripWeights& weights = sweep_.irregular.weights;
     if (ItemDrift<Real>::suits(sweep_)) {
       drift_.shift(rows_of(items.begin), items.begin, weights.any() ? nullptr : sums_.moments);
       if (!weights.any()) return;
@@ -62,7 +62,8 @@ class ItemSweep {
 
  private:
   void shift(int axis, Range items) {
-    if (sweep_.general.takes(axis)) return general_.shift_items(axis, table_, items, block_.ahead);
+    if (sweep_.irregular.takes(axis))
+      return irregular_.shift_items(axis, table_, items, block_.ahead);
     if (axis == 0) return shift_rows(items);
     for (int item = items.begin; item < items.end; ++item) shift_columns(axis, item);
   }
@@ -92,7 +93,7 @@ class ItemSweep {
       for (int lane = 0; sweep_.axes[0].spills() && lane < lanes; ++lane) {
         const int line = (first + lane) % lines;
         if (counts_outflow(0, sweep_.first_point_of_line(0, line))) {
-          sums_.outflow[owners[lane]] += sweep_.general.line_weight(0, line) * lost[lane];
+          sums_.outflow[owners[lane]] += sweep_.irregular.line_weight(0, line) * lost[lane];
         }
       }
     }
@@ -112,7 +113,7 @@ class ItemSweep {
         block_.shift_adjacent(axis, nodes.beside(x), lanes, stencils_, lost);
         if (counts_outflow(axis, first_point)) {
           for (int lane = 0; lane < lanes; ++lane)
-            lost[lane] *= sweep_.general.line_weight(axis, line + x + lane);
+            lost[lane] *= sweep_.irregular.line_weight(axis, line + x + lane);
           sums_.outflow[item] += std::accumulate(lost, lost + lanes, 0.0);
         }
       }
@@ -125,7 +126,7 @@ class ItemSweep {
   PointTable<Real> table_;
   LineBlock<Real> block_;
   ItemDrift<Real> drift_;
-  GeneralBlock general_;
+  IrregularBlock irregular_;
   Forecast<Real> forecast_;
   LaneStencils<Real>& stencils_;
 };
@@ -161,7 +162,7 @@ void sweep_staged(const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums
   for (int first = 0; first < strip.batch; first += count) {
     const Range batch{first, std::min(first + count, strip.batch)};
     moved.displacement = sweep.displacement.from(first);
-    moved.general = sweep.general.from(first);
+    moved.irregular = sweep.irregular.from(first);
     if (sums.walls != nullptr) moved_sums.walls = sums.walls + 2L * first;
     if (sums.outflow != nullptr) moved_sums.outflow = sums.outflow + first;
     copy_items<true>(strip, batch, staged, step);
@@ -199,7 +200,7 @@ std::size_t items_scratch(const Sweep& sweep) {
   return doubles_for(items_to_fill_lanes<Real>(sweep) * staged_item_step<Real>(sweep),
                      precision_of<Real>) +
          PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
-         ItemDrift<Real>::scratch_size(sweep) + GeneralBlock::scratch_size(sweep) +
+         ItemDrift<Real>::scratch_size(sweep) + IrregularBlock::scratch_size(sweep) +
          Forecast<Real>::scratch_size + sizeof(LaneStencils<Real>) / sizeof(double) +
          2 * Scratch::slack;
 }
@@ -209,4 +210,4 @@ template std::size_t items_scratch<double>(const Sweep&);
 template void sweep_items(Cpu&, const Sweep&, const StripOf<float>&, SweepSums);
 template std::size_t items_scratch<float>(const Sweep&);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

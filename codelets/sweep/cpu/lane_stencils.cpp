@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 template <class Real, std::size_t Taps, std::size_t Lanes>
@@ -70,4 +70,4 @@ void LaneStencils<Real>::assign(const Sweep& sweep, int axis, std::span<const in
 template class LaneStencils<double>;
 template class LaneStencils<float>;
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

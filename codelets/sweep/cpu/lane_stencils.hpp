@@ -6,7 +6,7 @@
 #include "codelets/limiter/positive_stencil.hpp"
 #include "codelets/sweep/sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The stencils of a block of lines that lie side by side in the lanes of vectors. Lines whose feet
 /// are at most a cell apart form a group and share one stencil, a tap wider if need be; it has zero
@@ -83,4 +83,4 @@ void with_group_taps(int taps, const Action& action) {
   action.template operator()<Taps>();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/common/scratch.hpp"
 #include "codelets/common/strip.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The values in a cache line.
 template <class Real>
@@ -90,4 +90,4 @@ void with_unroll(int unroll, const Action& action) {
   action.template operator()<1>();
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -7,7 +7,7 @@
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cpu/positive_lanes.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// Ghost nodes on each side: past them an open line is zero under every tap.
@@ -321,4 +321,4 @@ template void extend_block(const SweptAxis&, const LaneGroup<double>&, Range, do
 template class LineBlock<float>;
 template void extend_block(const SweptAxis&, const LaneGroup<float>&, Range, float*, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

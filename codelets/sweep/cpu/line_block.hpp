@@ -7,7 +7,7 @@
 #include "codelets/sweep/cpu/lookahead.hpp"
 #include "codelets/sweep/sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <class Vector>
 using Lanes = Pack<Vector, lane_block_of<ScalarOf<Vector>> / lanes_of<Vector>>;
@@ -84,4 +84,4 @@ template <class Real>
 void extend_block(const SweptAxis& axis, const LaneGroup<Real>& group, Range nodes, Real* block,
                   double* outflow);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 
 #include "codelets/common/simd.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int most_rows = 4;
@@ -135,4 +135,4 @@ void LocalKick<Real>::shift(int plane, int first_item, const LaneStencils<Real>&
 template class LocalKick<double>;
 template class LocalKick<float>;
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 
 #include "codelets/sweep/cpu/line_block.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Shifts a block of lanes along vx and vy in one pass, with a local scheme. Rows are shifted along
 /// vx into a short ring, from which the rows a little behind get their final values.
@@ -29,4 +29,4 @@ class LocalKick {
   Real* row_sums_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 #include "codelets/common/prefetch.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int shortest_long_line = 4096;
@@ -134,4 +134,4 @@ template bool LineBlock<double>::shift_in_parts(const SweptAxis&, const Line<dou
 template bool LineBlock<float>::shift_in_parts(const SweptAxis&, const Line<float>&,
                                                const LaneStencils<float>&, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

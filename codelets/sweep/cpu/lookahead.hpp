@@ -5,7 +5,7 @@
 
 #include "codelets/sweep/cpu/line.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Fetches what will be worked on next, in step with the work, so that memory is never idle while a
 /// core computes. The hardware does not foresee strides this long. Inner loops work on a copy, so
@@ -66,4 +66,4 @@ class Forecast {
   int count_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

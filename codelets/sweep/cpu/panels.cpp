@@ -4,9 +4,9 @@
 
 #include "codelets/sweep/cpu/local_kick.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
-#include "codelets/sweep/general/block.hpp"
+#include "codelets/sweep/irregular/block.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 template <class Real>
@@ -30,7 +30,7 @@ class PanelSweep {
         sums_{.outflow = outflow},
         table_(strip, sweep.axes[0].points, scratch),
         block_(sweep, scratch),
-        general_(sweep, sums_, scratch),
+        irregular_(sweep, sums_, scratch),
         forecast_(scratch),
         local_(sweep, table_, block_, forecast_, scratch),
         stencils_(scratch.take<LaneStencils<Real>>(stencil_count<Real>(sweep))) {}
@@ -89,7 +89,7 @@ class PanelSweep {
   }
 
   void assign_stencils(int first, int axis) {
-    if (sweep_.general.takes(axis)) return;
+    if (sweep_.irregular.takes(axis)) return;
     for (int item = 0; sweep_.interpolates && item < items_in_panel(first);
          item += lane_block_of<Real>) {
       std::array<int, lane_block_of<Real>> items{};
@@ -118,12 +118,12 @@ class PanelSweep {
     block_.ahead = after(first, turn, line);
     const int axis = sweep_.axis_at(turn);
     const Line<Real> nodes = line_at(first, axis, line);
-    if (sweep_.general.takes(axis)) {
-      return general_.shift_panel(axis, line, nodes, {first, first + items_in_panel(first)},
-                                  block_.ahead);
+    if (sweep_.irregular.takes(axis)) {
+      return irregular_.shift_panel(axis, line, nodes, {first, first + items_in_panel(first)},
+                                    block_.ahead);
     }
     const bool counts = sweep_.counts_outflow(axis, sweep_.first_point_of_line(axis, line));
-    for_each_block(first, counts, sweep_.general.line_weight(axis, line),
+    for_each_block(first, counts, sweep_.irregular.line_weight(axis, line),
                    [&](int item, double* lost) {
                      block_.shift_adjacent(axis, nodes.beside(item), lane_block_of<Real>,
                                            stencils_of(item, axis), lost);
@@ -135,7 +135,7 @@ class PanelSweep {
   SweepSums sums_;
   PointTable<Real> table_;
   LineBlock<Real> block_;
-  GeneralBlock general_;
+  IrregularBlock irregular_;
   Forecast<Real> forecast_;
   LocalKick<Real> local_;
   LaneStencils<Real>* stencils_;
@@ -152,7 +152,7 @@ template <class Real>
 std::size_t panels_scratch(const Sweep& sweep) {
   return PointTable<Real>::scratch_size(sweep.points()) + LineBlock<Real>::scratch_size(sweep) +
          Forecast<Real>::scratch_size + LocalKick<Real>::scratch_size(sweep) +
-         GeneralBlock::scratch_size(sweep) +
+         IrregularBlock::scratch_size(sweep) +
          stencil_count<Real>(sweep) * sizeof(LaneStencils<Real>) / sizeof(double) + Scratch::slack;
 }
 
@@ -161,4 +161,4 @@ template std::size_t panels_scratch<double>(const Sweep&);
 template void sweep_panels(Cpu&, const Sweep&, const StripOf<float>&, double*);
 template std::size_t panels_scratch<float>(const Sweep&);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -4,7 +4,7 @@
 
 #include "codelets/sweep/sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// For strips whose items lie side by side, as in a kick.
 template <class Real>
@@ -18,4 +18,4 @@ void sweep_items(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, Sw
 template <class Real>
 std::size_t items_scratch(const Sweep& sweep);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,6 +1,6 @@
 #include "codelets/sweep/cpu/positive_lanes.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// Calls `kernel(stencil, lane)` for each vector of a group's lanes.
@@ -73,4 +73,4 @@ template void add_positive_outflow(Interpolation, const SweptAxis&, const LaneGr
 template void add_positive_outflow(Interpolation, const SweptAxis&, const LaneGroup<float>&,
                                    const float*, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -3,7 +3,7 @@
 #include "codelets/sweep/cpu/line_block.hpp"
 
 // The interpolation of a block of lines in a positive sweep.
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Node i of `target` comes from nodes i, i + 1, ... of the block `source`.
 template <class Real>
@@ -15,4 +15,4 @@ template <class Real>
 void add_positive_outflow(Interpolation scheme, const SweptAxis& axis, const LaneGroup<Real>& group,
                           const Real* block, double* outflow);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -7,7 +7,7 @@
 #include "codelets/reduction/moments_cpu.hpp"
 #include "codelets/sweep/cpu/lookahead.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 // One periodic stencil for all the values of some rows, along them or across them.
 
@@ -195,4 +195,4 @@ void shift_across_rows(const Stencil<Taps, Real>& shift, ScratchRows<Real> sourc
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -3,7 +3,7 @@
 #include "codelets/common/simd.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <class Real>
 void sweep(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums) {
@@ -26,4 +26,4 @@ std::size_t cpu_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
 template void sweep(Cpu&, const Sweep&, const StripOf<double>&, SweepSums);
 template void sweep(Cpu&, const Sweep&, const StripOf<float>&, SweepSums);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,7 +1,7 @@
 #include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 template <class Real>
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(most_threads)
     const auto along_x = Kind::at(sweep.scheme, foot_x);
     __syncthreads();
     const std::int64_t offset = item * to.item_step + x;
-    const double weight = Weighted ? sweep.general.weights.of_item(item) : 1;
+    const double weight = Weighted ? sweep.irregular.weights.of_item(item) : 1;
     VLASTA_UNROLL
     for (int row = 0; row < band_rows; ++row) {
       if (row >= rows) break;
@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(most_threads)
   for (int row = 0; row < band_rows; ++row) {
     if (row < rows) parts.own_density()[(first_row + first_y + row) * nx + x] = density[row];
   }
-  parts.store(totals, Weighted && rows > 0 ? sweep.general.weights.of_point(x) : 1);
+  parts.store(totals, Weighted && rows > 0 ? sweep.irregular.weights.of_point(x) : 1);
 }
 
 DriftGrid plan_bands(const Sweep& sweep, int taps, int band_rows) {
@@ -125,8 +125,8 @@ void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, cons
       return from.is_one_tile() ? drift_bands<Kind, true, Weighted, Real>
                                 : drift_bands<Kind, false, Weighted, Real>;
     };
-    const auto kernel = sweep.general.weights.any() ? kernel_for.template operator()<true>()
-                                                    : kernel_for.template operator()<false>();
+    const auto kernel = sweep.irregular.weights.any() ? kernel_for.template operator()<true>()
+                                                      : kernel_for.template operator()<false>();
     const int threads = round_up(grid.team * grid.teams_a_block, warp);
     const std::size_t bytes =
         2 * sizeof(Real) * grid.teams_a_block * band_rows_of<Real> * grid.pitch;
@@ -144,4 +144,4 @@ void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, cons
 template void drift_planes(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&, double*);
 template void drift_planes(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The share of a node's value that a stencil puts beyond the ends that spill.
 template <int Taps>
@@ -75,4 +75,4 @@ __device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, 
   if (item < f.batch && threadIdx.x < warp) outflow[part * f.batch + item] = lost;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

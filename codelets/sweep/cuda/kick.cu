@@ -1,7 +1,7 @@
 #include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/edges.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int most_threads = 256;
@@ -136,4 +136,4 @@ void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const
 template void kick_planes(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&, double*);
 template void kick_planes(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,9 +1,9 @@
 #include <bit>
 
 #include "codelets/sweep/cuda/slab.cuh"
-#include "codelets/sweep/general/pass.hpp"
+#include "codelets/sweep/irregular/pass.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int most_threads = 512;
@@ -62,7 +62,7 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes
   const int threads = std::min(sweep.shape.cuda_threads * values_a_double<Real>, most_threads);
   grid.lanes = std::min(lanes_within(40UL * threads), threads);
   // Between uneven nodes, the lines of a slab share their tables.
-  if (sweep.general.takes(axis) && !sweep.general.axes[axis]->uniform) {
+  if (sweep.irregular.takes(axis) && !sweep.irregular.axes[axis]->uniform) {
     grid.lanes = std::max(grid.lanes, std::min(lanes_within(shared_values / 3), 8));
   }
   if (!grid.rows) {
@@ -106,7 +106,7 @@ SlabLaunch plan_slabs(Cuda& device, const Sweep& sweep, int axis, const Rows<Rea
 
 template <class Real>
 void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost) {
-  if (sweep.general.takes(axis)) return shift_general_lines(device, sweep, axis, f, lost);
+  if (sweep.irregular.takes(axis)) return shift_irregular_lines(device, sweep, axis, f, lost);
   with_stencil<Real>(sweep.scheme, sweep.positive, [&]<class Kind, int Bands>() {
     const SweptAxis& along = sweep.axes[axis];
     const SlabLaunch launch = plan_slabs(device, sweep, axis, f, along.points,
@@ -120,7 +120,7 @@ void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f
 }
 
 std::size_t lines_scratch(const Sweep& sweep) {
-  const int nodes = std::max(sweep.longest_axis(), longest_general_line(sweep));
+  const int nodes = std::max(sweep.longest_axis(), longest_irregular_line(sweep));
   return nodes <= longest_in_any_shared_memory
              ? 0
              : scratch_slabs * (nodes + max_taps + 1UL) + Scratch::slack;
@@ -133,4 +133,4 @@ template SlabLaunch plan_slabs(Cuda&, const Sweep&, int, const Rows<float>&, int
 template void shift_lines(Cuda&, const Sweep&, int, const Rows<double>&, double*);
 template void shift_lines(Cuda&, const Sweep&, int, const Rows<float>&, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -2,7 +2,7 @@
 
 #include "codelets/sweep/cuda/window.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int warps = 4;
@@ -72,4 +72,4 @@ void march_long_rows(Cuda& device, const Sweep& sweep, const Rows<Real>& from,
 template void march_long_rows(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&);
 template void march_long_rows(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

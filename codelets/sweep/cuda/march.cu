@@ -1,6 +1,6 @@
 #include "codelets/sweep/cuda/window.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 128;
@@ -128,8 +128,8 @@ __global__ void __launch_bounds__(threads, 3)
 bool can_march(const Sweep& sweep, int axis) {
   const SplineFactors& spline = sweep.axes[axis].spline;
   // Halos have no spares, so they must lie along the axis.
-  return sweep.axes[axis].points >= shortest_line && !sweep.general.takes(axis) && sweep.prepares &&
-         sweep.interpolates && (spline.bands == 0 || !spline.steady.empty()) &&
+  return sweep.axes[axis].points >= shortest_line && !sweep.irregular.takes(axis) &&
+         sweep.prepares && sweep.interpolates && (spline.bands == 0 || !spline.steady.empty()) &&
          (!sweep.has_halo() || axis == sweep.dimensions - 1);
 }
 
@@ -165,4 +165,4 @@ template void march_lines(Cuda&, const Sweep&, int, const Rows<double>&, const R
 template void march_lines(Cuda&, const Sweep&, int, const Rows<float>&, const Rows<float>&,
                           double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

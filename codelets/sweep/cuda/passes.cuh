@@ -4,16 +4,16 @@
 #include "codelets/sweep/cuda/rows.cuh"
 #include "codelets/sweep/sweep.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// Any scheme along one axis, in place. The loss of each line goes to `lost[line * batch + item]`,
 /// unless that is null.
 template <class Real>
 void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost);
-/// What that does for a general axis. Between walls each line has a pair of losses.
+/// What that does for an irregular axis. Between walls each line has a pair of losses.
 template <class Real>
-void shift_general_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f,
-                         double* lost);
+void shift_irregular_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f,
+                           double* lost);
 std::size_t lines_scratch(const Sweep& sweep);
 
 /// The same from one strip into another, with no shared memory, for lines of any length.
@@ -54,4 +54,4 @@ template <class Real>
 void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                  double* outflow);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

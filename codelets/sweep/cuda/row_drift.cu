@@ -3,7 +3,7 @@
 #include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 256;
@@ -90,4 +90,4 @@ void drift_rows(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const 
 template void drift_rows(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&, double*);
 template void drift_rows(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,6 +1,6 @@
 #include "codelets/sweep/cuda/rows.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 256;
@@ -30,4 +30,4 @@ Rows<Real>::Rows(Cuda& device, const StripOf<Real>& strip, int row_length)
 template struct Rows<double>;
 template struct Rows<float>;
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

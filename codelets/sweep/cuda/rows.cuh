@@ -4,7 +4,7 @@
 
 #include "codelets/common/launch.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A thread takes so many times as many values as it would doubles, which keeps as many bytes in
 /// flight.
@@ -35,4 +35,4 @@ struct Rows {
   __device__ Real* at(int row) const { return table == nullptr ? at<true>(row) : at<false>(row); }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

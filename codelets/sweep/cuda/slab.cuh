@@ -3,7 +3,7 @@
 #include "codelets/spline/shared_lines.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// A block takes `lanes` whole lines at a time into a slab, with half a stencil of ghost nodes at
 /// each end. Its x threads are neighbours in memory.
@@ -202,4 +202,4 @@ struct Slab {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

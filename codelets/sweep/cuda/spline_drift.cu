@@ -3,7 +3,7 @@
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// A thread owns this many rows of one column, and keeps their density in registers.
@@ -105,7 +105,7 @@ __global__ void __launch_bounds__(most_threads, 1)
       __syncthreads();
     }
     if (rows > 0) {
-      const double weight = Weighted ? sweep.general.weights.of_item(item) : 1;
+      const double weight = Weighted ? sweep.irregular.weights.of_item(item) : 1;
       const auto along_x = skips_x ? Stencil<Taps, Real>{0, {1}}
                                    : sweep.axes[0].stencil<Taps, Real>(sweep.scheme, cells_x);
       const auto along_y = sweep.axes[1].stencil<Taps, Real>(sweep.scheme, cells_y);
@@ -138,7 +138,7 @@ __global__ void __launch_bounds__(most_threads, 1)
   for (int row = 0; row < band_rows; ++row) {
     if (row < rows) parts.own_density()[(first_row + first_y + row) * nx + x] = density[row];
   }
-  parts.store(totals, Weighted ? sweep.general.weights.of_point(x) : 1);
+  parts.store(totals, Weighted ? sweep.irregular.weights.of_point(x) : 1);
 }
 
 template <int Taps, int Bands, bool Weighted, class Real>
@@ -167,7 +167,7 @@ bool spline_planes_fit(const Sweep& sweep) {
 
 template <class Real>
 void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments) {
-  const bool is_weighted = sweep.general.weights.any();
+  const bool is_weighted = sweep.irregular.weights.any();
   const auto cubic = is_weighted ? launch<4, 1, true, Real> : launch<4, 1, false, Real>;
   const auto quintic = is_weighted ? launch<6, 2, true, Real> : launch<6, 2, false, Real>;
   (bands_of(sweep.scheme) == 1 ? cubic : quintic)(device, sweep, f, moments);
@@ -178,4 +178,4 @@ template void drift_spline_planes(Cuda&, const Sweep&, const Rows<double>&, doub
 template bool spline_planes_fit<float>(const Sweep&);
 template void drift_spline_planes(Cuda&, const Sweep&, const Rows<float>&, double*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -5,7 +5,7 @@
 #include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 std::size_t most_lines(const Sweep& sweep) {
@@ -33,12 +33,12 @@ class Passes {
   void run() {
     bool is_fused =
         sweep_.swept.size() == sweep_.dimensions && sweep_.prepares && sweep_.interpolates;
-    if (sums_.walls != nullptr || (sums_.moments != nullptr && sweep_.general.takes(0))) {
+    if (sums_.walls != nullptr || (sums_.moments != nullptr && sweep_.irregular.takes(0))) {
       if (sweep_.axis_at(0) != 0) {
         shift_axes({1, std::exchange(sweep_.swept.end, 1)});
         is_fused = false;
       }
-      shift_general_x();
+      shift_irregular_x();
     }
     if (is_fused && drift_with_moments()) return;
     Range left = sweep_.swept;
@@ -46,7 +46,7 @@ class Passes {
     shift_axes(left);
     if (sums_.moments == nullptr) return;
     sum_moments(device_, has_traded_ ? traded_strip_ : strip_, sweep_.displacement, sums_.moments,
-                sweep_.general.weights);
+                sweep_.irregular.weights);
   }
 
  private:
@@ -59,8 +59,8 @@ class Passes {
 
   bool has_whole_rows() const { return f_.length == sweep_.axes[0].points; }
 
-  /// A general x takes a pass of its own, and the other kernels then leave it alone.
-  void shift_general_x() {
+  /// An irregular x takes a pass of its own, and the other kernels then leave it alone.
+  void shift_irregular_x() {
     const int lines = sweep_.lines(0);
     const bool adds_lines = sums_.walls != nullptr && lines > 1;
     Cuda rest = borrow(device_);
@@ -78,7 +78,7 @@ class Passes {
     if (is_local && spare_ == nullptr) return false;
     if (sweep_.positive && (!is_local || sweep_.dimensions == 1)) return false;
     if (sweep_.dimensions == 1) {
-      if (!is_local || !sweep_.is_periodic() || sweep_.general.weights.any() ||
+      if (!is_local || !sweep_.is_periodic() || sweep_.irregular.weights.any() ||
           f_.length < shortest_drifted_row)
         return false;
       drift_rows(device_, sweep_, f_, other_, sums_.moments);
@@ -138,7 +138,7 @@ class Passes {
       shift_axis(rest, axis, counts ? lost : nullptr);
       if (!counts) continue;
       sum_columns(rest, lost, sweep_.lines(axis), f_.batch, sums_.outflow,
-                  std::exchange(counted, true), {sweep_.general.line_weights[axis]});
+                  std::exchange(counted, true), {sweep_.irregular.line_weights[axis]});
     }
     if (sums_.outflow != nullptr && !counted)
       check(cudaMemsetAsync(sums_.outflow, 0, sizeof(double) * f_.batch, device_.stream));
@@ -166,7 +166,7 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
   const std::size_t row_tables = 2 * (strip.points() + Scratch::slack);
   const std::size_t losses =
-      std::max(most_lines(sweep), sweep.general.takes(0) ? 2UL * sweep.lines(0) : 0);
+      std::max(most_lines(sweep), sweep.irregular.takes(0) ? 2UL * sweep.lines(0) : 0);
   return row_tables + std::max<std::size_t>(losses * strip.batch, edge_sums) + Scratch::slack +
          lines_scratch(sweep) +
          (strip.point_step == 1 && !sweep.spills() ? cuda_moments_scratch(strip) : 0);
@@ -175,4 +175,4 @@ std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
 template void sweep(Cuda&, const Sweep&, const StripOf<double>&, SweepSums, SpareTiles<double>*);
 template void sweep(Cuda&, const Sweep&, const StripOf<float>&, SweepSums, SpareTiles<float>*);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

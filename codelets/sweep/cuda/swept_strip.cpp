@@ -1,7 +1,7 @@
 #include "codelets/common/replay.hpp"
 #include "codelets/sweep/codelets.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 template <class Real>
@@ -59,4 +59,4 @@ void SweptStrip::run(Cuda& device, const Sweep& work, const Many<InOut>& tiles,
   });
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

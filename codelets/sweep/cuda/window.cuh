@@ -3,7 +3,7 @@
 #include "codelets/spline/solve.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 /// The nodes that a thread has in registers as it marches.
 template <int Taps, int Bands, class Real>
@@ -49,4 +49,4 @@ __device__ SplineRowOf<Real> steady_row_of(const SweptAxis& axis) {
                    : SplineRowOf<Real>{};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

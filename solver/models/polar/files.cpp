@@ -1,25 +1,18 @@
-#include <algorithm>
-
 #include "codelets/polar/moments.hpp"
-#include "solver/models/grids.hpp"
 #include "solver/models/polar/polar_model.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 namespace {
 
 ArrayLayout mode_count_layout() {
-  return {"mode_count", "how many of the modes the run records", {}, {counting("count", 1)}};
-}
-
-ArrayLayout polar_history_layout(std::size_t size) {
-  return {"history", "what the substeps and the checks remember", {}, {counting("entry", size)}};
+  return list_layout("mode_count", "how many of the modes the run records", "count", 1);
 }
 
 }  // namespace
 
-void keep_modes_of(ArrayReader& checkpoint, Config& config) {
-  if (config.polar->modes_are_listed) return;
-  std::vector<std::vector<int>>& modes = config.output.modes;
+void PolarConfig::keep_choices_of(ArrayReader& checkpoint) {
+  if (modes_are_listed) return;
+  std::vector<std::vector<int>>& modes = output.modes;
   // Version 0.1 stored no count, and took the first six.
   auto count = static_cast<double>(std::ranges::count_if(modes, [](const std::vector<int>& mode) {
     return 1 <= mode[0] && mode[0] <= 6 && (mode.size() == 1 || mode[1] == 1);
@@ -29,90 +22,47 @@ void keep_modes_of(ArrayReader& checkpoint, Config& config) {
   modes.resize(std::min(modes.size(), static_cast<std::size_t>(count)));
 }
 
-std::vector<ArrayLayout> PolarModel::state_layouts() const {
-  if (geometry_.is_kinetic) return {phase_layout(config_, config_.species[0])};
-  return {{"density", "density of guiding centres", {}, coordinates_of(config_.space_axes)}};
+void PolarModel::declare_file(FileKind kind, Archive& file) {
+  if (kind != FileKind::checkpoint) {
+    file.put(space_layout("phi", "electric potential"), field_.potential());
+    if (kind == FileKind::moments) put_moments(file);
+    return;
+  }
+  file.put(mode_count_layout(), {static_cast<double>(config_.output.modes.size())});
+  if (!file.has("history")) return;
+  const std::vector history{&substeps_, &pace_of_flow_, &watch_.first_mass, &watch_.first_energy,
+                            &watch_.largest_field_energy};
+  file.keep(
+      list_layout("history", "what the substeps and the checks remember", "entry", history.size()),
+      history);
 }
 
-std::vector<StateStrip> PolarModel::strips_in_state(int ring) const {
-  std::vector<StateStrip> own = strips(ring);
-  for (StateStrip& strip : own) strip.first_row += ring * geometry_.v.points;
-  return own;
+void PolarModel::resume(ArrayReader& checkpoint) {
+  next_row_ = step_;
+  // Version 0.1 took no substeps.
+  const bool has_history = checkpoint.has("history");
+  if (!has_history) substeps_ = 1;
+  take_up_state();
+  if (!has_history) pace_of_flow_ = pace_of_flow(0);
 }
 
-void PolarModel::visit_state(int /*index*/, const StateVisitor& visitor) {
-  if (!geometry_.is_kinetic && !runtime_.world().is_root()) return;
-  for (int ring = 0; ring < geometry_.rings(); ++ring) {
-    for (const StateStrip& strip : strips_in_state(ring)) {
-      if (!strip.tiles.empty() && visitor.wants(strip.columns())) visitor.use(strip);
+void PolarModel::put_moments(Archive& file) {
+  const std::size_t nodes = tiling().fast.points();
+  std::vector<double> density(nodes);
+  std::vector<double> energy(nodes);
+  for (int index = 0; const PolarProblem::MuLevel& level : field_.kernel().problem().mu_levels) {
+    const std::vector<double> sums = moments().values(moments().tiling().slow.block(index++));
+    for (std::size_t node = 0; node < nodes; ++node) {
+      density[node] += level.weight * sums[node];
+      energy[node] +=
+          level.weight * (level.mu * sums[node] + 0.5 * sums[sum_of_speed_squared * nodes + node]);
     }
   }
+  file.put(
+      space_layout(geometry_.is_kinetic ? "ions/density" : "density", "density of guiding centres"),
+      density);
+  if (geometry_.is_kinetic)
+    file.put(space_layout("ions/energy_density", "integral of (v^2/2 + mu) f"), energy);
 }
 
-std::array<double*, 5> PolarModel::history() {
-  return {&substeps_, &pace_of_flow_, &watch_.first_mass, &watch_.first_energy,
-          &watch_.largest_field_energy};
-}
-
-bool PolarModel::restore_history(ArrayReader& checkpoint) {
-  std::vector<double> values(history().size());
-  const ArrayLayout layout = polar_history_layout(values.size());
-  // Version 0.1 took no substeps.
-  substeps_ = 1;
-  if (!checkpoint.has(layout.path)) return false;
-  read_whole(checkpoint, layout, values);
-  for (int index = 0; double* entry : history()) *entry = values[index++];
-  return true;
-}
-
-void PolarModel::save(ArrayWriter& checkpoint) {
-  WholeArray past{polar_history_layout(history().size()), {}};
-  for (const double* entry : history()) past.values.push_back(*entry);
-  const WholeArray modes{mode_count_layout(), {static_cast<double>(config_.output.modes.size())}};
-  checkpoint.declare(modes.layout);
-  checkpoint.declare(past.layout);
-  declare_state(checkpoint);
-  write_state(checkpoint);
-  write_from_root(runtime_.world(), checkpoint, {modes, past});
-}
-
-WholeArray PolarModel::potential() {
-  return {{"phi", "electric potential", {}, coordinates_of(config_.space_axes)},
-          field_.potential()};
-}
-
-void PolarModel::write_snapshot(ArrayWriter& file) {
-  const WholeArray phi = potential();
-  file.declare(phi.layout);
-  declare_state(file);
-  write_state(file);
-  write_from_root(runtime_.world(), file, {phi});
-}
-
-void PolarModel::write_moments(ArrayWriter& file) {
-  std::vector<WholeArray> arrays{potential()};
-  const auto add = [&](const char* path, const char* description, double of_one, double of_mu,
-                       double of_speed_squared) {
-    WholeArray array{{path, description, {}, coordinates_of(config_.space_axes)},
-                     std::vector<double>(tiling().fast.points())};
-    for (int slab = 0; slab < cuts_.count(); ++slab) {
-      double* values = &array.values[cuts_.slabs[slab].begin * geometry_.grid.plane()];
-      for (int index = 0; const PolarProblem::Ring& ring : field_.kernel().problem().rings) {
-        const HostView<const double> sums = moments(slab, index++).read();
-        const std::size_t nodes = sums.size() / slab_sums;
-        for (std::size_t node = 0; node < nodes; ++node) {
-          values[node] +=
-              ring.weight * ((of_one + of_mu * ring.mu) * sums[node] +
-                             of_speed_squared * sums[sum_of_speed_squared * nodes + node]);
-        }
-      }
-    }
-    arrays.push_back(std::move(array));
-  };
-  add(geometry_.is_kinetic ? "ions/density" : "density", "density of guiding centres", 1, 0, 0);
-  if (geometry_.is_kinetic) add("ions/energy_density", "integral of (v^2/2 + mu) f", 0, 1, 0.5);
-  for (const WholeArray& array : arrays) file.declare(array.layout);
-  write_from_root(runtime_.world(), file, arrays);
-}
-
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

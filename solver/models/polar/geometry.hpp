@@ -2,16 +2,16 @@
 
 #include <vector>
 
-#include "codelets/polar/advection.hpp"
 #include "codelets/polar_field/kernel.hpp"
-#include "solver/config/polar.hpp"
-#include "solver/models/run_plan.hpp"
+#include "solver/array/run_plan.hpp"
+#include "solver/models/polar/config.hpp"
+#include "solver/operators/polar_advection.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 
-/// A polar case in the terms of its codelets. A ring is the part of f at one mu.
+/// A polar case in the terms of its codelets. A level is the part of f at one mu.
 struct PolarGeometry {
-  explicit PolarGeometry(const Config& config);
+  explicit PolarGeometry(const PolarConfig& config);
 
   PolarGrid grid;
   int layers = 1;
@@ -21,18 +21,15 @@ struct PolarGeometry {
   /// Where the model lacks one, it is a lone node at 0 that weighs 1.
   Axis v;
   Axis mu;
-  /// The species as one ring of it is swept.
-  SpeciesConfig ring_species;
 
-  int rings() const { return mu.points; }
   double layer_spacing() const { return length / layers; }
 };
 
-/// How the tiles of a plan cut the planes: into slabs of layers, and these into blocks of rows.
+/// How the tiles of a plan cut the planes: into z blocks of layers, and these into blocks of rows.
 struct PolarCuts {
   PolarCuts(const PolarGeometry& geometry, const RunPlan& plan);
 
-  std::vector<Range> slabs;
+  Partition z_blocks;  ///< Of the points of space.
   int line_blocks = 1;
   int wave_blocks = 1;
   int thickest = 1;
@@ -40,17 +37,18 @@ struct PolarCuts {
   bool fuses = true;
   int workers = 1;
 
-  int count() const { return static_cast<int>(slabs.size()); }
-  /// For advecting so many planes of `calls` slabs, in so many blocks of lines.
+  int count() const { return z_blocks.blocks(); }
+  /// For advecting so many planes of `calls` z blocks, in so many blocks of lines.
   PolarBatch batch(int planes, int blocks, int calls) const;
 };
 
 /// The equilibrium over r, at one v and mu. Zero for guiding centres.
-std::vector<double> equilibrium(const Config& config, const PolarGeometry& geometry, int plane,
-                                int ring);
+std::vector<double> equilibrium(const PolarConfig& config, const PolarGeometry& geometry, int plane,
+                                int level);
 /// Its sum over the nodes of v.
-std::vector<double> equilibrium_sum(const Config& config, const PolarGeometry& geometry, int ring);
+std::vector<double> equilibrium_sum(const PolarConfig& config, const PolarGeometry& geometry,
+                                    int level);
 
-PolarProblem field_problem(const Config& config, const PolarGeometry& geometry);
+PolarProblem field_problem(const PolarConfig& config, const PolarGeometry& geometry);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

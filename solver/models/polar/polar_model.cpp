@@ -1,26 +1,28 @@
-#include <algorithm>
-#include <cmath>
-#include <stdexcept>
+#include "solver/models/polar/polar_model.hpp"
 
 #include "codelets/fill/join.hpp"
 #include "codelets/polar/moments.hpp"
+#include "solver/array/host_fill.hpp"
 #include "solver/config/limits.hpp"
-#include "solver/models/distribution.hpp"
-#include "solver/models/grids.hpp"
-#include "solver/models/host_fill.hpp"
-#include "solver/models/polar/polar_model.hpp"
 #include "solver/models/polar/substeps.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 
-PolarModel::PolarModel(const ModelContext& context)
-    : TaskModel(context),
-      geometry_(config_),
-      cuts_(geometry_, plan_),
-      field_(runtime_, {field_problem(config_, geometry_), cuts_.slabs, cuts_.wave_blocks},
-             plan_.small_tasks),
-      radii_(coordinate_arrays({config_.space_axes.data(), 1})),
+PolarModel::PolarModel(const ModelContext& context, const PolarConfig& config)
+    : TaskModel(context, config),
+      config_(config),
+      geometry_(config),
+      cuts_(geometry_, context.plan),
+      field_(context, field_problem(config, geometry_), config.space_axes, cuts_.z_blocks,
+             cuts_.wave_blocks),
+      radii_(coordinate_arrays({config.space_axes.data(), 1})),
       velocities_(coordinate_arrays({&geometry_.v, 1})),
+      // Every rank holds all of the guiding centres' one plane.
+      moments_(
+          context, "z block",
+          Tiling::of_field(config.space_axes, cuts_.z_blocks, polar_sums, 0, geometry_.mu.points),
+          geometry_.is_kinetic ? context.plan.column_grid() : RankGrid{},
+          geometry_.is_kinetic && tiling().slow.blocks_of(context.rank()).empty() ? 0 : 1),
       record_(config_, geometry_, field_.kernel().waves()),
       log_(record_.size(),
            std::min(steps_a_page(),
@@ -28,21 +30,39 @@ PolarModel::PolarModel(const ModelContext& context)
            [this](std::span<const double> record) { read_record(record); }),
       pace_of_waves_(pace_of_waves(config_, geometry_)),
       gauges_{Buffer(record_.profiles_size()), Buffer(record_.profiles_size())} {
-  const bool holds_planes =
-      !geometry_.is_kinetic || !tiling().slow.blocks_of(runtime_.world().rank()).empty();
-  for (const Range slab : cuts_.slabs) {
-    for (int ring = 0; ring < geometry_.rings(); ++ring)
-      moments_.emplace_back(runtime_, holds_planes ? 1 : 0,
-                            slab_sums * geometry_.grid.plane() * slab.size());
-    profiles_.emplace_back(std::size_t{profile_count} * geometry_.grid.radii * slab.size());
+  for (const Range layers : field_.kernel().z_blocks())
+    profiles_.emplace_back(std::size_t{profile_count} * geometry_.grid.radii * layers.size());
+}
+
+void PolarModel::declare_levels(std::vector<const DistributedArray*> levels) {
+  levels_ = std::move(levels);
+  ArrayLayout layout = geometry_.is_kinetic ? space_layout("ions/f", "distribution function")
+                                            : space_layout("density", "density of guiding centres");
+  layout.slow_axes = coordinates_of(config_.species_grids[0].velocity_axes);
+  declare_state(layout, levels_);
+}
+
+void PolarModel::fill() {
+  const std::vector<Axis> axes = phase_axes(config_, config_.species_grids[0]);
+  const std::size_t nodes = tiling().fast.points();
+  for (int level = 0; level < geometry_.mu.points; ++level) {
+    const auto sample = [&](int first_plane, std::span<double> values) {
+      config_.initial.sample(
+          axes, (level * geometry_.v.points + first_plane) * std::int64_t{tiling().fast.points()},
+          values);
+      for (std::size_t first = 0; geometry_.is_kinetic && first < values.size(); first += nodes) {
+        const std::vector<double> profile = equilibrium(config_, geometry_, first_plane++, level);
+        for (std::size_t row = first; row < first + nodes; row += profile.size()) {
+          for (std::size_t node = 0; node < profile.size(); ++node)
+            values[row + node] = profile[node] * (1 + values[row + node]);
+        }
+      }
+    };
+    fill_on_host(levels_[level]->rows(), sample, context_.host_threads);
   }
 }
 
-void PolarModel::start() {
-  begin_step(0);
-  fill_together([&] {
-    for (int ring = 0; ring < geometry_.rings(); ++ring) fill(ring);
-  });
+void PolarModel::begin() {
   observe(/*is_whole=*/true);
   pace_of_flow_ = pace_of_flow(0);
   // A flow that is not finite is reported as such, and waves that are too fast by their own check.
@@ -51,45 +71,13 @@ void PolarModel::start() {
     refuse_unsound(config_, "time_step", *finding);
 }
 
-void PolarModel::fill(int ring) {
-  const std::vector<Axis> axes = phase_axes(config_, config_.species[0]);
-  const std::size_t nodes = tiling().fast.points();
-  const auto sample = [&](int first_plane, std::span<double> values) {
-    config_.polar->initial.sample(
-        axes, (ring * geometry_.v.points + first_plane) * std::int64_t{tiling().fast.points()},
-        values);
-    for (std::size_t first = 0; geometry_.is_kinetic && first < values.size(); first += nodes) {
-      const std::vector<double> profile = equilibrium(config_, geometry_, first_plane++, ring);
-      for (std::size_t row = first; row < first + nodes; row += profile.size()) {
-        for (std::size_t node = 0; node < profile.size(); ++node)
-          values[row + node] = profile[node] * (1 + values[row + node]);
-      }
-    }
-  };
-  fill_on_host(strips(ring), sample, host_threads_);
-}
-
-void PolarModel::restore(ArrayReader& checkpoint, std::int64_t step) {
-  resume_at(next_row_ = step);
-  const bool has_history = restore_history(checkpoint);
-  start_from(checkpoint);
-  if (!has_history) pace_of_flow_ = pace_of_flow(0);
-}
-
-void PolarModel::start_from(ArrayReader& source) {
-  const ArrayLayout layout = state_layouts()[0];
-  for (int ring = 0; ring < geometry_.rings(); ++ring) {
-    for (const StateStrip& strip : strips_in_state(ring)) read_strip(source, layout, strip);
-  }
-  observe(/*is_whole=*/true);
-}
-
-void PolarModel::step() {
+void PolarModel::advance() {
   begin_step(step_ + 1);
   substeps_ = 0;
   for (double left = config_.time.dt; left > 0;) {
     const int parts = parts_of(left);
     move_by(left / parts);
+    apply_operators(left / parts);
     left -= left / parts;
     ++substeps_;
     observe(/*is_whole=*/parts == 1);
@@ -105,89 +93,68 @@ int PolarModel::parts_of(double left) {
   const double pace = std::max(pace_of_waves_, pace_of_flow_);
   if (const auto finding = too_many_substeps(config_, pace, "the flow"))
     fail_check("time_step", step_, *finding);
-  return static_cast<int>(std::clamp(std::ceil(left * pace), 1.0, limits::substeps - substeps_));
+  const double most = runtime_.is_dry() ? most_substeps : limits::substeps;
+  return static_cast<int>(std::clamp(std::ceil(left * pace), 1.0, most - substeps_));
 }
 
 double PolarModel::pace_of_flow(int back) {
   const double pace = record_.pace(gauges_[(latest_gauge_ + back) % 2].read());
-  return strongest_on_any_rank(runtime_.world(), {&pace, 1});
+  return largest_on_any_rank(runtime_.world(), {&pace, 1});
 }
 
-void PolarModel::drain() {
-  finish();
-  if (!is_finite_) throw std::runtime_error("the values are no longer finite");
-}
-
-void PolarModel::finish() {
-  runtime_.wait();
+bool PolarModel::read_measurements() {
   log_.flush();
+  return is_finite_;
 }
 
-void PolarModel::sum_moments(int ring, const std::vector<StateStrip>& strips) {
-  for (int slab = 0; slab < cuts_.count(); ++slab) {
-    const auto blocks =
-        std::span(strips).subspan(1UL * slab * cuts_.line_blocks, cuts_.line_blocks);
-    SumSlab codelet{{}, blocks[0].first_row};
+void PolarModel::sum_moments(int level, const DistributedArray& f) {
+  for (int block = 0; block < cuts_.count() && !f.own_columns().empty(); ++block) {
+    const int first = block * cuts_.line_blocks;
+    SumOverV codelet{{}, f.row(first).first_row};
     Buffers tiles;
-    for (const StateStrip& block : blocks) {
-      codelet.blocks.push_back(block.shape);
-      tiles.insert(tiles.end(), block.tiles.begin(), block.tiles.end());
+    for (int index = first; index < first + cuts_.line_blocks; ++index) {
+      const TileRow row = f.row(index);
+      codelet.blocks.push_back(row.shape);
+      tiles.insert(tiles.end(), row.tiles.begin(), row.tiles.end());
     }
-    AllSum& sums = moments_[slab * geometry_.rings() + ring];
-    if (!tiles.empty())
-      runtime_.submit(blocks[0].options, codelet, tiles, velocities_, sums.part(0));
-    if (geometry_.is_kinetic) sums.submit({"slab", slab, 2, plan_.small_tasks});
+    runtime_.submit(f.row_options(first), codelet, tiles, velocities_,
+                    moments_.term(0, block, level));
   }
-}
-
-/// Every rank holds all of the guiding centres' one plane.
-Buffer& PolarModel::moments(int slab, int ring) {
-  AllSum& sums = moments_[slab * geometry_.rings() + ring];
-  return geometry_.is_kinetic ? sums.sum() : sums.part(0);
-}
-
-void PolarModel::solve_field(PolarField::Wanted wanted) {
-  std::vector<Buffers> densities(cuts_.count());
-  for (int slab = 0; slab < cuts_.count(); ++slab) {
-    for (int ring = 0; ring < geometry_.rings(); ++ring)
-      densities[slab].push_back(&moments(slab, ring));
-  }
-  field_.solve(densities, wanted);
+  moments_.reduce(2, Range{level, level + 1});
 }
 
 void PolarModel::observe(bool is_whole) {
-  for (int ring = 0; ring < geometry_.rings(); ++ring) sum_moments(ring, strips(ring));
+  for (int level = 0; level < geometry_.mu.points; ++level) sum_moments(level, *levels_[level]);
   solve_field({.parallel_field = geometry_.takes_differences, .sums = is_whole});
   SumProfiles codelet{
       geometry_.grid, 0, {}, {}, geometry_.takes_differences ? geometry_.v.spacing() : 0};
-  for (const PolarProblem::Ring& ring : field_.kernel().problem().rings) {
-    codelet.mu.push_back(ring.mu);
-    codelet.weights.push_back(ring.weight);
+  for (const PolarProblem::MuLevel& level : field_.kernel().problem().mu_levels) {
+    codelet.mu.push_back(level.mu);
+    codelet.weights.push_back(level.weight);
   }
   Buffers pieces;
-  for (int slab = 0; slab < cuts_.count(); ++slab) {
-    Buffers sums;
-    for (int ring = 0; ring < geometry_.rings(); ++ring) sums.push_back(&moments(slab, ring));
-    codelet.layers = cuts_.slabs[slab].size();
-    runtime_.submit({"slab", slab, 1, plan_.small_tasks}, codelet, sums, field_.flows(slab), radii_,
-                    profiles_[slab]);
-    pieces.push_back(&profiles_[slab]);
+  for (int block = 0; block < cuts_.count(); ++block) {
+    codelet.layers = field_.kernel().z_blocks()[block].size();
+    runtime_.submit(context_.small_task("z block", 1, block), codelet, moments().row(block).tiles,
+                    flow().row(block).tiles, radii_, profiles_[block]);
+    pieces.push_back(&profiles_[block]);
   }
   latest_gauge_ = 1 - latest_gauge_;
-  runtime_.submit({"pace", -1, 1, plan_.small_tasks}, JoinRecord{0, record_.profiles_size()},
-                  pieces, gauges_[latest_gauge_]);
+  runtime_.submit(context_.small_task("pace", 1), JoinRecord{0, record_.profiles_size()}, pieces,
+                  gauges_[latest_gauge_]);
   if (!is_whole) return;
   unread_substeps_.push_back(substeps_);
   pieces.insert(pieces.end(), field_.sums().begin(), field_.sums().end());
   const StepLog::Slot slot = log_.next_slot();
-  runtime_.submit({"diagnostics", -1, 1, plan_.small_tasks}, JoinRecord{slot.at, record_.size()},
+  runtime_.submit(context_.small_task("diagnostics", 1), JoinRecord{slot.at, record_.size()},
                   pieces, slot.page);
 }
 
 void PolarModel::read_record(std::span<const double> record) {
   const PolarHealth health = record_.health(record);
-  const Row& row =
-      rows_.emplace_back(record_.row(next_row_, unread_substeps_.front(), health, record));
+  RowWriter writer;
+  record_.write_row(writer, next_row_, unread_substeps_.front(), health, record);
+  const Row& row = rows_.emplace_back(std::move(writer.row));
   unread_substeps_.pop_front();
   is_finite_ = std::ranges::all_of(row, [](double value) { return std::isfinite(value); });
   for (const Finding& finding : watch_.judge(geometry_, health))
@@ -200,4 +167,14 @@ std::vector<CaseNote> PolarModel::closing_notes() const {
   return geometry_.is_kinetic ? watch_.describe(health_) : std::vector<CaseNote>{};
 }
 
-}  // namespace vlasta
+void PolarModel::describe_row(RowWriter& row) const {
+  record_.write_row(row, 0, 0, {}, std::vector<double>(record_.size()));
+}
+
+std::vector<Balance> PolarModel::balances() const {
+  return {{"mass", {{"mass", 1}}},
+          {"energy", {{"total_energy", 1}}},
+          {"momentum", {{"angular_momentum", 1}}}};
+}
+
+}  // namespace vlasta::inline models::polar

@@ -4,13 +4,12 @@
 #include <utility>
 
 #include "codelets/polar/moments.hpp"
-#include "solver/models/grids.hpp"
 #include "solver/models/polar/record.hpp"
 #include "solver/models/polar/substeps.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 
-PolarRecord::PolarRecord(const Config& config, const PolarGeometry& geometry,
+PolarRecord::PolarRecord(const PolarConfig& config, const PolarGeometry& geometry,
                          std::vector<Range> waves)
     : config_(config),
       geometry_(geometry),
@@ -20,31 +19,6 @@ PolarRecord::PolarRecord(const Config& config, const PolarGeometry& geometry,
 std::size_t PolarRecord::size() const {
   return profiles_size_ +
          std::size_t{wave_sums} * geometry_.layers * spectrum_columns(geometry_.grid);
-}
-
-std::vector<Quantity> PolarRecord::quantities() const {
-  std::vector<Quantity> quantities{
-      {"time", "time", {}},
-      {"phi_fluctuation", "L2 norm of phi less its mean over theta", {}},
-      {"mass", "integral of the distribution", {}},
-      {"l2_norm", "L2 norm of the distribution", {}},
-      {"field_energy", "half the integral of phi times the charge", {}},
-      {"total_energy", "field energy plus any kinetic energy", {}}};
-  if (geometry_.is_kinetic) {
-    quantities.push_back({"kinetic_energy", "energy of the motion along z", {}});
-    quantities.push_back({"heat_flux", "radial heat flux, the mean over the volume", {}});
-    quantities.push_back({"heat_flux_profile", "radial heat flux, the mean over theta and z",
-                          coordinates_of({config_.space_axes.data(), 1})});
-  } else {
-    quantities.push_back({"angular_momentum", "integral of r squared times the density", {}});
-  }
-  const Coordinate modes = counting("mode", config_.output.modes.size());
-  quantities.push_back(
-      {"mode_real", "real part of a Fourier amplitude of phi, the mean over r dr", {modes}});
-  quantities.push_back({"mode_imag", "its imaginary part", {modes}});
-  quantities.push_back({"mode_norm", "root mean square of that amplitude over r dr", {modes}});
-  quantities.push_back({"substeps", "how many substeps led to this step", {}});
-  return quantities;
 }
 
 std::vector<double> PolarRecord::profile(std::span<const double> record, int kind) const {
@@ -84,23 +58,26 @@ double PolarRecord::over_waves(std::span<const double> record, int kind, int fir
   return 2 * std::numbers::pi * geometry_.length * sum;
 }
 
-void PolarRecord::append_modes(std::span<const double> record, Row& row) const {
+void PolarRecord::write_modes(RowWriter& row, std::span<const double> record) const {
   const Axis& radius = config_.space_axes[0];
   const double area = (radius.max * radius.max - radius.min * radius.min) / 2;
-  const std::size_t count = config_.output.modes.size();
-  row.resize(row.size() + 3 * count);
-  double* entry = row.data() + row.size() - 3 * count;
+  std::vector<double> real;
+  std::vector<double> imaginary;
+  std::vector<double> norm;
   for (const std::vector<int>& mode : config_.output.modes) {
     // A mode that goes backwards in theta is the conjugate of its mirror image.
     const int sign = mode[0] < 0 ? -1 : 1;
     const int in_z = mode.size() > 1 ? wrap(sign * mode[1], geometry_.layers) : 0;
     const auto mean = wave_sum(record, potential_sum, sign * mode[0], in_z);
     const auto squares = wave_sum(record, potential_squared, sign * mode[0], in_z);
-    entry[0] = mean[0] / area;
-    entry[count] = sign * mean[1] / area;
-    entry[2 * count] = std::sqrt((squares[0] + squares[1]) / area);
-    ++entry;
+    real.push_back(mean[0] / area);
+    imaginary.push_back(sign * mean[1] / area);
+    norm.push_back(std::sqrt((squares[0] + squares[1]) / area));
   }
+  const Coordinate modes = counting("mode", real.size());
+  row.add("mode_real", "real part of a Fourier amplitude of phi, the mean over r dr", modes, real);
+  row.add("mode_imag", "its imaginary part", modes, imaginary);
+  row.add("mode_norm", "root mean square of that amplitude over r dr", modes, norm);
 }
 
 PolarHealth::Lowest PolarRecord::lowest(std::span<const double> record, int sum,
@@ -130,26 +107,31 @@ double PolarRecord::kinetic_energy(std::span<const double> record) const {
   return 0.5 * integral(profile(record, sum_of_speed_squared));
 }
 
-Row PolarRecord::row(std::int64_t step, double substeps, const PolarHealth& totals,
-                     std::span<const double> record) const {
-  Row row{static_cast<double>(step) * config_.time.dt,
-          std::sqrt(over_waves(record, potential_squared, 1)),
-          totals.mass,
-          std::sqrt(integral(profile(record, sum_of_f_squared))),
-          totals.field_energy,
-          totals.total_energy};
+void PolarRecord::write_row(RowWriter& row, std::int64_t step, double substeps,
+                            const PolarHealth& totals, std::span<const double> record) const {
+  row.add("time", "time", static_cast<double>(step) * config_.time.dt);
+  row.add("phi_fluctuation", "L2 norm of phi less its mean over theta",
+          std::sqrt(over_waves(record, potential_squared, 1)));
+  row.add("mass", "integral of the distribution", totals.mass);
+  row.add("l2_norm", "L2 norm of the distribution",
+          std::sqrt(integral(profile(record, sum_of_f_squared))));
+  row.add("field_energy", "half the integral of phi times the charge", totals.field_energy);
+  row.add("total_energy", "field energy plus any kinetic energy", totals.total_energy);
   if (geometry_.is_kinetic) {
-    const std::vector<double> flux = profile(record, heat_flow);
+    std::vector<double> flux = profile(record, heat_flow);
     const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
-    row.insert(row.end(), {kinetic_energy(record),
-                           integral(flux) / integral(std::vector(flux.size(), nodes))});
-    for (const double sum : flux) row.push_back(sum / nodes);
+    row.add("kinetic_energy", "energy of the motion along z", kinetic_energy(record));
+    row.add("heat_flux", "radial heat flux, the mean over the volume",
+            integral(flux) / integral(std::vector(flux.size(), nodes)));
+    for (double& sum : flux) sum /= nodes;
+    row.add("heat_flux_profile", "radial heat flux, the mean over theta and z",
+            coordinates_of({config_.space_axes.data(), 1})[0], flux);
   } else {
-    row.push_back(integral(profile(record, sum_of_f), 2));
+    row.add("angular_momentum", "integral of r squared times the density",
+            integral(profile(record, sum_of_f), 2));
   }
-  append_modes(record, row);
-  row.push_back(substeps);
-  return row;
+  write_modes(row, record);
+  row.add("substeps", "how many substeps led to this step", substeps);
 }
 
 double PolarRecord::pace(std::span<const double> record) const {
@@ -172,4 +154,4 @@ double PolarRecord::pace(std::span<const double> record) const {
   return pace_of_crossing(config_, rate);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

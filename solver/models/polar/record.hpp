@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "solver/io/arrays.hpp"
 #include "solver/models/polar/geometry.hpp"
-#include "solver/output/arrays.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 
 /// What the checks of a run look at in each step.
 struct PolarHealth {
@@ -27,13 +27,12 @@ struct PolarHealth {
 /// waves. Adding these up here makes the rows the same for any tiles.
 class PolarRecord {
  public:
-  PolarRecord(const Config& config, const PolarGeometry& geometry, std::vector<Range> waves);
+  PolarRecord(const PolarConfig& config, const PolarGeometry& geometry, std::vector<Range> waves);
 
   std::size_t size() const;
   std::size_t profiles_size() const { return profiles_size_; }
-  std::vector<Quantity> quantities() const;
-  Row row(std::int64_t step, double substeps, const PolarHealth& totals,
-          std::span<const double> record) const;
+  void write_row(RowWriter& row, std::int64_t step, double substeps, const PolarHealth& totals,
+                 std::span<const double> record) const;
   PolarHealth health(std::span<const double> record) const;
   /// The substeps that unit time needs in that flow. It reads only the profiles.
   double pace(std::span<const double> record) const;
@@ -50,12 +49,12 @@ class PolarRecord {
   double over_waves(std::span<const double> record, int kind, int first) const;
   PolarHealth::Lowest lowest(std::span<const double> record, int sum, int deficit) const;
   double kinetic_energy(std::span<const double> record) const;
-  void append_modes(std::span<const double> record, Row& row) const;
+  void write_modes(RowWriter& row, std::span<const double> record) const;
 
-  const Config& config_;
+  const PolarConfig& config_;
   const PolarGeometry& geometry_;
   std::vector<Range> waves_;
   std::size_t profiles_size_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

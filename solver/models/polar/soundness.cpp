@@ -1,4 +1,3 @@
-#include "solver/models/polar/soundness.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +10,7 @@
 #include "solver/config/timed.hpp"
 #include "solver/models/polar/substeps.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 namespace {
 
 constexpr double most_moment_error = 0.01;
@@ -21,20 +20,20 @@ constexpr double widest_velocity_cell = 1.2;
 constexpr double deepest_negative_f = 1e-3;
 constexpr double most_f_at_edge = 0.01;
 
-void check_seeded_waves(const Config& config, const PolarGeometry& geometry) {
+void check_seeded_waves(const PolarConfig& config, const PolarGeometry& geometry) {
   // A wave of guiding centres is carried round, and needs more than to be told from its aliases.
   const int a_wave = geometry.is_kinetic || config.time.steps == 0 ? 2 : 5;
-  for (const SeededWave& wave : config.polar->seeded) {
+  for (const SeededWave& wave : config.seeded) {
     if (!wave.is_strong()) continue;
-    check_wave_fits(config, "the initial state", config.space_axes[1], wave.in_theta, a_wave);
+    check_wave_fits(config, "the initial state", config.space_axes[1], wave.along_first, a_wave);
     if (geometry.layers > 1)
-      check_wave_fits(config, "the initial state", config.space_axes[2], std::abs(wave.in_z),
-                      a_wave);
+      check_wave_fits(config, "the initial state", config.space_axes[2],
+                      std::abs(wave.along_second), a_wave);
   }
 }
 
-void check_velocity_axis(const Config& config, const PolarGeometry& geometry) {
-  const std::vector<double>& temperatures = config.polar->ion_temperature;
+void check_velocity_axis(const PolarConfig& config, const PolarGeometry& geometry) {
+  const std::vector<double>& temperatures = config.ion_temperature;
   const auto [coldest, hottest] = std::ranges::minmax_element(temperatures);
   const auto radius = [&](auto at) { return geometry.grid.radius(at - temperatures.begin()); };
   const Axis& v = geometry.v;
@@ -61,14 +60,14 @@ void check_velocity_axis(const Config& config, const PolarGeometry& geometry) {
   }
 }
 
-void check_moment_axis(const Config& config, const PolarGeometry& geometry) {
-  const std::vector<double>& temperatures = config.polar->ion_temperature;
+void check_moment_axis(const PolarConfig& config, const PolarGeometry& geometry) {
+  const std::vector<double>& temperatures = config.ion_temperature;
   double worst = 0;
   int worst_ring = 0;
   for (int ring = 0; ring < geometry.grid.radii; ++ring) {
     double density = 0;
     double energy = 0;
-    for (int index = 0; index < geometry.rings(); ++index) {
+    for (int index = 0; index < geometry.mu.points; ++index) {
       const double x = geometry.mu.node(index) / temperatures[ring];
       const double share = geometry.mu.weight(index) * std::exp(-x) / temperatures[ring];
       density += share;
@@ -88,21 +87,20 @@ void check_moment_axis(const Config& config, const PolarGeometry& geometry) {
 }
 
 /// With one node for each of theta, z, v and mu that the perturbation does not name.
-std::vector<Axis> axes_of_perturbation(const Config& config, const PolarGeometry& geometry) {
+std::vector<Axis> axes_of_perturbation(const PolarConfig& config, const PolarGeometry& geometry) {
   std::vector<Axis> axes = config.space_axes;
   axes.insert(axes.end(), {geometry.v, geometry.mu});
   for (Axis& axis : std::span(axes).subspan(1)) {
-    if (depends_on(config.polar->initial, axis.name)) continue;
+    if (depends_on(config.initial, axis.name)) continue;
     axis.nodes = {axis.node(axis.name == "v" ? axis.nearest_node(0) : 0)};
     axis.points = 1;
   }
   // The drift-kinetic model leaves the name to constants.
-  if (config.model != ModelName::gyrokinetic) axes.pop_back();
+  if (!config.has_mu()) axes.pop_back();
   return axes;
 }
 
-void check_perturbation(const Config& config, const PolarGeometry& geometry) {
-  const PolarConfig& polar = *config.polar;
+void check_perturbation(const PolarConfig& config, const PolarGeometry& geometry) {
   const std::vector<Axis> axes = axes_of_perturbation(config, geometry);
   const Axis& v = axes[3];
   const std::int64_t radii = geometry.grid.radii;
@@ -117,11 +115,11 @@ void check_perturbation(const Config& config, const PolarGeometry& geometry) {
     const auto index = static_cast<int>(first / plane / axes[2].points);
     const int speed = index % v.points;
     const double energy = v.node(speed) * v.node(speed) / 2 +
-                          (polar.mu_is_maxwellian ? axes[4].node(index / v.points) : 0);
-    std::ranges::transform(polar.ion_temperature, maxwellian.begin(),
+                          (config.mu_is_maxwellian ? axes[4].node(index / v.points) : 0);
+    std::ranges::transform(config.ion_temperature, maxwellian.begin(),
                            [&](double temperature) { return std::exp(-energy / temperature); });
     const bool is_edge = v.points > 1 && (speed == 0 || speed + 1 == v.points);
-    polar.initial.sample(axes, first, values);
+    config.initial.sample(axes, first, values);
     for (std::int64_t node = 0; node < plane; ++node) {
       const double f0 = maxwellian[node % radii];
       if (-f0 * (1 + values[node]) > negative.size)
@@ -145,15 +143,15 @@ void check_perturbation(const Config& config, const PolarGeometry& geometry) {
 
 }  // namespace
 
-void check_polar_start(const Config& config) {
-  const PolarGeometry geometry(config);
-  check_seeded_waves(config, geometry);
+void PolarConfig::check_soundness() const {
+  const PolarGeometry geometry(*this);
+  check_seeded_waves(*this, geometry);
   if (!geometry.is_kinetic) return;
-  check_velocity_axis(config, geometry);
-  if (config.polar->mu_is_maxwellian) check_moment_axis(config, geometry);
-  check_perturbation(config, geometry);
-  if (const auto finding = too_many_substeps(config, pace_of_waves(config, geometry), "the waves"))
-    refuse_unsound(config, "time_step", *finding);
+  check_velocity_axis(*this, geometry);
+  if (mu_is_maxwellian) check_moment_axis(*this, geometry);
+  check_perturbation(*this, geometry);
+  if (const auto finding = too_many_substeps(*this, pace_of_waves(*this, geometry), "the waves"))
+    refuse_unsound(*this, "time_step", *finding);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

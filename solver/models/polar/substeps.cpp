@@ -9,7 +9,7 @@
 
 #include "codelets/difference/morinishi.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 namespace {
 
 /// In radians a substep. At second order, it puts frequencies and rates off by about 0.5%.
@@ -26,56 +26,56 @@ constexpr double room_for_growth = 1.1;
 /// Calls `visit(ring, across, shielding)` for each wave in theta at each radius off the walls.
 /// `across` is its wavenumber, and `shielding` its charge for a unit potential.
 template <class Visit>
-void for_each_local_wave(const PolarConfig& polar, const PolarGrid& grid, const Visit& visit) {
+void for_each_local_wave(const PolarConfig& config, const PolarGrid& grid, const Visit& visit) {
   for (int ring = 1; ring + 1 < grid.radii; ++ring) {
     for (int wave = 1; 2 * wave < grid.angles; ++wave) {
       const double across = wave / grid.radius(ring);
       visit(ring, across,
-            polar.density[2L * ring] * (1 / polar.electron_temperature[ring] + across * across));
+            config.density[2L * ring] * (1 / config.electron_temperature[ring] + across * across));
     }
   }
 }
 
 /// The most waves along z among the strong ones of the initial state, and at least one.
-int seeded_along_z(const PolarConfig& polar) {
+int seeded_along_z(const PolarConfig& config) {
   int waves = 1;
-  for (const SeededWave& wave : polar.seeded) {
-    if (wave.share > 0.1) waves = std::max(waves, std::abs(wave.in_z));
+  for (const SeededWave& wave : config.seeded) {
+    if (wave.share > 0.1) waves = std::max(waves, std::abs(wave.along_second));
   }
   return waves;
 }
 
 /// Of the fluid limit of the ion temperature gradient mode, for a wavenumber along z.
-double gradient_frequency(const PolarConfig& polar, const PolarGrid& grid, double along) {
+double gradient_frequency(const PolarConfig& config, const PolarGrid& grid, double along) {
   const auto pressure = [&](int ring) {
-    return polar.density[2L * ring] * polar.ion_temperature[ring];
+    return config.density[2L * ring] * config.ion_temperature[ring];
   };
   double drive = 0;
-  for_each_local_wave(polar, grid, [&](int ring, double across, double shielding) {
+  for_each_local_wave(config, grid, [&](int ring, double across, double shielding) {
     const double slope = (pressure(ring + 1) - pressure(ring - 1)) / (2 * grid.spacing);
     drive = std::max(drive, across * std::abs(slope) / shielding);
   });
   return std::cbrt(along * along * drive);
 }
 
-double sound_speed(const PolarConfig& polar) {
+double sound_speed(const PolarConfig& config) {
   double square = 0;
-  for (std::size_t ring = 0; ring < polar.ion_temperature.size(); ++ring)
-    square = std::max(square, polar.electron_temperature[ring] + 3 * polar.ion_temperature[ring]);
+  for (std::size_t ring = 0; ring < config.ion_temperature.size(); ++ring)
+    square = std::max(square, config.electron_temperature[ring] + 3 * config.ion_temperature[ring]);
   return std::sqrt(square);
 }
 
 }  // namespace
 
-double drift_frequency(const Config& config, const PolarGeometry& geometry) {
+double drift_frequency(const PolarConfig& config, const PolarGeometry& geometry) {
   if (!geometry.is_kinetic) return 0;
-  std::vector<std::vector<double>> densities(geometry.rings());
-  for (int index = 0; index < geometry.rings(); ++index)
+  std::vector<std::vector<double>> densities(geometry.mu.points);
+  for (int index = 0; index < geometry.mu.points; ++index)
     densities[index] = equilibrium_sum(config, geometry, index);
   double fastest = 0;
-  for_each_local_wave(*config.polar, geometry.grid, [&](int ring, double across, double shielding) {
+  for_each_local_wave(config, geometry.grid, [&](int ring, double across, double shielding) {
     double change = 0;
-    for (int index = 0; index < geometry.rings(); ++index) {
+    for (int index = 0; index < geometry.mu.points; ++index) {
       const double pade = 1 + geometry.mu.node(index) * across * across / 2;
       change += geometry.mu.weight(index) *
                 (densities[index][ring + 1] - densities[index][ring - 1]) / (pade * pade);
@@ -86,24 +86,24 @@ double drift_frequency(const Config& config, const PolarGeometry& geometry) {
   return fastest;
 }
 
-double pace_of_waves(const Config& config, const PolarGeometry& geometry) {
+double pace_of_waves(const PolarConfig& config, const PolarGeometry& geometry) {
   if (!geometry.is_kinetic) return 0;
-  const PolarConfig& polar = *config.polar;
   const double lowest = 2 * std::numbers::pi / geometry.length;
   const int highest = geometry.layers / 2;
-  const double seeded = lowest * std::min(seeded_along_z(polar), highest);
-  const double frequency = std::max({drift_frequency(config, geometry), seeded * sound_speed(polar),
-                                     gradient_frequency(polar, geometry.grid, seeded)});
+  const double seeded = lowest * std::min(seeded_along_z(config), highest);
+  const double frequency =
+      std::max({drift_frequency(config, geometry), seeded * sound_speed(config),
+                gradient_frequency(config, geometry.grid, seeded)});
   if (geometry.takes_differences)
     return std::max(frequency / accurate_stage_phase, pace_of_crossing(config, 0));
   return std::max(frequency / accurate_phase,
-                  lowest * highest * sound_speed(polar) / stable_sound_phase);
+                  lowest * highest * sound_speed(config) / stable_sound_phase);
 }
 
 double pace_of_strain(double strain) { return strain / accurate_strain; }
 
-double pace_of_crossing(const Config& config, double rate) {
-  const Axis& speed = config.species[0].velocity_axes[0];
+double pace_of_crossing(const PolarConfig& config, double rate) {
+  const Axis& speed = config.species_grids[0].velocity_axes[0];
   const Axis& z = config.space_axes[2];
   // On one or two layers the differences cancel.
   const double streaming =
@@ -111,20 +111,20 @@ double pace_of_crossing(const Config& config, double rate) {
   return 1 / longest_difference_step(streaming + room_for_growth * rate);
 }
 
-double fewest_substeps(const Config& config, const PolarGeometry& geometry) {
+double fewest_substeps(const PolarConfig& config, const PolarGeometry& geometry) {
   return std::max(std::ceil(config.time.dt * pace_of_waves(config, geometry)), 1.0);
 }
 
-std::optional<std::string> too_many_substeps(const Config& config, double pace, const char* cause) {
-  constexpr double most = 1000;
-  if (config.time.dt * pace <= most) return std::nullopt;
+std::optional<std::string> too_many_substeps(const PolarConfig& config, double pace,
+                                             const char* cause) {
+  if (config.time.dt * pace <= most_substeps) return std::nullopt;
   return fmt::format(
       "time.dt: a step of {:g} needs {:.4g} substeps to follow {}, and {:g} are allowed. Lower it "
       "towards {:.3g}{}",
-      config.time.dt, std::ceil(config.time.dt * pace), cause, most, 1 / pace,
-      config.polar->advection == PolarScheme::finite_difference
+      config.time.dt, std::ceil(config.time.dt * pace), cause, most_substeps, 1 / pace,
+      config.advection == PolarScheme::finite_difference
           ? R"(, or use scheme.advection = "semi-lagrangian")"
           : "");
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 namespace {
 
 /// As a share of the mean at the same radius.
@@ -76,4 +76,4 @@ std::vector<CaseNote> PolarWatch::describe(const PolarHealth& last) const {
   return notes;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

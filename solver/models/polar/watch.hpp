@@ -6,7 +6,7 @@
 #include "solver/models/model.hpp"
 #include "solver/models/polar/record.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::polar {
 
 /// The checks on each step of a polar run, and what they remember of the earlier ones.
 struct PolarWatch {
@@ -20,4 +20,4 @@ struct PolarWatch {
   std::vector<CaseNote> describe(const PolarHealth& last) const;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::polar

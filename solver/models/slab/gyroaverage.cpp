@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
 /// Calls `add(μ, J0, weight)` for each node, with the Maxwellian in the weight.
@@ -64,4 +64,4 @@ double mu_error(const Axis& mu, double b, double eta) {
   return std::min(error / exact.gamma0, 1.0);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "solver/config/axis.hpp"
+#include "solver/base/axis.hpp"
 
 // The gyroaverage of a Maxwellian, for a wave with b = k⊥².
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 /// The integrals over μ of J0² exp(−μ), times 1 and times μ − 1.
 struct RingMoments {
@@ -21,4 +21,4 @@ double mean_j0(const Axis& mu, double b);
 double mu_error(const Axis& mu, double b, double eta);
 inline constexpr double most_mu_error = 0.01;
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

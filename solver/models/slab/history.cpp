@@ -7,7 +7,7 @@
 
 #include "solver/models/slab/gyroaverage.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 SlabHistory SlabHistory::from_stored(const Stored& stored) {
   return std::bit_cast<SlabHistory>(stored);
@@ -58,4 +58,4 @@ double SlabHistory::caution() const {
   return std::clamp(most * imbalance() / most_imbalance, 1.0, most);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -5,7 +5,7 @@
 #include "solver/models/slab/measurement.hpp"
 #include "solver/models/slab/rate_integral.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 /// What depends on the substeps before: the balance of the free energy, and the mean error of μ.
 class SlabHistory {
@@ -51,4 +51,4 @@ class SlabHistory {
   double is_mu_exempt_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -3,17 +3,16 @@
 #include <algorithm>
 
 #include "codelets/slab/real_space.hpp"
-#include "solver/models/grids.hpp"
-#include "solver/models/host_fill.hpp"
+#include "solver/array/host_fill.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
 /// Writes g / F at the points of one plane.
 using PlaneSource = std::function<void(int z, int v, int mu, std::span<double> values)>;
 
 /// Samples the waves of consecutive planes of the state.
-RowSampler waves_of(const Config& config, PlaneSource source) {
+RowSampler waves_of(const SlabConfig& config, PlaneSource source) {
   const SlabGrid grid = slab_grid(config);
   const RealSpace space(grid.plane, config.space_axes[0].points, config.space_axes[1].points, 1);
   return [grid, space, source = std::move(source)](int plane, std::span<double> waves) {
@@ -39,14 +38,9 @@ RowSampler repeated(const SlabGrid& grid, const RowSampler& sample) {
   };
 }
 
-void fill(const WaveArrays& arrays, const RowSampler& sample, int threads) {
-  const std::vector<StateStrip> strips = arrays.strips_to_write();
-  if (!strips.front().tiles.empty()) fill_on_host(strips, sample, threads);
-}
-
-RowSampler perturbation_waves(const Config& config) {
-  const SpeciesConfig& ions = config.species.front();
-  const Expression& perturbation = ions.density ? *ions.density : *ions.distribution;
+RowSampler perturbation_waves(const SlabConfig& config) {
+  const SpeciesGrid& ions = config.species_grids[0];
+  const Expression& perturbation = config.perturbation;
   return waves_of(config,
                   [&perturbation, grid = slab_grid(config), axes = phase_axes(config, ions)](
                       int z, int v, int mu, std::span<double> values) {
@@ -57,10 +51,10 @@ RowSampler perturbation_waves(const Config& config) {
 
 }  // namespace
 
-std::vector<double> initial_spectrum(const Config& config, const SlabTables& tables) {
+std::vector<double> initial_spectrum(const SlabConfig& config, const SlabTables& tables) {
   constexpr std::int64_t prime_stride = 1'000'003;
   const SlabGrid& grid = tables.grid();
-  const bool is_repeated = config.species.front().density.has_value();
+  const bool is_repeated = config.is_same_at_all_velocities;
   const int planes = is_repeated ? grid.z_points : grid.groups() * grid.v_points;
   const int samples = std::min(planes, std::clamp((1 << 19) / grid.plane.size(), 8, 4096));
   const RowSampler sample = perturbation_waves(config);
@@ -78,18 +72,19 @@ std::vector<double> initial_spectrum(const Config& config, const SlabTables& tab
   return spectrum;
 }
 
-void fill_from_perturbation(const Config& config, const WaveArrays& arrays, int threads) {
+void fill_from_perturbation(const SlabConfig& config, std::span<const TileRow> rows, int threads) {
   const RowSampler sample = perturbation_waves(config);
-  fill(arrays, config.species.front().density ? repeated(slab_grid(config), sample) : sample,
-       threads);
+  fill_on_host(rows,
+               config.is_same_at_all_velocities ? repeated(slab_grid(config), sample) : sample,
+               threads);
 }
 
-void fill_from_points(const Config& config, const SlabTables& tables, const WaveArrays& arrays,
-                      ArrayReader& source) {
+void fill_from_points(const SlabConfig& config, const SlabTables& tables,
+                      std::span<const TileRow> rows, ArrayReader& source,
+                      const ArrayLayout& layout) {
   // Further out, g / F might overflow, and g adds nothing to any integral.
   constexpr double least_maxwellian = 1e-200;
   const SlabGrid& grid = tables.grid();
-  const ArrayLayout layout = phase_layout(config, config.species.front());
   const auto read = [&](int z, int v, int mu, std::span<double> values) {
     const int row = mu * grid.v_points + v;
     const int points = static_cast<int>(values.size());
@@ -97,7 +92,7 @@ void fill_from_points(const Config& config, const SlabTables& tables, const Wave
     const double maxwellian = grid.node(tables.values().data(), v, mu).maxwellian;
     for (double& value : values) value = maxwellian > least_maxwellian ? value / maxwellian : 0;
   };
-  fill(arrays, waves_of(config, read), 1);
+  fill_on_host(rows, waves_of(config, read), 1);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -7,11 +7,11 @@
 
 #include "codelets/slab/codelets.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
 /// Appends the real parts of the modes' amplitudes, and then the imaginary parts.
-void add_modes(const Config& config, std::span<const double> lines, std::vector<double>& row) {
+void add_modes(const SlabConfig& config, std::span<const double> lines, std::vector<double>& row) {
   const std::vector<std::vector<int>>& modes = config.output.modes;
   const int z_points = config.space_axes[2].points;
   const std::size_t first = row.size();
@@ -83,7 +83,7 @@ double frequency_of_energy(const SlabTables& tables, const WaveSums* sums, bool 
 
 }  // namespace
 
-SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
+SlabMeasurement::SlabMeasurement(const SlabConfig& config, const SlabTables& tables,
                                  std::span<const double> record) {
   const SlabGrid& grid = tables.grid();
   const WavePlane& plane = grid.plane;
@@ -93,11 +93,8 @@ SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
   double volume = 1;
   for (const Axis& axis : config.space_axes) volume *= axis.length();
 
-  std::vector<double> phi_by_kx(plane.highest_x + 1);
-  std::vector<double> energy_by_kx(phi_by_kx);
-  std::vector<double> phi_by_ky(plane.rows());
-  std::vector<double> energy_by_ky(phi_by_ky);
-  std::vector<double> flux_by_ky(phi_by_ky);
+  phi_by_kx = energy_by_kx = std::vector<double>(plane.highest_x + 1);
+  phi_by_ky = energy_by_ky = flux_by_ky = std::vector<double>(plane.rows());
   double worst_error = 0;
   for (int y = 0, wave = 0; y < plane.rows(); ++y) {
     // Every row but the first stands for its conjugates too.
@@ -137,19 +134,37 @@ SlabMeasurement::SlabMeasurement(const Config& config, const SlabTables& tables,
     flow_frequency = *std::ranges::max_element(flow);
   energy_frequency = frequency_of_energy(tables, sums, !flow.empty());
 
-  for (const auto* spectrum : {&phi_by_kx, &phi_by_ky, &energy_by_kx, &energy_by_ky, &flux_by_ky})
-    arrays.insert(arrays.end(), spectrum->begin(), spectrum->end());
-  add_modes(config, record, arrays);
+  add_modes(config, record, modes_of_phi);
 }
 
 bool SlabMeasurement::is_finite() const { return std::isfinite(free_energy()); }
 
-Row SlabMeasurement::row(double time, std::span<const double> sums) const {
-  Row row{time,         phi_fluctuation, free_energy(), entropy,
-          field_energy, heat_flux,       drive,         dissipation};
-  row.insert(row.end(), sums.begin(), sums.end());
-  row.insert(row.end(), arrays.begin(), arrays.end());
-  return row;
+void SlabMeasurement::write_row(RowWriter& row, const WavePlane& plane, double time,
+                                std::span<const double> sums) const {
+  row.add("time", "time", time);
+  row.add("phi_fluctuation", "L2 norm of phi less its average over y", phi_fluctuation);
+  row.add("free_energy", "free energy W: entropy plus field_energy", free_energy());
+  row.add("entropy", "integral of g^2 / 2F", entropy);
+  row.add("field_energy", "the part of the free energy that is in phi", field_energy);
+  row.add("heat_flux", "heat flux along x, averaged over the box", heat_flux);
+  row.add("drive", "rate at which the temperature gradient feeds the free energy", drive);
+  row.add("dissipation", "rate at which hyperviscosity drains the free energy", dissipation);
+  row.add("integrated_drive", "drive, integrated from the start", sums[0]);
+  row.add("integrated_dissipation", "dissipation, integrated from the start", sums[1]);
+  row.add("substeps", "Runge-Kutta steps since the row before", sums[2]);
+  const Coordinate kx = wavenumbers("kx", plane.highest_x, plane.lowest_kx);
+  const Coordinate ky = wavenumbers("ky", plane.highest_y, plane.lowest_ky);
+  row.add("phi_spectrum_kx", "integral of phi^2, by |kx|", kx, phi_by_kx);
+  row.add("phi_spectrum_ky", "integral of phi^2, by |ky|", ky, phi_by_ky);
+  row.add("free_energy_spectrum_kx", "free energy, by |kx|", kx, energy_by_kx);
+  row.add("free_energy_spectrum_ky", "free energy, by |ky|", ky, energy_by_ky);
+  row.add("heat_flux_spectrum_ky", "heat flux, by |ky|", ky, flux_by_ky);
+  const std::size_t count = modes_of_phi.size() / 2;
+  const Coordinate modes = counting("mode", count);
+  row.add("mode_real", "real part of a Fourier amplitude of phi", modes,
+          std::span(modes_of_phi).first(count));
+  row.add("mode_imag", "imaginary part of that amplitude", modes,
+          std::span(modes_of_phi).last(count));
 }
 
 Coordinate wavenumbers(const std::string& name, int highest, double lowest) {
@@ -158,29 +173,4 @@ Coordinate wavenumbers(const std::string& name, int highest, double lowest) {
   return axis;
 }
 
-std::vector<Quantity> slab_quantities(const Config& config) {
-  const WavePlane plane = slab_grid(config).plane;
-  const Coordinate kx = wavenumbers("kx", plane.highest_x, plane.lowest_kx);
-  const Coordinate ky = wavenumbers("ky", plane.highest_y, plane.lowest_ky);
-  const Coordinate modes = counting("mode", config.output.modes.size());
-  return {{"time", "time", {}},
-          {"phi_fluctuation", "L2 norm of phi less its average over y", {}},
-          {"free_energy", "free energy W: entropy plus field_energy", {}},
-          {"entropy", "integral of g^2 / 2F", {}},
-          {"field_energy", "the part of the free energy that is in phi", {}},
-          {"heat_flux", "heat flux along x, averaged over the box", {}},
-          {"drive", "rate at which the temperature gradient feeds the free energy", {}},
-          {"dissipation", "rate at which hyperviscosity drains the free energy", {}},
-          {"integrated_drive", "drive, integrated from the start", {}},
-          {"integrated_dissipation", "dissipation, integrated from the start", {}},
-          {"substeps", "Runge-Kutta steps since the row before", {}},
-          {"phi_spectrum_kx", "integral of phi^2, by |kx|", {kx}},
-          {"phi_spectrum_ky", "integral of phi^2, by |ky|", {ky}},
-          {"free_energy_spectrum_kx", "free energy, by |kx|", {kx}},
-          {"free_energy_spectrum_ky", "free energy, by |ky|", {ky}},
-          {"heat_flux_spectrum_ky", "heat flux, by |ky|", {ky}},
-          {"mode_real", "real part of a Fourier amplitude of phi", {modes}},
-          {"mode_imag", "imaginary part of that amplitude", {modes}}};
-}
-
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

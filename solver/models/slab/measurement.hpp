@@ -3,21 +3,23 @@
 #include <span>
 #include <vector>
 
+#include "solver/io/arrays.hpp"
 #include "solver/models/slab/tables.hpp"
 #include "solver/models/slab/wave_mean.hpp"
-#include "solver/output/arrays.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 /// The integrals and spectra of the slab at one time.
 struct SlabMeasurement {
   /// `record` is as RecordWaves wrote it, with any frequencies of the flow after that.
-  SlabMeasurement(const Config& config, const SlabTables& tables, std::span<const double> record);
+  SlabMeasurement(const SlabConfig& config, const SlabTables& tables,
+                  std::span<const double> record);
 
   double free_energy() const { return entropy + field_energy; }
   bool is_finite() const;
   /// `sums` are those of a SlabHistory.
-  Row row(double time, std::span<const double> sums) const;
+  void write_row(RowWriter& row, const WavePlane& plane, double time,
+                 std::span<const double> sums) const;
 
   double phi_fluctuation = 0;
   double entropy = 0;
@@ -29,11 +31,15 @@ struct SlabMeasurement {
   double energy_frequency = 0;  ///< That at which the waves that hold the free energy change.
   WaveMean mu_error;            ///< Weighted by the waves' field energy.
   int worst_wave = 0;           ///< The one that adds most to that.
-  std::vector<double> arrays;   ///< The spectra and the modes, in the order of a row.
+  std::vector<double> phi_by_kx;
+  std::vector<double> phi_by_ky;
+  std::vector<double> energy_by_kx;
+  std::vector<double> energy_by_ky;
+  std::vector<double> flux_by_ky;
+  std::vector<double> modes_of_phi;  ///< The real parts, and then the imaginary ones.
 };
 
-std::vector<Quantity> slab_quantities(const Config& config);
 /// The wavenumbers 0, `lowest`, ... of the modes up to `highest`.
 Coordinate wavenumbers(const std::string& name, int highest, double lowest);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

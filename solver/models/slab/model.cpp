@@ -1,20 +1,15 @@
+#include <fmt/format.h>
+
 #include "solver/models/slab/model.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-#include <stdexcept>
-
-#include "codelets/slab/codelets.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/models/slab/initial_state.hpp"
 #include "solver/models/slab/soundness.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
-std::vector<double> mode_table(const Config& config) {
+std::vector<double> mode_table(const SlabConfig& config) {
   std::vector<double> table;
   for (const std::vector<int>& mode : config.output.modes)
     table.insert(table.end(), mode.begin(), mode.begin() + 2);
@@ -22,80 +17,86 @@ std::vector<double> mode_table(const Config& config) {
   return table;
 }
 
-Range mus_in_row(const SlabGrid& grid, const SlabShare& share) {
-  const Range planes = share.tiling.slow.points_of(share.batches_in_row);
-  return {planes.begin / grid.first_plane(0, 1), planes.end / grid.first_plane(0, 1)};
-}
-
 }  // namespace
 
-GyrokineticSlab::GyrokineticSlab(const ModelContext& context)
-    : TaskModel(context),
-      tables_(config_),
+GyrokineticSlab::GyrokineticSlab(const ModelContext& context, const SlabConfig& config)
+    : TaskModel(context, config),
+      config_(config),
+      tables_(config),
       grid_(tables_.grid()),
-      share_(plan_, runtime_.world().rank()),
-      blocks_shape_(share_.column_shape(grid_.z_points)),
+      field_shape_(context.plan.tilings[0].column_shape(grid_.z_points)),
       table_values_(tables_.values()),
-      mode_table_(mode_table(config_)),
-      arrays_(runtime_, share_),
-      stage_moments_(runtime_, grid_, share_, 1),
-      moments_(runtime_, grid_, share_, slab_moments),
-      field_(runtime_, grid_, share_, table_values_),
-      record_(RecordWaves::size(grid_, config_.output.modes.size()) +
-              (has_bracket(config_) ? Bracket::flow_size(grid_, share_) : 0)) {
-  runtime_.reserve_scratch(
-      cpu_stage_scratch(grid_),
-      cuda_stage_scratch(grid_, mus_in_row(grid_, share_).size(), share_.tiling.stride()));
-  if (has_bracket(config_))
-    bracket_.emplace(runtime_, grid_, share_, table_values_, config_.granularity.pipeline);
+      mode_table_(mode_table(config)),
+      g_({context,
+          {"wave block", "batch"},
+          context.plan.tilings[0],
+          context.plan.row_grid(),
+          {Storage::strips}},
+         {Storage::strips}, /*in_place=*/false),
+      batches_(g_[1]),
+      densities_(context, "wave block", field_tiling("moment", 1), g_[0].grid(),
+                 g_[0].own_rows().empty() ? 0 : 1),
+      moments_(context, "wave block", field_tiling("moment", slab_moments), g_[0].grid(),
+               g_[0].own_rows().empty() ? 0 : 1),
+      field_(context, "wave block", field_tiling("field", slab_fields)) {
+  row_shape_ = g_[0].tiling().row_shape(0, g_[0].own_columns());
+  row_shape_.batch = g_[0].tiling().fast.widest();
+  declare_state(
+      g_[0].tiling().stored_as(
+          "ions/waves", "waves of g / F: the real and imaginary part at each kx, from the lowest"),
+      {&g_[0]});
+  runtime_.reserve_scratch(cpu_stage_scratch(grid_),
+                           cuda_stage_scratch(grid_, own_mus().size(), g_[0].tiling().stride()));
+  if (has_bracket(config))
+    bracket_.emplace(context, grid_, batches_, table_values_, config.granularity.pipeline);
+  record_.emplace(RecordWaves::size(grid_, config.output.modes.size()) +
+                  (bracket_ ? bracket_->flow_size() : 0));
 }
 
-void GyrokineticSlab::start() {
-  begin_step(0);
-  fill_together([&] { fill_from_perturbation(config_, arrays_, host_threads_); });
-  take_up_state();
+Tiling GyrokineticSlab::field_tiling(const char* axis, int parts) const {
+  const Tiling& state = context_.plan.tilings[0];
+  return {state.fast_axes,
+          {index_axis("z_index", grid_.z_points), index_axis(axis, parts)},
+          state.fast,
+          Partition::whole(parts * grid_.z_points)};
+}
+
+Range GyrokineticSlab::own_mus() const {
+  const Range planes = g_[0].tiling().slow.points_of(g_[0].own_columns());
+  return {planes.begin / grid_.first_plane(0, 1), planes.end / grid_.first_plane(0, 1)};
+}
+
+void GyrokineticSlab::fill() {
+  fill_from_perturbation(config_, batches_.to_write(g_[0]).rows(), context_.host_threads);
 }
 
 void GyrokineticSlab::start_from(ArrayReader& source) {
-  fill_from_points(config_, tables_, arrays_, source);
+  fill_from_points(config_, tables_, batches_.to_write(g_[0]).rows(), source, f_layout(0));
   take_up_state();
 }
 
 void GyrokineticSlab::take_up_state() {
-  arrays_.return_columns(0);
-  for (int block = share_.blocks.begin; block < share_.blocks.end; ++block) {
-    const StageTask task{stage_of(block, {}, {false, false, slab_moments}), arrays_.row_shape()};
-    runtime_.submit(share_.block_options(block), SumVelocities{task}, table_values_,
-                    arrays_.row(0, block), moments_.part(block));
-  }
-  moments_.share();
-  field_.solve(moments_);
+  batches_.hand_back(g_[0]);
+  sum_moments();
   record();
   measured();
-}
-
-void GyrokineticSlab::step() {
-  advance();
-  while (is_within_step()) advance();
 }
 
 void GyrokineticSlab::advance() {
   const bool is_first = !is_within_step();
   if (is_first) begin_step(step_ + 1);
   // This needs no time step, and so keeps the workers busy while one is chosen.
-  take_bracket(0);
+  take_bracket({});
   if (is_first) {
     hand_over_row(step_ - 1);
     time_left_ = config_.time.dt;
   }
   const double dt = choose_substep();
-  for (RungeKuttaStage stage{0, dt}; stage.index < RungeKuttaStage::count; ++stage.index) {
-    SlabMoments& moments = stage.is_last() ? moments_ : stage_moments_;
-    if (stage.index > 0) take_bracket(stage.index);
-    take_stage(stage, moments);
-    field_.solve(moments);
+  for (const RungeKuttaStage& stage : RungeKutta::stages(dt)) {
+    if (stage.index > 0) take_bracket(stage);
+    take_stage(stage, stage.is_last() ? moments_ : densities_);
   }
-  arrays_.accept_step();
+  if (apply_operators(dt)) sum_moments();
   last_substep_ = dt;
   time_left_ -= dt;
   record();
@@ -121,64 +122,81 @@ double GyrokineticSlab::choose_substep() {
   return time_left_ / static_cast<double>(parts);
 }
 
-void GyrokineticSlab::take_bracket(int array) {
-  if (bracket_) bracket_->submit(arrays_, array, field_.all());
+void GyrokineticSlab::take_bracket(const RungeKuttaStage& stage) {
+  if (bracket_) bracket_->submit(g_[stage.index], field_.column(0), g_.target_of(stage));
 }
 
-SlabStage GyrokineticSlab::stage_of(int block, const RungeKuttaStage& stage,
-                                    const StageParts& parts) const {
-  return {grid_,
-          stage,
-          parts,
-          bracket_.has_value(),
-          share_.tiling.fast.block(block),
-          mus_in_row(grid_, share_)};
+StageTask GyrokineticSlab::task_of(int block, const RungeKuttaStage& stage,
+                                   const StageParts& parts) const {
+  return {{grid_, stage, parts, bracket_.has_value(), g_[0].tiling().fast.block(block), own_mus()},
+          row_shape_};
 }
 
-void GyrokineticSlab::take_stage(const RungeKuttaStage& stage, SlabMoments& moments) {
-  for (int block = share_.blocks.begin; block < share_.blocks.end; ++block) {
-    const auto task = [&](const StageParts& parts) {
-      return StageTask{stage_of(block, stage, parts), arrays_.row_shape()};
-    };
+void GyrokineticSlab::take_stage(const RungeKuttaStage& stage, Reduction& moments) {
+  const int count = moments.sum().tiling().slow_axes.back().points;
+  for (int block = g_[0].own_rows().begin; block < g_[0].own_rows().end; ++block) {
+    const auto task = [&](const StageParts& parts) { return task_of(block, stage, parts); };
     const auto sources = [&](const StageTask& reader) {
       Buffers tiles;
       for (int array = 0; array <= stage.index; ++array) {
         if (reader.stage.reads(array))
-          std::ranges::copy(arrays_.row(array, block), std::back_inserter(tiles));
+          std::ranges::copy(g_[array].row(block).tiles, std::back_inserter(tiles));
       }
       return tiles;
     };
-    const TaskOptions options = share_.block_options(block);
-    const Buffers target = arrays_.row(stage.index + 1, block);
-    Buffer& field = *field_.all()[block];
-    if (plan_.fuse) {
-      const SweepStage sweep{task({true, true, moments.count()})};
+    const TaskOptions options = g_[0].row_options(block);
+    const Buffers target = g_.target_of(stage).row(block).tiles;
+    Buffer& field = *field_.tile(block);
+    if (context_.plan.fuse) {
+      const SweepStage sweep{task({true, true, count})};
       runtime_.submit(options, sweep, table_values_, field, sources(sweep), target,
-                      moments.part(block));
+                      moments.term(0, block));
       continue;
     }
     const TakeRate rate{task({true, false, 0})};
     const AdvanceStage next{task({false, true, 0})};
     runtime_.submit(options, rate, table_values_, field, sources(rate), target);
     runtime_.submit(options, next, table_values_, sources(next), target);
-    runtime_.submit(options, SumVelocities{task({false, false, moments.count()})}, table_values_,
-                    target, moments.part(block));
+    runtime_.submit(options, SumVelocities{task({false, false, count})}, table_values_, target,
+                    moments.term(0, block));
   }
-  moments.share();
+  g_.complete(stage);
+  moments.reduce();
+  solve_field(moments);
+}
+
+void GyrokineticSlab::sum_moments() {
+  for (int block = g_[0].own_rows().begin; block < g_[0].own_rows().end; ++block) {
+    runtime_.submit(g_[0].row_options(block),
+                    SumVelocities{task_of(block, {}, {false, false, slab_moments})}, table_values_,
+                    g_[0].row(block).tiles, moments_.term(0, block));
+  }
+  moments_.reduce();
+  solve_field(moments_);
+}
+
+void GyrokineticSlab::solve_field(const Reduction& moments) {
+  const Tiling& tiling = field_.tiling();
+  for (int block = 0; block < tiling.fast.blocks(); ++block) {
+    runtime_.submit(field_.row_options(block),
+                    SolveSlabField{grid_, tiling.fast.block(block), tiling.stride()}, table_values_,
+                    *moments.sum().tile(block), *field_.tile(block));
+  }
 }
 
 void GyrokineticSlab::record() {
   const std::size_t modes = config_.output.modes.size();
-  runtime_.submit({"field", -1, 2, plan_.small_tasks},
-                  RecordWaves{grid_, blocks_shape_, static_cast<int>(modes)}, moments_.all(),
-                  field_.all(), mode_table_, record_);
-  if (bracket_) bracket_->find_fastest_flow(field_.all(), record_, RecordWaves::size(grid_, modes));
+  runtime_.submit(context_.small_task("field"),
+                  RecordWaves{grid_, field_shape_, static_cast<int>(modes)},
+                  moments_.sum().column(0), field_.column(0), mode_table_, *record_);
+  if (bracket_)
+    bracket_->find_fastest_flow(field_.column(0), *record_, RecordWaves::size(grid_, modes));
   measured_.reset();
 }
 
 const SlabMeasurement& GyrokineticSlab::measured() {
   if (!measured_) {
-    measured_.emplace(config_, tables_, record_.read());
+    measured_.emplace(config_, tables_, record_->read());
     history_.add(*measured_, last_substep_);
     if (last_substep_ > 0) judge(*measured_);
   }
@@ -202,14 +220,16 @@ void GyrokineticSlab::judge(const SlabMeasurement& now) {
 }
 
 void GyrokineticSlab::hand_over_row(std::int64_t step) {
+  RowWriter writer;
   const SlabMeasurement& now = measured();
-  last_row_ = now.row(static_cast<double>(step) * config_.time.dt, history_.take_sums());
-  rows_.push_back(last_row_);
+  now.write_row(writer, grid_.plane, static_cast<double>(step) * config_.time.dt,
+                history_.take_sums());
+  rows_.push_back(last_row_ = std::move(writer.row));
 }
 
-void GyrokineticSlab::drain() {
-  runtime_.wait();
-  if (!measured().is_finite()) throw std::runtime_error("the values are no longer finite");
+void GyrokineticSlab::describe_row(RowWriter& row) const {
+  SlabMeasurement(config_, tables_, std::vector<double>(record_->size()))
+      .write_row(row, grid_.plane, 0, SlabHistory::RowSums());
 }
 
 void GyrokineticSlab::finish() {
@@ -217,4 +237,4 @@ void GyrokineticSlab::finish() {
   if (!is_within_step()) hand_over_row(step_);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -1,48 +1,51 @@
 #pragma once
 
-#include <optional>
-
-#include "codelets/slab/stage.hpp"
+#include "codelets/slab/codelets.hpp"
+#include "solver/array/reduce.hpp"
 #include "solver/models/slab/bracket.hpp"
-#include "solver/models/slab/field.hpp"
 #include "solver/models/slab/history.hpp"
-#include "solver/models/slab/measurement.hpp"
 #include "solver/models/slab/real_view.hpp"
-#include "solver/models/slab/tables.hpp"
-#include "solver/models/task_model.hpp"
+#include "solver/operators/runge_kutta.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 /// The spectral gyrokinetic slab. Between substeps, the state, its moments and its field are all at
 /// one time, and their record has been submitted.
 class GyrokineticSlab final : public TaskModel {
  public:
-  explicit GyrokineticSlab(const ModelContext& context);
+  GyrokineticSlab(const ModelContext& context, const SlabConfig& config);
 
-  std::vector<Quantity> quantities() const override { return slab_quantities(config_); }
-  void start() override;
-  void start_from(ArrayReader& source) override;
-  void restore(ArrayReader& checkpoint, std::int64_t step) override;
-  void step() override;
   void advance() override;
   bool is_within_step() const override { return time_left_ > 0; }
-  void drain() override;
   void finish() override;
-
-  std::vector<ArrayLayout> state_layouts() const override;
-  void visit_state(int index, const StateVisitor& visitor) override;
-  void save(ArrayWriter& checkpoint) override;
-  void write_snapshot(ArrayWriter& file) override;
-  void write_moments(ArrayWriter& file) override;
+  std::vector<Balance> balances() const override {
+    return {
+        {"energy", {{"free_energy", 1}, {"integrated_dissipation", 1}, {"integrated_drive", -1}}}};
+  }
+  ArrayLayout f_layout(int species) const override;
+  void visit_f(int species, const RowVisitor& visitor) override;
+  void start_from(ArrayReader& source) override;
 
  private:
+  void fill() override;
   /// Once the columns of the state have been written.
-  void take_up_state();
+  void take_up_state() override;
+  void resume(ArrayReader& checkpoint) override;
+  void describe_row(RowWriter& row) const override;
+  bool read_measurements() override { return measured().is_finite(); }
+  void declare_file(FileKind kind, Archive& file) override;
+  void declare_checkpoint(Archive& checkpoint);
+
   /// The first of the substeps that the time left is cut into.
   double choose_substep();
-  void take_bracket(int array);
-  void take_stage(const RungeKuttaStage& stage, SlabMoments& moments);
-  SlabStage stage_of(int block, const RungeKuttaStage& stage, const StageParts& parts) const;
+  void take_bracket(const RungeKuttaStage& stage);
+  void take_stage(const RungeKuttaStage& stage, Reduction& moments);
+  void sum_moments();
+  void solve_field(const Reduction& moments);
+  StageTask task_of(int block, const RungeKuttaStage& stage, const StageParts& parts) const;
+  /// Arrays over z and the waves.
+  Tiling field_tiling(const char* axis, int parts) const;
+  Range own_mus() const;
 
   void record();
   /// Waits for the record.
@@ -51,22 +54,24 @@ class GyrokineticSlab final : public TaskModel {
   void hand_over_row(std::int64_t step);
 
   /// Of one part of the field or of the moments, on rank 0.
-  std::vector<double> in_real_space(const Buffers& blocks, int part) const;
+  std::vector<double> in_real_space(const DistributedArray& field, int part) const;
 
+  const SlabConfig& config_;
   SlabTables tables_;
   const SlabGrid& grid_;
-  SlabShare share_;
-  StripShape blocks_shape_;
+  StripShape row_shape_;
+  StripShape field_shape_;
   Buffer table_values_;
   Buffer mode_table_;
   std::optional<Bracket> bracket_;
   std::optional<RealView> real_view_;
   // After all that tasks refer to, since their destructors wait for those tasks.
-  WaveArrays arrays_;
-  SlabMoments stage_moments_;
-  SlabMoments moments_;
-  SlabPotential field_;
-  Buffer record_;
+  RungeKutta g_;
+  Batches batches_;
+  Reduction densities_;  ///< Of the stages within a step.
+  Reduction moments_;
+  DistributedArray field_;
+  std::optional<Buffer> record_;
 
   std::optional<SlabMeasurement> measured_;
   SlabHistory history_;
@@ -75,4 +80,4 @@ class GyrokineticSlab final : public TaskModel {
   Row last_row_;             ///< That of the last whole step, within the next.
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

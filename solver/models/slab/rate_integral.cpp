@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 void RateIntegral::add(double time, double rate) {
   if (has_full_order()) {
@@ -40,4 +40,4 @@ double RateIntegral::integral_over(int last) const {
          (5 * interpolate(half - apart) + 8 * interpolate(half) + 5 * interpolate(half + apart));
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 /// The integral of a rate that is known at uneven times, by polynomials through five samples. Its
 /// members are all doubles, so that a checkpoint can hold it as an array.
@@ -29,4 +29,4 @@ class RateIntegral {
   std::array<double, window> rates_{};
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -5,73 +5,70 @@
 
 #include "codelets/slab/codelets.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
-Range groups_of(const SlabGrid& grid, const SlabShare& share, Range batches) {
-  const Range planes = share.tiling.slow.points_of(batches);
+Range groups_of(const SlabGrid& grid, const Batches& batches, Range some) {
+  const Range planes = batches.tiling().slow.points_of(some);
   return {planes.begin / grid.v_points, planes.end / grid.v_points};
 }
 
-double plane_points(const Config& config) {
+double plane_points(const SlabConfig& config) {
   return 1.0 * config.space_axes[0].points * config.space_axes[1].points;
 }
 
 /// A small part of a large g, and all of a small one.
-int z_at_once(const Config& config, const SlabGrid& grid) {
+int z_at_once(const SlabConfig& config, const SlabGrid& grid) {
   constexpr double values = 1 << 22;
   const double that_fit = values / (plane_points(config) * grid.v_points * grid.mu_points);
   return static_cast<int>(std::clamp<double>(that_fit, 1, grid.z_points));
 }
 
-int most_mus(const SlabGrid& grid, const SlabShare& share) {
-  return divide_up(groups_of(grid, share, share.batches).size(), grid.z_points);
+int most_mus(const SlabGrid& grid, const Batches& batches) {
+  return divide_up(groups_of(grid, batches, batches.own()).size(), grid.z_points);
 }
 
-/// Within a slab, no rank's μ change.
-std::vector<Range> cut_z(const SlabGrid& grid, const SlabShare& share, int at_once) {
+/// Within a z block, no rank's μ change.
+std::vector<Range> cut_z(const SlabGrid& grid, const Batches& batches, int ranks, int at_once) {
   std::set<int> edges{grid.z_points};
   for (int z = at_once; z < grid.z_points; z += at_once) edges.insert(z);
-  for (int rank = 0; rank < share.plan.ranks; ++rank)
-    edges.insert(groups_of(grid, share, share.tiling.slow.blocks_of(rank)).begin % grid.z_points);
-  std::vector<Range> slabs;
+  for (int rank = 0; rank < ranks; ++rank)
+    edges.insert(groups_of(grid, batches, batches.tiling().slow.blocks_of(rank)).begin %
+                 grid.z_points);
+  std::vector<Range> z_blocks;
   for (int first = 0; const int edge : edges) {
-    if (edge > 0) slabs.push_back({std::exchange(first, edge), edge});
+    if (edge > 0) z_blocks.push_back({std::exchange(first, edge), edge});
   }
-  return slabs;
+  return z_blocks;
 }
 
 }  // namespace
 
-RealView::RealView(Runtime& runtime, const Config& config, const SlabGrid& grid,
-                   const SlabShare& share, Buffer& tables)
+RealView::RealView(Runtime& runtime, const SlabConfig& config, const SlabGrid& grid,
+                   const Batches& batches, Buffer& tables)
     : runtime_(runtime),
       grid_(grid),
-      share_(share),
+      batches_(batches),
       tables_(tables),
       on_cpu_(grid.plane, config.space_axes[0].points, config.space_axes[1].points, 1),
       on_gpu_(grid.plane, config.space_axes[0].points, config.space_axes[1].points, grid.v_points),
-      column_shape_(share.column_shape(share.tiling.slow.widest())),
-      slabs_(cut_z(grid, share, z_at_once(config, grid))),
+      column_shape_(batches.tiling().column_shape(batches.tiling().slow.widest())),
+      z_blocks_(cut_z(grid, batches, runtime.world().size(), z_at_once(config, grid))),
       stride_(padded_stride(static_cast<int>(on_cpu_.points()) * z_at_once(config, grid))) {
   runtime.reserve_scratch(on_cpu_.scratch_size(), on_gpu_.scratch_size());
   runtime.on_each_gpu([&](Cuda& device) { on_gpu_.plan(device); });
-  for (int tile = 0; tile < most_mus(grid, share); ++tile)
+  for (int tile = 0; tile < most_mus(grid, batches); ++tile)
     tiles_.emplace_back(static_cast<std::size_t>(stride_ * grid.v_points));
 }
 
-double RealView::size(const Config& config, const SlabGrid& grid, const SlabShare& share) {
-  return plane_points(config) * z_at_once(config, grid) * grid.v_points * most_mus(grid, share);
-}
-
-void RealView::visit(WaveArrays& arrays, std::int64_t step, const StateVisitor& visitor) {
+void RealView::visit(const DistributedArray& g, std::int64_t step, const RowVisitor& visitor) {
   const int points = static_cast<int>(on_cpu_.points());
-  std::vector<Buffers> columns;
-  for (const Range z : slabs_) {
+  std::optional<DistributedArray> columns;
+  for (const Range z : z_blocks_) {
     if (!visitor.wants({z.begin * points, z.end * points})) continue;
-    if (slabs_.size() > 1 || shown_step_ != step) {
-      if (columns.empty()) columns = arrays.fetch_columns(0);
-      shown_ = transform(z, columns);
+    if (z_blocks_.size() > 1 || shown_step_ != step) {
+      if (!columns) columns = batches_.fetch(g);
+      shown_ = transform(z, *columns);
       shown_step_ = step;
     }
     if (!shown_.tiles.empty()) visitor.use(shown_);
@@ -79,23 +76,23 @@ void RealView::visit(WaveArrays& arrays, std::int64_t step, const StateVisitor& 
 }
 
 Range RealView::mus_at(int z) const {
-  const Range own = groups_of(grid_, share_, share_.batches);
+  const Range own = groups_of(grid_, batches_, batches_.own());
   return {divide_up(own.begin - z, grid_.z_points), divide_up(own.end - z, grid_.z_points)};
 }
 
-StateStrip RealView::transform(Range z, const std::vector<Buffers>& columns) {
+TileRow RealView::transform(Range z, const DistributedArray& columns) {
   const int points = static_cast<int>(on_cpu_.points());
   const Range mus = mus_at(z.begin);
-  StateStrip strip{mus.begin * grid_.v_points,
-                   z.begin * points,
-                   {{0}, z.size() * points, stride_, 1},
-                   {},
-                   share_.batch_options(share_.batches.begin)};
+  TileRow strip{mus.begin * grid_.v_points,
+                z.begin * points,
+                {{0}, z.size() * points, stride_, 1},
+                {},
+                columns.column_options(batches_.own().begin)};
   for (int mu = mus.begin; mu < mus.end; ++mu) {
     Buffer& tile = tiles_[mu - mus.begin];
     const Range wanted{mu * grid_.z_points + z.begin, mu * grid_.z_points + z.end};
-    for (int batch = share_.batches.begin; batch < share_.batches.end; ++batch) {
-      const Range held = groups_of(grid_, share_, {batch, batch + 1});
+    for (int batch = batches_.own().begin; batch < batches_.own().end; ++batch) {
+      const Range held = groups_of(grid_, batches_, {batch, batch + 1});
       const Range both = held.overlap(wanted);
       if (both.empty()) continue;
       const ShowInRealSpace codelet{on_cpu_,
@@ -106,7 +103,7 @@ StateStrip RealView::transform(Range z, const std::vector<Buffers>& columns) {
                                     mu,
                                     std::int64_t{both.begin - wanted.begin} * points,
                                     stride_};
-      runtime_.submit(share_.batch_options(batch), codelet, tables_, columns[batch], tile);
+      runtime_.submit(columns.column_options(batch), codelet, tables_, columns.column(batch), tile);
     }
     strip.tiles.push_back(&tile);
     strip.shape.first_point.push_back(strip.shape.points() + grid_.v_points);
@@ -114,4 +111,4 @@ StateStrip RealView::transform(Range z, const std::vector<Buffers>& columns) {
   return strip;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -9,18 +9,18 @@
 
 #include "solver/config/limits.hpp"
 #include "solver/config/mu_axis.hpp"
-#include "solver/config/slab.hpp"
+#include "solver/models/slab/config.hpp"
 #include "solver/models/slab/gyroaverage.hpp"
 #include "solver/models/slab/initial_state.hpp"
 #include "solver/models/slab/wave_mean.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
 /// Each bound is where the rate of a temperature-gradient mode comes to be off by about 1%.
-void check_maxwellian(const Config& config) {
+void check_maxwellian(const SlabConfig& config) {
   constexpr double most_lost = 0.05;
-  const Axis& v = config.species.front().velocity_axes[0];
+  const Axis& v = config.species_grids[0].velocity_axes[0];
   // With no streaming there is no resonance to resolve, only the Maxwellian's moments.
   const double widest = config.space_axes[2].points > 2 ? 1 : 1.5;
   if (v.spacing() > widest) {
@@ -45,11 +45,11 @@ void check_maxwellian(const Config& config) {
   }
 }
 
-void check_initial_waves(const Config& config) {
+void check_initial_waves(const SlabConfig& config) {
   // Weaker waves are judged if the run makes them strong.
   constexpr double least_seed = 1e-16;
   const SlabTables tables(config);
-  const Axis& mu = config.species.front().velocity_axes[1];
+  const Axis& mu = config.species_grids[0].velocity_axes[1];
   const std::vector<double> spectrum = initial_spectrum(config, tables);
   const double strongest = *std::ranges::max_element(spectrum);
   const double duration = config.time.dt * static_cast<double>(config.time.steps);
@@ -97,15 +97,16 @@ std::optional<std::string> nodes_for(double k_perp, double eta, int least) {
 
 }  // namespace
 
-void check_slab_grid(const Config& config) {
-  check_maxwellian(config);
-  if (!config.checks.waives("mu_resolution")) check_initial_waves(config);
+/// Refuses a v that cannot hold the Maxwellian, and a μ that cannot hold the waves that matter.
+void SlabConfig::check_soundness() const {
+  check_maxwellian(*this);
+  if (!checks.waives("mu_resolution")) check_initial_waves(*this);
 }
 
-std::string describe_short_wave(const Config& config, const WaveTraits& wave,
+std::string describe_short_wave(const SlabConfig& config, const WaveTraits& wave,
                                 std::string_view role) {
   const std::optional<std::string> nodes =
-      nodes_for(wave.k_perp, config.slab->eta, slab_grid(config).mu_points);
+      nodes_for(wave.k_perp, config.plasma.eta, slab_grid(config).mu_points);
   return fmt::format(
       "grid.mu: waves of k_perp = {:.3g} {}, and these nodes get their gyroaverage wrong by "
       "{:.0f}%{}. {} such waves away, by fewer points along x and y or by plasma.hyperviscosity",
@@ -113,4 +114,4 @@ std::string describe_short_wave(const Config& config, const WaveTraits& wave,
       nodes ? fmt::format("Start with grid.mu = {}, or keep", *nodes) : "Keep");
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

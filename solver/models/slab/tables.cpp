@@ -6,12 +6,12 @@
 #include <cmath>
 #include <numbers>
 
+#include "solver/base/input_error.hpp"
 #include "solver/config/limits.hpp"
-#include "solver/config/slab.hpp"
-#include "solver/input_error.hpp"
+#include "solver/models/slab/config.hpp"
 #include "solver/models/slab/gyroaverage.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 namespace {
 
 using std::numbers::pi;
@@ -44,21 +44,21 @@ double bound_growth(const RingMoments& ring, double response, double eta, double
 
 }  // namespace
 
-SlabGrid slab_grid(const Config& config) {
+SlabGrid slab_grid(const SlabConfig& config) {
   const std::vector<Axis>& space = config.space_axes;
-  const std::vector<Axis>& velocities = config.species.front().velocity_axes;
+  const std::vector<Axis>& velocities = config.species_grids[0].velocity_axes;
   return {
       WavePlane::of_grid(space[0].points, space[1].points, space[0].length(), space[1].length()),
-      space[2].points, velocities[0].points, velocities[1].points, config.slab->eta};
+      space[2].points, velocities[0].points, velocities[1].points, config.plasma.eta};
 }
 
-bool has_bracket(const Config& config) {
+bool has_bracket(const SlabConfig& config) {
   const WavePlane plane = slab_grid(config).plane;
-  return config.slab->nonlinear && plane.highest_x > 0 && plane.highest_y > 0;
+  return config.plasma.nonlinear && plane.highest_x > 0 && plane.highest_y > 0;
 }
 
-SlabTables::SlabTables(const Config& config) : grid_(slab_grid(config)) {
-  const std::vector<Axis>& velocities = config.species.front().velocity_axes;
+SlabTables::SlabTables(const SlabConfig& config) : grid_(slab_grid(config)) {
+  const std::vector<Axis>& velocities = config.species_grids[0].velocity_axes;
   tabulate_waves(config);
   tabulate_derivative(config.space_axes[2]);
   tabulate_nodes(velocities[0], velocities[1]);
@@ -81,10 +81,10 @@ double SlabTables::accurate_step(double frequency) const {
   return accurate_radius / std::fmax(frequency, wave_frequency_);
 }
 
-void SlabTables::tabulate_waves(const Config& config) {
+void SlabTables::tabulate_waves(const SlabConfig& config) {
   const WavePlane& plane = grid_.plane;
-  const Axis& mu = config.species.front().velocity_axes[1];
-  const SlabConfig& plasma = *config.slab;
+  const Axis& mu = config.species_grids[0].velocity_axes[1];
+  const Plasma& plasma = config.plasma;
   const double kz = highest_wavenumber(config.space_axes[2]);
   values_.resize(grid_.nodes_at());
   for (int wave = 0; wave < plane.waves(); ++wave) {
@@ -161,4 +161,4 @@ double SlabTables::bound_frequencies(const Axis& z) const {
   return streaming + *std::ranges::max_element(coupling);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

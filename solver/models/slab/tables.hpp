@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "codelets/slab/grid.hpp"
-#include "solver/config/config.hpp"
+#include "solver/models/slab/config.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
-SlabGrid slab_grid(const Config& config);
+SlabGrid slab_grid(const SlabConfig& config);
 /// Whether any two waves of the grid act on each other.
-bool has_bracket(const Config& config);
+bool has_bracket(const SlabConfig& config);
 
 /// What the checks need to know of a wave of the plane.
 struct WaveTraits {
@@ -22,7 +22,7 @@ struct WaveTraits {
 class SlabTables {
  public:
   /// Throws InputError if a step needs too many substeps even with no flow.
-  explicit SlabTables(const Config& config);
+  explicit SlabTables(const SlabConfig& config);
 
   const SlabGrid& grid() const { return grid_; }
   const std::vector<double>& values() const { return values_; }
@@ -38,7 +38,7 @@ class SlabTables {
   double stable_step(double flow_frequency) const;
 
  private:
-  void tabulate_waves(const Config& config);
+  void tabulate_waves(const SlabConfig& config);
   void tabulate_derivative(const Axis& z);
   void tabulate_nodes(const Axis& v, const Axis& mu);
   double bound_frequencies(const Axis& z) const;
@@ -51,4 +51,4 @@ class SlabTables {
   double fastest_damping_ = 0;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

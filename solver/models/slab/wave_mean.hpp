@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace vlasta {
+namespace vlasta::inline models::slab {
 
 /// A mean over the waves, weighted by an energy. It is taken over all, and over those with ky ≠ 0
 /// alone, which a strong zonal flow would hide.
@@ -37,4 +37,4 @@ class WaveMean {
   Sums fluctuation_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::slab

@@ -9,7 +9,7 @@
 #include "solver/config/toml.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// What is on the grid, with all that has left it and less all that has come.
@@ -30,11 +30,11 @@ double edge_energy(const SpeciesConfig& species) {
 
 }  // namespace
 
-Balances::Balances(const Config& config)
+Balances::Balances(const VlasovConfig& config)
     : config_(config), stored_(first_masses + config.species.size()) {}
 
 double Balances::mass_ever(const Measurement& now, std::size_t species) const {
-  const double given = now.tallies.empty() ? 0 : now.tallies[species][Measurement::source_mass];
+  const double given = now.sources.empty() ? 0 : now.sources[species][Measurement::source_mass];
   return std::abs(stored_[first_masses + species]) + std::abs(given) +
          entered_by_walls(config_, now, species, Measurement::mass);
 }
@@ -52,7 +52,7 @@ std::string Balances::describe_losses(const Measurement& now, std::size_t specie
   }
   if (config_.species[species].sink)
     text +=
-        fmt::format(", {:.1e} to the sink", share(now.tallies[species][Measurement::sink_mass]));
+        fmt::format(", {:.1e} to the sink", share(now.sources[species][Measurement::sink_mass]));
   return text;
 }
 
@@ -65,16 +65,17 @@ std::vector<Finding> Balances::judge(const Measurement& now) {
   for (std::size_t index = 0; index < config_.species.size(); ++index) {
     const SpeciesConfig& species = config_.species[index];
     const auto& sums = now.species[index];
-    const Measurement::Tally tally =
-        now.tallies.empty() ? Measurement::Tally{} : now.tallies[index];
+    const Measurement::SourceTotals totals =
+        now.sources.empty() ? Measurement::SourceTotals{} : now.sources[index];
     const double on_walls = taken_by_walls(config_, now, index, Measurement::mass);
     const double outflow = sums[Measurement::outflow];
-    const Account mass{sums[Measurement::mass], outflow + on_walls + tally[Measurement::sink_mass] -
-                                                    tally[Measurement::source_mass]};
+    const Account mass{
+        sums[Measurement::mass],
+        outflow + on_walls + totals[Measurement::sink_mass] - totals[Measurement::source_mass]};
     energy.held += sums[Measurement::kinetic_energy];
     energy.gone += taken_by_walls(config_, now, index, Measurement::kinetic_energy) +
-                   tally[Measurement::sink_energy] - tally[Measurement::source_energy];
-    given += std::abs(tally[Measurement::source_energy]) +
+                   totals[Measurement::sink_energy] - totals[Measurement::source_energy];
+    given += std::abs(totals[Measurement::source_energy]) +
              entered_by_walls(config_, now, index, Measurement::kinetic_energy);
     uncounted += std::abs(outflow) * edge_energy(species);
 
@@ -113,7 +114,7 @@ std::vector<Finding> Balances::judge(const Measurement& now) {
 }
 
 /// A front that crosses an empty grid ripples by about a tenth of its height, and is sound.
-std::vector<Finding> judge_fluid(const Config& config, const SpeciesConfig& species,
+std::vector<Finding> judge_fluid(const VlasovConfig& config, const SpeciesConfig& species,
                                  std::span<const double> density,
                                  std::span<const double> temperature) {
   std::vector<Finding> findings;
@@ -144,4 +145,4 @@ std::vector<Finding> judge_fluid(const Config& config, const SpeciesConfig& spec
   return findings;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -3,15 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "solver/models/model.hpp"
 #include "solver/models/vlasov_poisson/measurement.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 /// Watches that the mass and the energy of a run add up to what it began with.
 class Balances {
  public:
-  explicit Balances(const Config& config);
+  explicit Balances(const VlasovConfig& config);
 
   /// What is wrong with `now`. Unless `stored` was restored, the first measurement sets the totals.
   std::vector<Finding> judge(const Measurement& now);
@@ -26,13 +25,13 @@ class Balances {
   /// That it began with, and has been given.
   double mass_ever(const Measurement& now, std::size_t species) const;
 
-  const Config& config_;
+  const VlasovConfig& config_;
   std::vector<double> stored_;
 };
 
 /// Of one species' density and temperature at each space point. The latter may be empty.
-std::vector<Finding> judge_fluid(const Config& config, const SpeciesConfig& species,
+std::vector<Finding> judge_fluid(const VlasovConfig& config, const SpeciesConfig& species,
                                  std::span<const double> density,
                                  std::span<const double> temperature);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -1,66 +1,51 @@
 #include "solver/models/vlasov_poisson/drive.hpp"
 
-#include <algorithm>
-
 #include "codelets/reduction/drive_power.hpp"
-#include "solver/config/timed.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
-Drive::Drive(Runtime& runtime, const RunPlan& plan, const Config& config,
-             std::deque<Distribution>& species)
-    : runtime_(runtime),
-      plan_(plan),
-      species_(species),
-      total_field_(config.drive.size() * points_of(config.space_axes)),
-      values_(total_field_.size(), std::ranges::any_of(config.drive, depends_on_time),
-              [&config](double time, std::span<double> values) {
-                const std::size_t points = points_of(config.space_axes);
-                for (std::size_t axis = 0; axis < config.drive.size(); ++axis) {
-                  sample_at(config.drive[axis], Sign::any, config.space_axes, time,
-                            values.subspan(axis * points, points));
-                }
-              }) {
-  for (const Distribution& f : species) {
-    const bool has_tiles = !f.tiling().slow.blocks_of(runtime.world().rank()).empty();
-    sums_.emplace_back(runtime, has_tiles ? f.tiling().fast.blocks() : 0, drive_sum_count);
-    const std::size_t scratch = SumDrive::scratch_size(f.tiling().fast.widest());
-    runtime.reserve_scratch(scratch, scratch);
+Drive::Drive(const Context& context, const VlasovConfig& config, const std::deque<Species>& species)
+    : total_field_(
+          context, "drive",
+          Tiling::of_field(config.space_axes, Partition::whole(species[0].f.tiling().fast.points()),
+                           static_cast<int>(config.drive.size()))),
+      values_(total_field_.tile()->size(),
+              {[&config](double time, std::span<double> values) {
+                 const std::size_t points = points_of(config.space_axes);
+                 for (std::size_t axis = 0; axis < config.drive.size(); ++axis) {
+                   sample_at(config.drive[axis], Sign::any, config.space_axes, time,
+                             values.subspan(axis * points, points));
+                 }
+               },
+               std::ranges::any_of(config.drive, depends_on_time)}) {
+  for (const Species& own : species) {
+    weights_.emplace_back(fluid_weights(own.f.velocity_axes()));
+    sums_.emplace_back(context, own.config.name, Tiling::of_values(drive_sum_count), own.f.grid(),
+                       own.f.own_rows().size());
+    const std::size_t scratch = SumDrive::scratch_size(own.f.tiling().fast.widest());
+    context.runtime.reserve_scratch(scratch, scratch);
   }
 }
 
 void Drive::add_to(Buffer& field, double time) {
   time_ = time;
-  runtime_.submit({"drive", -1, 2, plan_.small_tasks},
-                  SumParts{3.0 * static_cast<double>(total_field_.size())},
-                  Buffers{&field, &values_.at(time)}, total_field_);
+  Buffer& total = *total_field_.tile();
+  total_field_.context().runtime.submit(total_field_.row_options(0),
+                                        SumParts{3.0 * static_cast<double>(total.size())},
+                                        Buffers{&field, &values_.at(time)}, total);
 }
 
-void Drive::measure(std::size_t species, const Buffers& space_weights) {
-  Distribution& f = species_[species];
-  for (int row = 0; const StateStrip& strip : f.own_strips()) {
-    if (strip.tiles.empty()) break;
-    runtime_.submit(strip.options,
-                    SumDrive{{strip.shape, f.velocity_rates(strip.first_row)},
-                             f.tiling().fast.points(),
-                             strip.first_column},
-                    strip.tiles, f.velocities(), f.velocity_weights(), space_weights,
-                    values_.at(time_), total_field_, sums_[species].part(row++));
+void Drive::measure(std::size_t species, const Distribution& f, const Buffers& space_weights) {
+  const int moments = 1 + static_cast<int>(f.space_axes().size());
+  for (int index = 0; const TileRow& row : f.rows()) {
+    const SumDrive codelet{{row.shape, row.first_row, f.tiling().slow.points(), moments},
+                           f.tiling().fast.points(),
+                           row.first_column};
+    f.context().runtime.submit(row.options, codelet, row.tiles, weights_[species], space_weights,
+                               values_.at(time_), *total_field_.tile(),
+                               sums_[species].term(index++));
   }
-  sums_[species].submit({f.species().name, -1, 0, plan_.small_tasks});
+  sums_[species].reduce(0);
 }
 
-void Drive::count(Ledger& ledger, const Config& config, const RunPlan& plan, int rank, int kicks) {
-  Costs& costs = ledger.costs();
-  costs.tasks += kicks;
-  costs.small_bytes += value_bytes * (1 + Profile::times_in_flight) *
-                       static_cast<double>(config.drive.size() * points_of(config.space_axes));
-  for (const Tiling& tiling : plan.tilings) {
-    const int rows = tiling.slow.blocks_of(rank).empty() ? 0 : tiling.fast.blocks();
-    costs.tasks += kicks * rows;
-    costs.memory_traffic_bytes += kicks * bytes_of(tiling.precision) * ledger.own_points(tiling);
-    ledger.add_sums(rows, drive_sum_count, kicks);
-  }
-}
-
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -1,25 +1,17 @@
 #pragma once
 
-#include <span>
-#include <vector>
+#include "solver/models/vlasov_poisson/config.hpp"
 
-#include "solver/models/distribution.hpp"
-#include "solver/models/state_files.hpp"
+namespace vlasta::inline models::vlasov_poisson {
 
-namespace vlasta {
-
-/// Arrays over space.
+/// One species' arrays over space.
 struct Fluid {
+  /// `sums` has an array for each of the `fluid_weights`.
+  Fluid(const SpeciesConfig& species, std::span<const double> sums);
+
   std::vector<double> density;
   std::vector<double> temperature;
   std::vector<std::vector<double>> flows;
-
-  std::vector<WholeArray> arrays(const std::string& species,
-                                 std::span<const Axis> space_axes) const;
 };
 
-/// Of f after a kick of `dt`. Collective, and complete on rank 0.
-Fluid fluid_of(Runtime& runtime, Distribution& f, std::span<const Axis> space_axes,
-               const Force& force, double dt);
-
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -1,49 +1,45 @@
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 
-#include "codelets/fill/codelets.hpp"
-#include "solver/models/grids.hpp"
-#include "solver/models/host_fill.hpp"
-#include "solver/output/user_array.hpp"
+#include "solver/array/host_fill.hpp"
+#include "solver/io/user_array.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
-void fill_product(Runtime& runtime, Distribution& f, const std::vector<Axis>& space_axes,
-                  const Expression& of_space, const Expression& of_velocity) {
-  Buffer density(sampled(of_space, space_axes));
-  Buffer velocity(sampled(of_velocity, f.species().velocity_axes));
-  for (const StateStrip& strip : f.own_strips()) {
-    if (strip.tiles.empty()) return;
-    runtime.submit(strip.options, FillProduct{strip.shape, strip.first_row, strip.first_column},
-                   velocity, density, strip.tiles);
-  }
+UserArray stored_state(const VlasovConfig& config, const SpeciesConfig& species) {
+  return {*species.stored,
+          {species.name + "/f", "", coordinates_of(species.velocity_axes),
+           coordinates_of(config.space_axes)}};
 }
 
 }  // namespace
 
-void fill_initial_state(Runtime& runtime, Distribution& f, const Config& config, int threads) {
-  const SpeciesConfig& species = f.species();
+void fill_initial_state(const Distribution& f, const VlasovConfig& config,
+                        const SpeciesConfig& species, int threads) {
   if (species.stored) {
-    const UserArray array(*species.stored, phase_layout(config, species));
+    const UserArray array = stored_state(config, species);
     fill_on_host(
-        f.own_strips(), [&](int row, std::span<double> values) { array.read_rows(row, values); },
-        1);
+        f.rows(), [&](int row, std::span<double> values) { array.read_rows(row, values); }, 1);
   } else if (species.distribution) {
     const std::vector<Axis> axes = phase_axes(config, species);
     const std::int64_t columns = points_of(config.space_axes);
     const auto sample = [&](int row, std::span<double> values) {
       species.distribution->sample(axes, row * columns, values);
     };
-    fill_on_host(f.own_strips(), sample, threads);
-  } else if (species.density && species.velocity) {
-    fill_product(runtime, f, config.space_axes, *species.density, *species.velocity);
+    fill_on_host(f.rows(), sample, threads);
+  } else {
+    const std::vector<double> density = sampled(*species.density, config.space_axes);
+    f.fill_product(density, sampled(*species.velocity, species.velocity_axes));
   }
 }
 
-void check_stored_states(const Config& config) {
+void check_initial_state(const VlasovConfig& config) {
   for (const SpeciesConfig& species : config.species) {
-    if (species.stored) UserArray(*species.stored, phase_layout(config, species)).check_values();
+    if (species.density) species.density->check_everywhere(config.space_axes);
+    if (species.velocity) species.velocity->check_everywhere(species.velocity_axes);
+    if (species.distribution) species.distribution->check_everywhere(phase_axes(config, species));
+    if (species.stored) stored_state(config, species).check_values();
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

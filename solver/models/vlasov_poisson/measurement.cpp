@@ -2,70 +2,73 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "codelets/reduction/diagnostics.hpp"
 #include "codelets/reduction/drive_power.hpp"
-#include "codelets/source/tally.hpp"
-#include "solver/models/grids.hpp"
+#include "codelets/source/sums.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
-/// The totals come first, and then those of each species.
-void add_tally_quantities(const Config& config, std::vector<Quantity>& quantities) {
-  const auto add = [&](const std::string& group) {
-    quantities.push_back({group + "source_mass", "mass that sources have given", {}});
-    quantities.push_back({group + "sink_mass", "mass that sinks have taken", {}});
-    quantities.push_back(
-        {group + "source_energy", "kinetic and potential energy that sources have given", {}});
-    quantities.push_back(
-        {group + "sink_energy", "kinetic and potential energy that sinks have taken", {}});
-  };
-  add("");
-  for (const SpeciesConfig& species : config.species) {
-    add(species.name + "/");
-    quantities.push_back(
-        {species.name + "/outflow", "mass that has left through open velocity edges", {}});
-  }
-}
-
-void add_tallies(const Measurement& now, const std::vector<double>& outflows, Row& row) {
-  const std::size_t totals = row.size();
-  row.resize(totals + Measurement::tally_entries);
-  for (std::size_t index = 0; index < now.tallies.size(); ++index) {
-    for (int entry = 0; entry < Measurement::tally_entries; ++entry) {
-      row[totals + entry] += now.tallies[index][entry];
-      row.push_back(now.tallies[index][entry]);
-    }
-    row.push_back(outflows[index]);
-  }
-}
-
 /// The uniform field that walls at two fixed potentials make.
-double wall_field(const Config& config) {
+double wall_field(const VlasovConfig& config) {
   if (!config.walls) return 0;
   const auto& [left, right] = config.walls->sides;
   if (!left.potential || !right.potential) return 0;
   return (*left.potential - *right.potential) / config.space_axes[0].length();
 }
 
-bool is_driven(const Config& config) { return !config.drive.empty() || wall_field(config) != 0; }
+bool is_driven(const VlasovConfig& config) {
+  return !config.drive.empty() || wall_field(config) != 0;
+}
 
-std::size_t drive_sums_size(const Config& config) {
+std::size_t drive_sums_size(const VlasovConfig& config) {
   return config.drive.empty() ? 0 : drive_sum_count;
+}
+
+void write_sources(RowWriter& row, const Measurement::SourceTotals& totals) {
+  row.add("source_mass", "mass that sources have given", totals[Measurement::source_mass]);
+  row.add("sink_mass", "mass that sinks have taken", totals[Measurement::sink_mass]);
+  row.add("source_energy", "kinetic and potential energy that sources have given",
+          totals[Measurement::source_energy]);
+  row.add("sink_energy", "kinetic and potential energy that sinks have taken",
+          totals[Measurement::sink_energy]);
+}
+
+using Integrals = std::array<double, Measurement::entries>;
+
+/// One species' integrals at the whole step, which lies within any kick of `interval`.
+Integrals at_whole_step(const VlasovConfig& config, std::size_t index, const Measurement& now,
+                        const Measurement& next, const Interval& interval) {
+  const SpeciesConfig& species = config.species[index];
+  Integrals whole = now.species[index];
+  if (interval.kick_before == 0) return whole;
+  for (int entry = 0;
+       entry <= (species.collisions ? Measurement::f_squared : Measurement::kinetic_energy);
+       ++entry) {
+    // The next measurement may also follow a drift, in which the walls took their share.
+    const double taken =
+        taken_by_walls(config, next, index, entry) - taken_by_walls(config, now, index, entry);
+    whole[entry] = std::lerp(whole[entry], next.species[index][entry] + taken,
+                             interval.kick_before / interval.kick());
+  }
+  // Kinetic energy is quadratic in the kick, so the mean of its ends is a little too high.
+  const double curvature = species.charge * species.charge * interval.kick_before *
+                           interval.kick_after / (2 * species.mass);
+  whole[Measurement::kinetic_energy] -= curvature * whole[Measurement::density_field_squared];
+  return whole;
 }
 
 }  // namespace
 
-Measurement::Measurement(const Config& config)
+Measurement::Measurement(const VlasovConfig& config)
     : species(config.species.size()),
       field(1 + 2 * config.output.modes.size()),
-      tallies(std::ranges::any_of(config.species, &SpeciesConfig::has_supply) ? species.size() : 0),
+      sources(config.has_sources() ? species.size() : 0),
       walls(wall_measurement_size(config)) {}
 
-Measurement::Measurement(const Config& config, std::span<const double> records,
+Measurement::Measurement(const VlasovConfig& config, std::span<const double> records,
                          const Interval& interval, const Measurement& earlier)
     : Measurement(config) {
   time = interval.time;
@@ -89,23 +92,23 @@ Measurement::Measurement(const Config& config, std::span<const double> records,
     own[min_f] = totals[minimum];
     own[density_field_squared] = cell * sums[SpaceSum::density_field_squared];
   }
-  add_supplies(config, records, interval.supplies, earlier);
+  add_sources(config, records, interval.sources, earlier);
   add_drive_work(config, records, interval, earlier);
 }
 
-void Measurement::add_supplies(const Config& config, std::span<const double> entry, int supplies,
-                               const Measurement& earlier) {
-  tallies = earlier.tallies;
-  for (std::size_t index = 0; supplies > 0 && index < tallies.size(); ++index) {
-    if (!config.species[index].has_supply()) continue;
-    Tally& tally = tallies[index];
+void Measurement::add_sources(const VlasovConfig& config, std::span<const double> entry, int halves,
+                              const Measurement& earlier) {
+  sources = earlier.sources;
+  for (std::size_t index = 0; halves > 0 && index < sources.size(); ++index) {
+    if (!config.species[index].has_source()) continue;
+    SourceTotals& totals = sources[index];
     double kinetic = 0;
-    for (int supply = 0; supply < supplies; ++supply) {
-      const std::span<const double> sums = entry.subspan(supply_sums_at(config, index, supply));
-      tally[source_mass] += sums[mass_given];
-      tally[sink_mass] += sums[mass_taken];
-      tally[source_energy] += sums[kinetic_energy_given] + sums[potential_energy_given];
-      tally[sink_energy] += sums[potential_energy_taken];
+    for (int half = 0; half < halves; ++half) {
+      const std::span<const double> sums = entry.subspan(source_sums_at(config, index, half));
+      totals[source_mass] += sums[mass_given];
+      totals[sink_mass] += sums[mass_taken];
+      totals[source_energy] += sums[kinetic_energy_given] + sums[potential_energy_given];
+      totals[sink_energy] += sums[potential_energy_taken];
       kinetic += sums[kinetic_energy_given];
     }
     if (!config.species[index].sink) continue;
@@ -113,11 +116,11 @@ void Measurement::add_supplies(const Config& config, std::span<const double> ent
     const auto held = [&](const Measurement& at) {
       return at.species[index][kinetic_energy] + taken_by_walls(config, at, index, kinetic_energy);
     };
-    tally[sink_energy] += held(earlier) + kinetic - held(*this);
+    totals[sink_energy] += held(earlier) + kinetic - held(*this);
   }
 }
 
-void Measurement::add_drive_work(const Config& config, std::span<const double> entry,
+void Measurement::add_drive_work(const VlasovConfig& config, std::span<const double> entry,
                                  const Interval& interval, const Measurement& earlier) {
   drive_work = drive_work_at_step = earlier.drive_work;
   for (std::size_t index = 0; is_driven(config) && index < species.size(); ++index) {
@@ -146,102 +149,73 @@ bool Measurement::is_finite() const {
   return all_finite(field) && std::ranges::all_of(species, all_finite);
 }
 
-std::size_t record_size(const Config& config) {
+std::size_t record_size(const VlasovConfig& config) {
   return int{space_sum_count} + int{total_count} + 2 * config.output.modes.size() +
          wall_measurement_size(config) + drive_sums_size(config);
 }
 
-std::size_t supply_sums_at(const Config& config, std::size_t species, int supply) {
-  return config.species.size() * record_size(config) + (2 * species + supply) * supply_sum_count;
+std::size_t source_sums_at(const VlasovConfig& config, std::size_t species, int source) {
+  return config.species.size() * record_size(config) + (2 * species + source) * source_sum_count;
 }
 
-std::size_t log_entry_size(const Config& config) {
-  return supply_sums_at(config, config.species.size(), 0);
+std::size_t log_entry_size(const VlasovConfig& config) {
+  return source_sums_at(config, config.species.size(), 0);
 }
 
-std::vector<Quantity> row_quantities(const Config& config) {
-  std::vector<Quantity> quantities{
-      {"time", "time", {}},
-      {"mass", "mass of all species", {}},
-      {"outflow", "mass that has left through open velocity edges", {}},
-      {"l2_norm", "L2 norms of f, summed over species", {}},
-      {"kinetic_energy", "kinetic energy of all species", {}},
-      {"field_energy", "energy of the electric field, at field_time", {}},
-      {"total_energy", "kinetic plus field energy", {}},
-      {"field_time", "time of field_energy and the modes: half a step back under strang-xvx", {}}};
-  for (const SpeciesConfig& species : config.species) {
-    quantities.push_back({species.name + "/mass", "mass", {}});
-    for (const Axis& axis : config.space_axes) {
-      quantities.push_back(
-          {species.name + "/momentum_" + axis.name, "momentum along " + axis.name, {}});
-    }
-    quantities.push_back({species.name + "/kinetic_energy", "kinetic energy", {}});
-    quantities.push_back({species.name + "/min_f", "least value of f", {}});
-  }
-  const Coordinate modes = counting("mode", config.output.modes.size());
-  quantities.push_back(
-      {"mode_real", "real part of a Fourier amplitude of phi, at field_time", {modes}});
-  quantities.push_back({"mode_imag", "imaginary part of that amplitude", {modes}});
-  if (std::ranges::any_of(config.species, &SpeciesConfig::has_supply))
-    add_tally_quantities(config, quantities);
-  add_wall_quantities(config, quantities);
-  if (is_driven(config))
-    quantities.push_back(
-        {"drive_work", "work of the drive, and of a voltage between the walls", {}});
-  return quantities;
-}
-
-Row make_row(const Config& config, const Measurement& now, const Measurement& next,
-             const Interval& interval, double field_lag) {
-  const bool staggered = interval.kick_before != 0;
-  double mass = 0;
-  std::vector<double> outflows;
+void write_row(RowWriter& row, const VlasovConfig& config, const Measurement& now,
+               const Measurement& next, const Interval& interval, double field_lag) {
+  constexpr std::array momenta{std::pair{"momentum_x", "momentum along x"},
+                               std::pair{"momentum_y", "momentum along y"},
+                               std::pair{"momentum_z", "momentum along z"}};
+  std::vector<Integrals> species;
+  Integrals total{};
   double l2_norm = 0;
-  double kinetic_energy = 0;
-  Row of_species;
   for (std::size_t index = 0; index < config.species.size(); ++index) {
-    const auto& before = now.species[index];
-    const auto whole = [&](int entry) {
-      // The next measurement may also follow a drift, in which the walls took their share.
-      const double taken =
-          taken_by_walls(config, next, index, entry) - taken_by_walls(config, now, index, entry);
-      return staggered ? std::lerp(before[entry], next.species[index][entry] + taken,
-                                   interval.kick_before / interval.kick())
-                       : before[entry];
-    };
-    // Kinetic energy is quadratic in the kick, so the mean of its ends is a little too high.
-    const SpeciesConfig& species = config.species[index];
-    const double curvature = species.charge * species.charge * interval.kick_before *
-                             interval.kick_after / (2 * species.mass);
-    const double kinetic =
-        whole(Measurement::kinetic_energy) - curvature * before[Measurement::density_field_squared];
-    of_species.push_back(whole(Measurement::mass));
-    for (int axis = 0; axis < std::ssize(config.space_axes); ++axis) {
-      of_species.push_back(whole(Measurement::momentum + axis));
-    }
-    of_species.insert(of_species.end(), {kinetic, before[Measurement::min_f]});
-    mass += whole(Measurement::mass);
-    outflows.push_back(whole(Measurement::outflow));
-    l2_norm += std::sqrt(species.collisions ? whole(Measurement::f_squared)
-                                            : before[Measurement::f_squared]);
-    kinetic_energy += kinetic;
+    species.push_back(at_whole_step(config, index, now, next, interval));
+    std::ranges::transform(total, species.back(), total.begin(), std::plus());
+    l2_norm += std::sqrt(species.back()[Measurement::f_squared]);
   }
-  Row row{now.time,
-          mass,
-          std::accumulate(outflows.begin(), outflows.end(), 0.0),
-          l2_norm,
-          kinetic_energy,
-          now.field[0],
-          kinetic_energy + now.field[0],
-          now.time - field_lag};
-  row.insert(row.end(), of_species.begin(), of_species.end());
-  for (const std::size_t part : {1, 2}) {
-    for (std::size_t at = part; at < now.field.size(); at += 2) row.push_back(now.field[at]);
+  row.add("time", "time", now.time);
+  row.add("mass", "mass of all species", total[Measurement::mass]);
+  row.add("outflow", "mass that has left through open velocity edges", total[Measurement::outflow]);
+  row.add("l2_norm", "L2 norms of f, summed over species", l2_norm);
+  row.add("kinetic_energy", "kinetic energy of all species", total[Measurement::kinetic_energy]);
+  row.add("field_energy", "energy of the electric field, at field_time", now.field[0]);
+  row.add("total_energy", "kinetic plus field energy",
+          total[Measurement::kinetic_energy] + now.field[0]);
+  row.add("field_time", "time of field_energy and the modes: half a step back under strang-xvx",
+          now.time - field_lag);
+  for (std::size_t index = 0; const Integrals& own : species) {
+    row.group = config.species[index++].name;
+    row.add("mass", "mass", own[Measurement::mass]);
+    for (std::size_t axis = 0; axis < config.space_axes.size(); ++axis)
+      row.add(momenta.at(axis).first, momenta.at(axis).second, own[Measurement::momentum + axis]);
+    row.add("kinetic_energy", "kinetic energy", own[Measurement::kinetic_energy]);
+    row.add("min_f", "least value of f", own[Measurement::min_f]);
   }
-  if (!now.tallies.empty()) add_tallies(now, outflows, row);
-  add_wall_values(config, now, row);
-  if (is_driven(config)) row.push_back(staggered ? next.drive_work_at_step : now.drive_work);
-  return row;
+  row.group = {};
+  std::array<std::vector<double>, 2> parts;
+  for (std::size_t at = 1; at < now.field.size(); ++at)
+    parts.at((at - 1) % 2).push_back(now.field[at]);
+  const Coordinate modes = counting("mode", config.output.modes.size());
+  row.add("mode_real", "real part of a Fourier amplitude of phi, at field_time", modes, parts[0]);
+  row.add("mode_imag", "imaginary part of that amplitude", modes, parts[1]);
+  Measurement::SourceTotals of_all{};
+  for (const auto& own : now.sources)
+    std::ranges::transform(of_all, own, of_all.begin(), std::plus());
+  if (config.has_sources()) write_sources(row, of_all);
+  for (std::size_t index = 0; index < now.sources.size(); ++index) {
+    row.group = config.species[index].name;
+    write_sources(row, now.sources[index]);
+    row.add("outflow", "mass that has left through open velocity edges",
+            species[index][Measurement::outflow]);
+  }
+  row.group = {};
+  if (config.walls) write_walls(row, config, now);
+  if (is_driven(config)) {
+    row.add("drive_work", "work of the drive, and of a voltage between the walls",
+            interval.kick_before != 0 ? next.drive_work_at_step : now.drive_work);
+  }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

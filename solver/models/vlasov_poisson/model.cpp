@@ -1,105 +1,53 @@
 #include "solver/models/vlasov_poisson/model.hpp"
 
-#include <algorithm>
-#include <stdexcept>
-#include <utility>
-
-#include "solver/config/timed.hpp"
-#include "solver/models/general_axes.hpp"
-#include "solver/models/grids.hpp"
+#include "codelets/reduction/diagnostics.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
+#include "solver/models/vlasov_poisson/wall_rows.hpp"
 
-namespace vlasta {
-namespace {
+namespace vlasta::inline models::vlasov_poisson {
 
-/// A fluid's substeps shift f by a small part of a cell, where a centred scheme would leave the
-/// ripples of a shock undamped. Between walls a filter takes them out instead.
-Interpolation drift_interpolation(const Config& config, bool is_fluid) {
-  const Interpolation asked = config.scheme.interpolation;
-  if (!is_fluid || has_general_x(config)) return asked;
-  if (asked == Interpolation::spline5) return Interpolation::lagrange7;
-  return asked == Interpolation::spline3 || asked == Interpolation::hermite5
-             ? Interpolation::lagrange5
-             : asked;
-}
-
-}  // namespace
-
-VlasovPoisson::VlasovPoisson(const ModelContext& context)
-    : TaskModel(context),
-      poisson_(runtime_, plan_, config_),
-      composition_(composition_of(config_.scheme.splitting)),
-      field_(poisson_.field_size()),
-      collisions_need_(need_of_collisions(config_)),
-      drives_need_(need_of_drives(config_)),
-      log_(log_entry_size(config_), steps_a_page(),
+VlasovPoisson::VlasovPoisson(const ModelContext& context, const VlasovConfig& config)
+    : TaskModel(context, config),
+      config_(config),
+      composition_(composition_of(config.scheme.splitting)),
+      collisions_need_(need_of_collisions(config)),
+      drives_need_(need_of_drives(config)),
+      poisson_(context, config.space_axes, config.output.modes, field_walls(config)),
+      field_(poisson_.make_field()),
+      log_(log_entry_size(config), steps_a_page(),
            [this](std::span<const double> values) { read_entry(values); }),
       no_outflow_(std::vector{0.0}),
-      measured_(config_),
-      balances_(config_) {
-  check_timed_expressions(config_);
-  const bool is_fluid = collisions_need_.count > 1 && collisions_need_.granted(config_.time) > 1;
-  for (int index = 0; index < std::ssize(config_.species); ++index) {
-    const SpeciesConfig& species = config_.species[index];
-    SweepMethod& method = drift_methods_.emplace_back(
-        SweepPlan(drift_interpolation(config_, is_fluid), swept_axes(config_.space_axes),
-                  plan_.kernels, 0, config_.scheme.precision,
-                  general_drift(config_, index, is_fluid), config_.scheme.keeps_positive),
-        plan_.fuse, plan_.has_spare_tiles);
-    Distribution& f =
-        species_.emplace_back(runtime_, plan_, config_, species, plan_.tilings[index], method);
-    Processes& processes = processes_.emplace_back();
-    if (species.collisions) processes.collisions.emplace(runtime_, config_, f);
-  }
-  prepare_supplies();
-  if (!config_.drive.empty()) drive_.emplace(runtime_, plan_, config_, species_);
+      measured_(config),
+      balances_(config) {
+  if (!runtime_.is_dry()) check_timed_expressions(config);
+  const bool is_fluid = collisions_need_.count > 1 && collisions_need_.granted(config.time) > 1;
+  for (std::size_t index = 0; index < config.species.size(); ++index)
+    declare_state(config.species[index].name,
+                  species_.emplace_back(context, config, index, is_fluid).f);
+  prepare_sources();
+  if (!config.drive.empty()) drive_.emplace(context, config, species_);
+  if (config.walls) collected_.emplace(collected_in(measured_).size());
+  if (!config.space_axes[0].weights.empty())
+    space_weights_.emplace(relative_weights(config.space_axes));
+  runtime_.reserve_scratch(0, cuda_record_scratch);
 }
 
-void VlasovPoisson::start() {
-  begin_step(0);
-  fill_together([&] {
-    for (Distribution& f : species_) fill_initial_state(runtime_, f, config_, host_threads_);
-  });
-  for (std::size_t index = 0; index < species_.size(); ++index) {
-    if (config_.species[index].stored) clip_start(index);
+void VlasovPoisson::fill() {
+  for (const Species& species : species_)
+    fill_initial_state(species.f, config_, species.config, context_.host_threads);
+}
+
+void VlasovPoisson::begin() {
+  for (Species& species : species_) {
+    if (species.config.stored) species.clip();
   }
   if (config_.walls) charge_walls_as_stored();
+  take_up_state();
+}
+
+void VlasovPoisson::take_up_state() {
   solve_field(0);
   record(/*ends_step=*/true);
-}
-
-/// A stored f may have ripples.
-void VlasovPoisson::clip_start(std::size_t species) {
-  if (!config_.scheme.keeps_positive) return;
-  for (const StateStrip& strip : species_[species].own_strips()) {
-    if (!strip.tiles.empty()) species_[species].clip(strip);
-  }
-}
-
-void VlasovPoisson::charge_walls_as_stored() {
-  StoredWalls stored;
-  fill_together([&] { stored = read_stored_walls(config_); });
-  if (stored.voltage) {
-    solve_poisson(field_);
-    const HostView<const double> field = field_.read();
-    const auto phi = field.subspan(config_.space_axes.size() * points_of(config_.space_axes));
-    stored.charges =
-        charges_for(config_, *stored.voltage - (phi[config_.space_axes[0].points - 1] - phi[0]));
-  }
-  if (stored.charges) charge_walls(*stored.charges);
-}
-
-void VlasovPoisson::charge_walls(const WallCharges& charges) {
-  for (Buffer* collected : poisson_.collected()) {
-    const HostView<double> sums = collected->overwrite();
-    std::ranges::fill(sums, 0);
-    std::ranges::copy(charges, sums.begin());
-  }
-}
-
-void VlasovPoisson::step() {
-  advance();
-  while (is_within_step()) advance();
 }
 
 void VlasovPoisson::advance() {
@@ -107,16 +55,16 @@ void VlasovPoisson::advance() {
   begin_substep();
   const double dt = substep();
   if (config_.scheme.splitting == Splitting::strang_xvx) {
-    supply(time_at(0.25));
+    apply_sources(time_at(0.25));
     drift(dt / 2, time_at(0.5));
     solve_field(time_at(0.5));
-    if (config_.walls || !measured_.tallies.empty()) record(/*ends_step=*/false);
+    if (config_.walls || config_.has_sources() || has_operators()) record(/*ends_step=*/false);
     kick(0, dt, dt);
     drift(dt / 2, time_at(1));
-    supply(time_at(0.75));
+    apply_sources(time_at(0.75));
   } else {
     kick(composition_.outer_kick * last, composition_.outer_kick * dt, (last + dt) / 2);
-    supply(time_at(0.25));
+    apply_sources(time_at(0.25));
     double length = composition_.first_drift;
     for (const Composition::Stage& stage : composition_.inner) {
       drift(std::exchange(length, stage.drift) * dt, time_at(stage.time));
@@ -125,7 +73,7 @@ void VlasovPoisson::advance() {
       kick(0, stage.kick * dt);
     }
     drift(length * dt, time_at(1));
-    supply(time_at(0.75));
+    apply_sources(time_at(0.75));
     solve_field(time_at(1));
   }
   record(/*ends_step=*/!is_within_step());
@@ -140,24 +88,23 @@ void VlasovPoisson::begin_substep() {
     }
     begin_step(step_ + 1);
     stepping_.done = 0;
-    if (std::exchange(stepping_.count, stepping_.wanted) != stepping_.wanted) prepare_supplies();
+    if (std::exchange(stepping_.count, stepping_.wanted) != stepping_.wanted) prepare_sources();
   }
   ++stepping_.done;
   is_inspected_ = false;
 }
 
-void VlasovPoisson::prepare_supplies() {
-  for (std::size_t index = 0; index < species_.size(); ++index) {
-    if (config_.species[index].has_supply())
-      processes_[index].supply.emplace(runtime_, plan_, config_, species_[index], substep() / 2);
+void VlasovPoisson::prepare_sources() {
+  for (Species& species : species_) {
+    if (species.config.has_source())
+      species.source.emplace(species.f, source_terms(config_, species.config), substep() / 2);
   }
 }
 
-void VlasovPoisson::drain() {
-  runtime_.wait();
+bool VlasovPoisson::read_measurements() {
   log_.flush();
-  if (!measured_.is_finite()) throw std::runtime_error("the values are no longer finite");
-  inspect_fluids();
+  if (measured_.is_finite()) inspect_fluids();
+  return measured_.is_finite();
 }
 
 void VlasovPoisson::finish() {
@@ -180,45 +127,45 @@ double VlasovPoisson::lagging_substep() const {
 }
 
 void VlasovPoisson::drift(double dt, double end_time) {
-  for (Distribution& f : species_) f.drift(dt);
-  poisson_.collect(species_, dt);
-  for (Processes& processes : processes_) processes.moments_are_current = true;
+  for (Species& species : species_) species.space.drift(dt);
+  if (config_.walls) collect_on_walls(dt);
   open_interval_.time = end_time;
 }
 
 void VlasovPoisson::kick(double before, double after, double collision_dt) {
-  for (Distribution& f : species_) f.send_edges();
+  for (Species& species : species_) species.velocity.send_halos();
   for (std::size_t index = 0; drive_ && index < species_.size(); ++index)
-    drive_->measure(index, poisson_.weights());
-  for (int index = 0; Distribution & f : species_)
-    f.kick(force_on(index++, collision_dt), before + after);
-  for (Processes& processes : processes_) processes.moments_are_current = false;
+    drive_->measure(index, species_[index].f, one_or_none(space_weights_));
+  for (Species& species : species_) {
+    species.velocity.kick(force_, before + after, species.colliding(field_time_, collision_dt));
+    species.space.forget_moments();
+  }
   open_interval_.kick_before = before;
   open_interval_.kick_after = after;
 }
 
-void VlasovPoisson::supply(double time) {
-  if (measured_.tallies.empty()) return;
+void VlasovPoisson::apply_sources(double time) {
+  if (!config_.has_sources() && !has_operators()) return;
   // A row needs the sums after its kick, which a drift keeps and a source does not.
   if (open_interval_.kick() != 0) record(/*ends_step=*/false);
-  update_moments();
-  const StepLog::Slot slot = open_slot();
-  for (std::size_t index = 0; index < processes_.size(); ++index) {
-    Processes& processes = processes_[index];
-    if (!processes.supply) continue;
-    processes.supply->submit(
-        time, field_,
-        {slot.page, slot.at + supply_sums_at(config_, index, open_interval_.supplies)});
-    processes.moments_are_current = false;
-  }
-  ++open_interval_.supplies;
-}
-
-void VlasovPoisson::update_moments() {
-  for (int index = 0; Processes & processes : processes_) {
-    if (!std::exchange(processes.moments_are_current, true)) species_[index].measure();
+  for (std::size_t index = 0; Species & species : species_) {
+    if (species.source) {
+      const StepLog::Slot slot = open_slot();
+      species.source->submit(
+          time, species.space.moments(), *field_.tile(),
+          {slot.page, slot.at + source_sums_at(config_, index, open_interval_.sources)});
+    }
+    if (species.source || has_operators()) species.space.forget_moments();
     ++index;
   }
+  ++open_interval_.sources;
+  apply_operators(substep() / 2);
+}
+
+Buffers VlasovPoisson::moments() {
+  Buffers all;
+  for (Species& species : species_) all.push_back(&species.space.moments());
+  return all;
 }
 
 void VlasovPoisson::solve_field(double time) {
@@ -226,37 +173,24 @@ void VlasovPoisson::solve_field(double time) {
   add_drive(time);
 }
 
-void VlasovPoisson::solve_poisson(Buffer& field) {
-  update_moments();
-  poisson_.solve(species_, field);
+void VlasovPoisson::solve_poisson(const DistributedArray& field) {
+  std::vector<double> charges;
+  for (const SpeciesConfig& species : config_.species)
+    charges.push_back(species.charge * cell_volume(species.velocity_axes));
+  poisson_.solve(charges, moments(), field, one_or_none(collected_));
 }
 
 void VlasovPoisson::add_drive(double time) {
   field_time_ = time;
-  strongest_field_.reset();
-  if (drive_) drive_->add_to(field_, time);
+  if (drive_) drive_->add_to(*field_.tile(), time);
+  force_ = Force(total_field());
 }
 
-Force VlasovPoisson::force_on(int species, double collision_dt) {
-  const Distribution& f = species_[species];
-  const std::size_t points = points_of(config_.space_axes);
-  const auto on = [this, points, &f](int block) {
-    return Force::Part{total_field(), points,
-                       static_cast<std::size_t>(f.tiling().fast.block(block).begin)};
-  };
-  const auto strongest = [this, points] {
-    if (!strongest_field_) {
-      strongest_field_ = strongest_on_any_rank(
-          runtime_.world(),
-          total_field().read().subspan((config_.space_axes.size() - 1) * points, points));
-    }
-    return *strongest_field_;
-  };
-  std::optional<Collisions>& collisions = processes_[species].collisions;
-  if (!collisions || collision_dt == 0) return {on, strongest};
-  return {on, strongest, [this, &collisions, collision_dt](const StateStrip& row) {
-            collisions->submit(row, field_time_, collision_dt);
-          }};
+void VlasovPoisson::visit_f(int species, const RowVisitor& visitor) {
+  if (lagging_substep() == 0) return TaskModel::visit_f(species, visitor);
+  Species& own = species_[species];
+  own.velocity.preview(force_, composition_.outer_kick * substep(),
+                       own.colliding(field_time_, substep() / 2), visitor);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -1,23 +1,16 @@
 #pragma once
 
-#include <deque>
-#include <optional>
-#include <vector>
-
-#include "solver/models/distribution.hpp"
-#include "solver/models/step_log.hpp"
+#include "solver/array/step_log.hpp"
 #include "solver/models/task_model.hpp"
 #include "solver/models/vlasov_poisson/balances.hpp"
-#include "solver/models/vlasov_poisson/collisions.hpp"
 #include "solver/models/vlasov_poisson/drive.hpp"
-#include "solver/models/vlasov_poisson/field_solver.hpp"
+#include "solver/models/vlasov_poisson/fluid.hpp"
 #include "solver/models/vlasov_poisson/measurement.hpp"
 #include "solver/models/vlasov_poisson/splitting.hpp"
 #include "solver/models/vlasov_poisson/substeps.hpp"
-#include "solver/models/vlasov_poisson/supply.hpp"
 #include "solver/models/vlasov_poisson/wall_start.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 /// Between substeps, f is at the whole substep in space, and the field has been solved. Unless the
 /// splitting is `strang-xvx`, the velocities then lack the outer kick and half a substep of
@@ -25,31 +18,17 @@ namespace vlasta {
 /// share its place.
 class VlasovPoisson final : public TaskModel {
  public:
-  explicit VlasovPoisson(const ModelContext& context);
+  VlasovPoisson(const ModelContext& context, const VlasovConfig& config);
 
-  std::vector<Quantity> quantities() const override { return row_quantities(config_); }
-  void start() override;
-  void start_from(ArrayReader& source) override;
-  void restore(ArrayReader& checkpoint, std::int64_t step) override;
-  void step() override;
   void advance() override;
   bool is_within_step() const override { return stepping_.done < stepping_.count; }
-  void drain() override;
   void finish() override;
   std::vector<CaseNote> closing_notes() const override;
-
-  std::vector<ArrayLayout> state_layouts() const override;
-  void visit_state(int index, const StateVisitor& visitor) override;
-  void save(ArrayWriter& checkpoint) override;
-  void write_snapshot(ArrayWriter& file) override;
-  void write_moments(ArrayWriter& file) override;
+  std::vector<Balance> balances() const override;
+  void visit_f(int species, const RowVisitor& visitor) override;
+  void start_from(ArrayReader& source) override;
 
  private:
-  struct Processes {
-    std::optional<Collisions> collisions;
-    std::optional<Supply> supply;
-    bool moments_are_current = false;
-  };
   /// The substeps of the current step.
   struct Stepping {
     int count = 1;
@@ -57,26 +36,33 @@ class VlasovPoisson final : public TaskModel {
     int wanted = 0;  ///< For the next step; 0 until the density has been looked at.
   };
 
+  void fill() override;
+  void begin() override;
+  void take_up_state() override;
+  void resume(ArrayReader& checkpoint) override;
+  void describe_row(RowWriter& row) const override;
+  bool read_measurements() override;
+  void declare_file(FileKind kind, Archive& file) override;
+
   double substep() const { return config_.time.dt / stepping_.count; }
   /// When that fraction of the latest substep has passed.
   double time_at(double fraction) const;
   /// The length of the last substep, if the velocities lag; else 0.
   double lagging_substep() const;
   void begin_substep();
-  void prepare_supplies();
+  void prepare_sources();
   void drift(double dt, double end_time);
   /// `before` and `after` are its lengths on the two sides of a whole substep.
   void kick(double before, double after, double collision_dt = 0);
-  /// Half a substep of the sources and sinks.
-  void supply(double time);
-  void update_moments();
+  /// Half a substep of the sources and sinks, and of any operators that were added.
+  void apply_sources(double time);
   void solve_field(double time);
-  void solve_poisson(Buffer& field);
+  void solve_poisson(const DistributedArray& field);
   void add_drive(double time);
-  Buffer& total_field() { return drive_ ? drive_->total_field() : field_; }
-  Force force_on(int species, double collision_dt);
+  const DistributedArray& total_field() const { return drive_ ? drive_->total_field() : field_; }
+  Buffers moments();
 
-  // The log has an entry for each field solve, and between any kick and any supply.
+  // The log has an entry for each field solve, and between any kick and any source.
   StepLog::Slot open_slot();
   void record(bool ends_step);
   void read_entry(std::span<const double> values);
@@ -85,31 +71,32 @@ class VlasovPoisson final : public TaskModel {
   void add_row(const Measurement& next, const Interval& interval);
 
   bool review_is_due() const;
-  std::vector<double> density_of(std::size_t species);
   void choose_substeps();
   /// Needs the log flushed.
   void inspect_fluids();
+  /// Of f at the whole step, or of f as it is.
+  Fluid fluid_of(int species, bool at_whole_step);
 
+  /// After each drift, adds what it carried into and out of the walls.
+  void collect_on_walls(double dt);
   void charge_walls(const WallCharges& charges);
   void charge_walls_as_stored();
-  void clip_start(std::size_t species);
-  void read_state(ArrayReader& source);
-  std::vector<double> progress();
-  void restore_progress(ArrayReader& checkpoint);
-  void write_potential(ArrayWriter& file);
+  void keep_progress(Archive& checkpoint);
+  void declare_checkpoint(Archive& checkpoint);
 
-  FieldSolver poisson_;
-  std::deque<SweepMethod> drift_methods_;  ///< For each species.
+  const VlasovConfig& config_;
   Composition composition_;
-  std::deque<Distribution> species_;
-  std::deque<Processes> processes_;  ///< For each species.
-  Buffer field_;
-  std::optional<Drive> drive_;
-  double field_time_ = 0;
-  std::optional<double> strongest_field_;
   SubstepNeed collisions_need_;
   SubstepNeed drives_need_;
   Stepping stepping_;
+  Poisson poisson_;
+  std::deque<Species> species_;
+  DistributedArray field_;
+  std::optional<Drive> drive_;
+  Force force_{field_};
+  double field_time_ = 0;
+  std::optional<Buffer> collected_;      ///< The walls' sums, as `AddToWalls` keeps them.
+  std::optional<Buffer> space_weights_;  ///< Relative to the mean cell, where they differ.
 
   StepLog log_;
   Buffer no_outflow_;
@@ -124,4 +111,4 @@ class VlasovPoisson final : public TaskModel {
   bool is_inspected_ = false;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

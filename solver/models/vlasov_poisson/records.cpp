@@ -1,11 +1,9 @@
-#include <algorithm>
 #include <utility>
 
 #include "codelets/reduction/diagnostics.hpp"
-#include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 StepLog::Slot VlasovPoisson::open_slot() {
   if (!open_slot_) open_slot_.emplace(log_.next_slot());
@@ -13,15 +11,15 @@ StepLog::Slot VlasovPoisson::open_slot() {
 }
 
 void VlasovPoisson::record(bool ends_step) {
-  update_moments();
   const StepLog::Slot slot = open_slot();
   RecordDiagnostics codelet{static_cast<int>(points_of(config_.space_axes)),
                             static_cast<int>(config_.space_axes.size()), slot.at};
   for (std::size_t index = 0; index < species_.size(); ++index) {
-    Distribution& f = species_[index];
-    runtime_.submit({f.species().name, -1, 0, plan_.small_tasks}, codelet, field_, total_field(),
-                    f.moments(), open_interval_.kick() != 0 ? f.outflow() : no_outflow_,
-                    poisson_.weights(), poisson_.collected(),
+    Species& species = species_[index];
+    Buffer& outflow = open_interval_.kick() != 0 ? species.velocity.outflow() : no_outflow_;
+    runtime_.submit(context_.small_task(species.config.name, 0), codelet, *field_.tile(),
+                    *total_field().tile(), species.space.moments(), outflow,
+                    one_or_none(space_weights_), one_or_none(collected_),
                     drive_ ? Buffers{&drive_->sums(index)} : Buffers{}, slot.page);
     codelet.at += record_size(config_);
   }
@@ -51,9 +49,15 @@ void VlasovPoisson::end_step(double field_lag) {
 /// That of the last whole step, unless it is done.
 void VlasovPoisson::add_row(const Measurement& next, const Interval& interval) {
   if (!due_row_field_lag_) return;
-  last_row_ = make_row(config_, measured_, next, interval, *due_row_field_lag_);
+  RowWriter writer;
+  write_row(writer, config_, measured_, next, interval, *due_row_field_lag_);
+  last_row_ = std::move(writer.row);
   rows_.push_back(last_row_);
   due_row_field_lag_.reset();
 }
 
-}  // namespace vlasta
+void VlasovPoisson::describe_row(RowWriter& row) const {
+  write_row(row, config_, measured_, measured_, {}, 0);
+}
+
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -5,37 +5,40 @@
 #include <cmath>
 #include <utility>
 
-#include "solver/models/grids.hpp"
-#include "solver/models/vlasov_poisson/fluid.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
+#include "solver/operators/velocity_moments.hpp"
 
 // What the host looks at now and then, for which it waits.
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 bool VlasovPoisson::review_is_due() const {
   constexpr std::int64_t steps_apart = 64;
-  const bool is_fed =
-      std::ranges::any_of(config_.species, &SpeciesConfig::has_supply) || config_.walls;
+  const bool is_fed = config_.has_sources() || config_.walls;
   // Substeps bring the next one forward. A density that is fed at most doubles in between.
   const std::int64_t every = std::max<std::int64_t>(steps_apart / stepping_.count, 1);
   return stepping_.wanted == 0 || step_ % every == 0 ||
          (is_fed && step_ < every && std::has_single_bit(static_cast<std::uint64_t>(step_)));
 }
 
-std::vector<double> VlasovPoisson::density_of(std::size_t species) {
-  update_moments();
-  const HostView<const double> moments = species_[species].moments().read();
-  const double cell = cell_volume(config_.species[species].velocity_axes);
-  std::vector<double> density(points_of(config_.space_axes));
-  std::ranges::transform(moments.first(density.size()), density.begin(),
-                         [&](double sum) { return cell * sum; });
-  return density;
+Fluid VlasovPoisson::fluid_of(int species, bool at_whole_step) {
+  const Distribution& f = species_[species].f;
+  const bool lags = at_whole_step && lagging_substep() != 0;
+  VelocityMoments moments(f, fluid_weights(f.velocity_axes()),
+                          lags ? context_.plan.row_grid() : f.grid());
+  const RowVisitor adding{[&](const TileRow& row) { moments.add(row); }};
+  lags ? visit_f(species, adding) : TaskModel::visit_f(species, adding);
+  moments.reduce();
+  return {config_.species[species],
+          moments.sums().values({0, moments.sums().tiling().slow.points()})};
 }
 
 void VlasovPoisson::choose_substeps() {
   std::vector<double> densities;
-  for (std::size_t index = 0; index < species_.size(); ++index)
-    densities.push_back(std::ranges::max(density_of(index)));
+  for (Species& species : species_) {
+    densities.push_back(
+        cell_volume(species.f.velocity_axes()) *
+        std::ranges::max(species.space.moments().read().first(points_of(config_.space_axes))));
+  }
   for (const SubstepNeed& need :
        {need_of_oscillations(config_, densities), collisions_need_, drives_need_}) {
     stepping_.wanted = std::max(stepping_.wanted, need.granted(config_.time));
@@ -55,7 +58,7 @@ void VlasovPoisson::inspect_fluids() {
     // Only an f that is clearly negative somewhere is worth a pass. All ranks have these bits.
     if (!(sums[Measurement::min_f] < -1e-3 * std::sqrt(sums[Measurement::f_squared] / volume)))
       continue;
-    const Fluid fluid = fluid_of(runtime_, species_[index], config_.space_axes, {}, 0);
+    const Fluid fluid = fluid_of(static_cast<int>(index), /*at_whole_step=*/false);
     if (!runtime_.world().is_root()) continue;
     for (const Finding& finding : judge_fluid(config_, species, fluid.density, fluid.temperature))
       fail_check(finding.check, step_, finding.text);
@@ -70,4 +73,21 @@ std::vector<CaseNote> VlasovPoisson::closing_notes() const {
   return notes;
 }
 
-}  // namespace vlasta
+std::vector<Balance> VlasovPoisson::balances() const {
+  return {{"mass",
+           {{"mass", 1},
+            {"outflow", 1},
+            {"wall_mass", 1},
+            {"inflow_mass", -1},
+            {"sink_mass", 1},
+            {"source_mass", -1}}},
+          {"energy",
+           {{"total_energy", 1},
+            {"wall_energy", 1},
+            {"inflow_energy", -1},
+            {"sink_energy", 1},
+            {"source_energy", -1},
+            {"drive_work", -1}}}};
+}
+
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -6,21 +6,20 @@
 #include <cmath>
 #include <numeric>
 
-#include "solver/config/fronts.hpp"
+#include "solver/config/samples.hpp"
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
-#include "solver/models/grids.hpp"
 #include "solver/models/vlasov_poisson/space_resolution.hpp"
 #include "solver/models/vlasov_poisson/substeps.hpp"
 #include "solver/models/vlasov_poisson/velocity_profile.hpp"
 #include "solver/models/vlasov_poisson/wall_stability.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// A species' initial f: its one velocity profile, or those at some positions.
 struct InitialState {
-  InitialState(const Config& config, const SpeciesConfig& species) {
+  InitialState(const VlasovConfig& config, const SpeciesConfig& species) {
     if (species.density && species.velocity) {
       densities = sampled(*species.density, config.space_axes);
       profiles.emplace_back(*species.velocity, species.velocity_axes);
@@ -69,7 +68,7 @@ struct InitialState {
 std::string key_of(const SpeciesConfig& species) { return "species." + format_key(species.name); }
 
 /// `place(index)` says where a value lies.
-void check_sign(const Config& config, const std::string& key, std::span<const double> values,
+void check_sign(const VlasovConfig& config, const std::string& key, std::span<const double> values,
                 double largest, const auto& place) {
   const auto least = std::ranges::min_element(values);
   if (least == values.end() || *least >= -1e-6 * largest) return;
@@ -79,7 +78,8 @@ void check_sign(const Config& config, const std::string& key, std::span<const do
                              key, *least, place(least - values.begin())));
 }
 
-void check_signs(const Config& config, const SpeciesConfig& species, const InitialState& state) {
+void check_signs(const VlasovConfig& config, const SpeciesConfig& species,
+                 const InitialState& state) {
   if (species.density) {
     check_sign(config, key_of(species) + ".density", state.densities,
                std::ranges::max(state.densities),
@@ -95,8 +95,8 @@ void check_signs(const Config& config, const SpeciesConfig& species, const Initi
   }
 }
 
-void check_velocity_grid(const Config& config, const SpeciesConfig& species, const std::string& key,
-                         std::span<const VelocityProfile> profiles) {
+void check_velocity_grid(const VlasovConfig& config, const SpeciesConfig& species,
+                         const std::string& key, std::span<const VelocityProfile> profiles) {
   // A Maxwellian passes if it is cut beyond 3.3 thermal speeds, on nodes under 1.8 of them apart.
   constexpr double most_beyond = 1e-3;
   constexpr double most_unresolved = 5e-3;
@@ -132,7 +132,7 @@ void check_velocity_grid(const Config& config, const SpeciesConfig& species, con
   }
 }
 
-void check_what_enters(const Config& config, std::size_t index) {
+void check_what_enters(const VlasovConfig& config, std::size_t index) {
   const SpeciesConfig& species = config.species[index];
   const auto check_shape = [&](const std::string& key, const Expression& shape) {
     const VelocityProfile profile(shape, species.velocity_axes);
@@ -173,7 +173,7 @@ struct Beam {
 };
 
 /// Collisions keep all the mass on the grid, and would pile the missing tail up at its edge.
-void check_relaxed_state(const Config& config, const SpeciesConfig& species,
+void check_relaxed_state(const VlasovConfig& config, const SpeciesConfig& species,
                          const InitialState& state) {
   const std::size_t dimensions = species.velocity_axes.size();
   std::vector<double> beyond(dimensions);
@@ -203,14 +203,14 @@ void check_relaxed_state(const Config& config, const SpeciesConfig& species,
                   species.velocity_axes[worst - beyond.begin()].name));
 }
 
-void check_float32_seed(const Config& config, const std::vector<InitialState>& states,
+void check_float32_seed(const VlasovConfig& config, const std::vector<InitialState>& states,
                         double frequency) {
   double seed = 0;
   bool can_grow = false;
   std::vector<std::vector<Beam>> beams(config.space_axes.size());
   for (std::size_t index = 0; index < states.size(); ++index) {
     const SpeciesConfig& species = config.species[index];
-    if (config.walls || species.stored || species.has_supply()) return;
+    if (config.walls || species.stored || species.has_source()) return;
     seed = std::max(seed, states[index].modulation());
     if (states[index].profiles.front().mass() == 0) continue;
     for (std::size_t axis = 0; axis < beams.size(); ++axis) {
@@ -236,7 +236,7 @@ void check_float32_seed(const Config& config, const std::vector<InitialState>& s
                   seed, least));
 }
 
-std::vector<InitialState> initial_states(const Config& config) {
+std::vector<InitialState> initial_states(const VlasovConfig& config) {
   std::vector<InitialState> states;
   for (const SpeciesConfig& species : config.species) states.emplace_back(config, species);
   return states;
@@ -248,13 +248,8 @@ std::vector<double> largest_densities(const std::vector<InitialState>& states) {
   return densities;
 }
 
-}  // namespace
-
-std::vector<double> initial_densities(const Config& config) {
-  return largest_densities(initial_states(config));
-}
-
-void check_vlasov_poisson_case(const Config& config) {
+/// Refuses a case that its grids, its step or its precision cannot hold.
+void check_case(const VlasovConfig& config) {
   const std::vector<InitialState> states = initial_states(config);
   for (std::size_t index = 0; index < states.size(); ++index) {
     const SpeciesConfig& species = config.species[index];
@@ -272,8 +267,16 @@ void check_vlasov_poisson_case(const Config& config) {
     if (const auto finding = need.shortfall(config.time))
       refuse_unsound(config, "time_step", *finding);
   }
-  if (config.scheme.precision == Precision::float32)
+  if (config.precision == Precision::float32)
     check_float32_seed(config, states, plasma_frequency(config, densities));
 }
 
-}  // namespace vlasta
+}  // namespace
+
+void VlasovConfig::check_soundness() const { check_case(*this); }
+
+std::vector<double> initial_densities(const VlasovConfig& config) {
+  return largest_densities(initial_states(config));
+}
+
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -4,11 +4,11 @@
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// `axes` start with those of space.
-void check_waves(const Config& config, const std::string& key, const Expression& expression,
+void check_waves(const VlasovConfig& config, const std::string& key, const Expression& expression,
                  std::span<const Axis> axes) {
   constexpr int most_judged_points = 1 << 14;
   for (std::size_t along = 0; along < config.space_axes.size(); ++along) {
@@ -21,7 +21,7 @@ void check_waves(const Config& config, const std::string& key, const Expression&
 
 }  // namespace
 
-void check_space_resolution(const Config& config) {
+void check_space_resolution(const VlasovConfig& config) {
   for (const Expression& component : config.drive)
     check_waves(config, "the drive", component, axes_over_run(config));
   for (const SpeciesConfig& species : config.species) {
@@ -37,4 +37,4 @@ void check_space_resolution(const Config& config) {
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

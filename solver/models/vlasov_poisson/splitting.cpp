@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// `count` weights that read alike both ways and add up to 1, from those before the middle.
@@ -45,4 +45,4 @@ Composition composition_of(Splitting splitting) {
   return {};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "solver/config/config.hpp"
+#include "solver/models/vlasov_poisson/config.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 /// A symmetric step of kicks and drifts, in fractions of dt: the outer kick, the first drift, each
 /// inner stage, and the outer kick again, which merges with that of the next step.
@@ -23,4 +23,4 @@ struct Composition {
 /// For any splitting but `strang-xvx`.
 Composition composition_of(Splitting splitting);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -10,7 +10,7 @@
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// More would surprise a user who did not ask for them.
@@ -30,7 +30,7 @@ double longest_phase(Splitting splitting) {
 constexpr double longest_decay = 0.6;
 
 /// Then nothing is transported, and collisions are right at any step.
-bool is_uniform_in_space(const Config& config) {
+bool is_uniform_in_space(const VlasovConfig& config) {
   const auto varies = [&](const Expression& expression) {
     return depends_on_position(expression, config.space_axes);
   };
@@ -47,7 +47,7 @@ bool is_uniform_in_space(const Config& config) {
           std::ranges::none_of(config.species, species_varies));
 }
 
-double inflow_density(const Config& config, std::size_t species) {
+double inflow_density(const VlasovConfig& config, std::size_t species) {
   if (!config.walls || config.walls->inflows[species].values.empty()) return 0;
   const std::vector<double>& f = config.walls->inflows[species].values;
   // As many again may come back.
@@ -74,7 +74,7 @@ std::optional<std::string> SubstepNeed::shortfall(const TimeConfig& time) const 
       time.dt * time.substeps.value_or(most_automatic_substeps) / std::ceil(count));
 }
 
-double plasma_frequency(const Config& config, std::span<const double> densities) {
+double plasma_frequency(const VlasovConfig& config, std::span<const double> densities) {
   double squared = 0;
   for (std::size_t index = 0; index < config.species.size(); ++index) {
     const SpeciesConfig& species = config.species[index];
@@ -84,14 +84,14 @@ double plasma_frequency(const Config& config, std::span<const double> densities)
   return std::sqrt(squared);
 }
 
-SubstepNeed need_of_oscillations(const Config& config, std::span<const double> densities) {
+SubstepNeed need_of_oscillations(const VlasovConfig& config, std::span<const double> densities) {
   if (points_of(config.space_axes) == 1) return {};
   const double frequency = plasma_frequency(config, densities);
   return {frequency * config.time.dt / longest_phase(config.scheme.splitting),
           fmt::format("the plasma frequency, {:.4g}", frequency)};
 }
 
-SubstepNeed need_of_collisions(const Config& config) {
+SubstepNeed need_of_collisions(const VlasovConfig& config) {
   SubstepNeed need;
   if (is_uniform_in_space(config)) return need;
   for (const SpeciesConfig& species : config.species) {
@@ -108,7 +108,7 @@ SubstepNeed need_of_collisions(const Config& config) {
   return need;
 }
 
-SubstepNeed need_of_drives(const Config& config) {
+SubstepNeed need_of_drives(const VlasovConfig& config) {
   // The response to a drive is as accurate with the drifts outside.
   const double phase =
       std::max(longest_phase(config.scheme.splitting), longest_phase(Splitting::strang));
@@ -140,4 +140,4 @@ SubstepNeed need_of_drives(const Config& config) {
   return need;
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "solver/config/config.hpp"
+#include "solver/models/vlasov_poisson/config.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 /// How many substeps a step needs for one of the case's time scales.
 struct SubstepNeed {
@@ -20,13 +20,13 @@ struct SubstepNeed {
 };
 
 /// For the plasma frequency, with the largest density of each species.
-SubstepNeed need_of_oscillations(const Config& config, std::span<const double> densities);
+SubstepNeed need_of_oscillations(const VlasovConfig& config, std::span<const double> densities);
 /// For the highest collision frequency of the run.
-SubstepNeed need_of_collisions(const Config& config);
+SubstepNeed need_of_collisions(const VlasovConfig& config);
 /// For how fast drives, sources and sinks change, and for particles that bounce in a drive.
-SubstepNeed need_of_drives(const Config& config);
+SubstepNeed need_of_drives(const VlasovConfig& config);
 
 /// With the largest density of each species, to which this adds what the walls let in.
-double plasma_frequency(const Config& config, std::span<const double> densities);
+double plasma_frequency(const VlasovConfig& config, std::span<const double> densities);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

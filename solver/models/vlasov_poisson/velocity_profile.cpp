@@ -1,14 +1,15 @@
 #include "solver/models/vlasov_poisson/velocity_profile.hpp"
 
+#include <functional>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "solver/input_error.hpp"
-#include "solver/models/grids.hpp"
+#include "solver/base/input_error.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// An axis with each cell cut into `parts`: so many copies of the grid, each shifted a little.
@@ -154,4 +155,4 @@ double VelocityProfile::mass_unresolved(std::size_t axis) const {
   return std::clamp(refined.spread(refined.narrow_peaks(f)) - of_jumps, 0.0, spread);
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -5,7 +5,7 @@
 
 #include "solver/config/expression.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 /// A user's expression as a function of the velocities, and how well their grid holds it.
 class VelocityProfile {
@@ -44,4 +44,4 @@ class VelocityProfile {
   std::vector<double> values_;
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -6,13 +6,13 @@
 #include "codelets/sweep/plan.hpp"
 #include "runtime/buffer.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// The drift next to one wall, as a matrix. Beyond its first cells the line goes on evenly.
 class WallDrift {
  public:
-  WallDrift(const Config& config, int side) : plan_(plan_for(config, side)) {}
+  WallDrift(const VlasovConfig& config, int side) : plan_(plan_for(config, side)) {}
 
   /// The most that so many drifts, each by `distance` away from the wall, make of an error of 1.
   double growth(double distance, std::int64_t drifts) const {
@@ -36,7 +36,7 @@ class WallDrift {
     return std::abs(std::ranges::max(values, {}, [](double value) { return std::abs(value); }));
   }
 
-  SweepPlan plan_for(const Config& config, int side) {
+  SweepPlan plan_for(const VlasovConfig& config, int side) {
     const Axis& x = config.space_axes[0];
     std::vector<double> nodes{0};
     for (int node = 1; node < points; ++node) {
@@ -46,7 +46,7 @@ class WallDrift {
     }
     cell_ = nodes.back() / (points - 1);
     for (double& node : nodes) node /= cell_;
-    GeneralGroup group;
+    IrregularGroup group;
     group.shapes[0] = LineShape{points, {LineEnd::absorbing, LineEnd::absorbing}, nodes, 0, true};
     const SweptAxis axis{
         .points = points, .periodic = false, .kept = {0, points}, .period = 0, .spline = {}};
@@ -70,7 +70,7 @@ class WallDrift {
 };
 
 /// Of the slowest velocities, and of a sample of the rest whose shifts differ by under 1%.
-double worst_growth(const WallDrift& drift, const Config& config, const Axis& vx, int side) {
+double worst_growth(const WallDrift& drift, const VlasovConfig& config, const Axis& vx, int side) {
   const int halves = config.scheme.splitting == Splitting::strang_xvx ? 2 : 1;
   const int still = vx.nearest_node(0);
   double worst = 0;
@@ -86,7 +86,7 @@ double worst_growth(const WallDrift& drift, const Config& config, const Axis& vx
 
 }  // namespace
 
-void check_wall_stability(const Config& config) {
+void check_wall_stability(const VlasovConfig& config) {
   constexpr double most_growth = 1000;
   if (config.checks.waives("wall_spacing")) return;
   for (int side = 0; config.walls && !config.space_axes[0].is_uniform() && side < 2; ++side) {
@@ -104,4 +104,4 @@ void check_wall_stability(const Config& config) {
   }
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

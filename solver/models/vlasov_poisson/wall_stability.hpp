@@ -1,11 +1,11 @@
 #pragma once
 
-#include "solver/config/config.hpp"
+#include "solver/models/vlasov_poisson/config.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
 /// Cells that jump in size next to an absorbing wall can make slow particles grow there. Throws
 /// InputError if they would within the run.
-void check_wall_stability(const Config& config);
+void check_wall_stability(const VlasovConfig& config);
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "solver/output/hdf5.hpp"
+#include "solver/io/hdf5.hpp"
 
-namespace vlasta {
+namespace vlasta::inline models::vlasov_poisson {
 
-ArrayLayout wall_charge_layout(const Config& config) {
+ArrayLayout wall_charge_layout(const VlasovConfig& config) {
   const Axis& x = config.space_axes[0];
   return {"wall_charge",
           "charge that the wall has collected, less what it has emitted",
@@ -14,7 +14,7 @@ ArrayLayout wall_charge_layout(const Config& config) {
           {{"wall", {x.min, x.max}}}};
 }
 
-StoredWalls read_stored_walls(const Config& config) {
+StoredWalls read_stored_walls(const VlasovConfig& config) {
   for (const SpeciesConfig& species : config.species) {
     if (!config.walls || !species.stored) continue;
     const hdf5::Handle file = hdf5::open_file(species.stored->file);
@@ -37,7 +37,7 @@ StoredWalls read_stored_walls(const Config& config) {
   return {};
 }
 
-WallCharges charges_for(const Config& config, double rise) {
+WallCharges charges_for(const VlasovConfig& config, double rise) {
   double charge = rise / config.space_axes[0].length();
   for (const Axis& axis : std::span(config.space_axes).subspan(1)) charge *= axis.length();
   const auto floats = [&](int side) {
@@ -46,4 +46,4 @@ WallCharges charges_for(const Config& config, double rise) {
   return {floats(0) ? -charge : 0, floats(1) ? charge : 0};
 }
 
-}  // namespace vlasta
+}  // namespace vlasta::inline models::vlasov_poisson

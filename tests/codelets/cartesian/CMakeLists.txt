@@ -1,4 +1,4 @@
 vlasta_test(cartesian
-  SOURCES collision_test.cpp general_test.cpp limiter_test.cpp pca_test.cpp source_test.cpp
+  SOURCES collision_test.cpp irregular_test.cpp limiter_test.cpp pca_test.cpp source_test.cpp
           ../reference.cpp
   LIBRARIES vlasta_codelets)

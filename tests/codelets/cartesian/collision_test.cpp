@@ -1,8 +1,8 @@
 #include <numbers>
 
 #include "codelets/collision/collide.hpp"
-#include "runtime/tiled_array.hpp"
-#include "tests/codelets/rig.hpp"
+#include "codelets/common/strip.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -62,7 +62,7 @@ struct Plasma {
   /// After a time of 1.
   template <class Device, class Real = double>
   std::vector<double> relaxed(const std::vector<double>& f, int steps = 1) const {
-    Rig<Device> rig;
+    TestDevice<Device> bench;
     const int points = collision.points();
     const std::int64_t stride = padded_stride(batch, precision_of<Real>);
     const StripShape shape{{0, 5, points / 2, points}, batch, stride, 1, precision_of<Real>};
@@ -71,18 +71,18 @@ struct Plasma {
       std::vector<Real> rows((shape.first_point[tile + 1] - first) * stride, poison);
       for (int row = 0; row * stride < std::ssize(rows); ++row)
         std::copy_n(&f[(first + row) * batch], batch, &rows[row * stride]);
-      return upload_values(rig, rows);
+      return upload_values(bench, rows);
     });
     std::vector<double> frequencies(batch + lane_block);
     for (int item = 0; item < batch; ++item) frequencies[item] = frequency(item);
     Collision work = collision;
     work.dt = 1.0 / steps;
-    work.tables = rig.upload(tables);
-    work.frequency = rig.upload(frequencies);
-    if constexpr (std::is_same_v<Device, Cpu>) rig.reserve_scratch(cpu_collision_scratch(work));
+    work.tables = bench.upload(tables);
+    work.frequency = bench.upload(frequencies);
+    if constexpr (std::is_same_v<Device, Cpu>) bench.reserve_scratch(cpu_collision_scratch(work));
     if constexpr (!std::is_same_v<Device, Cpu>)
-      rig.reserve_scratch(cuda_collision_scratch(work, batch));
-    for (int step = 0; step < steps; ++step) collide(rig.device, work, strip);
+      bench.reserve_scratch(cuda_collision_scratch(work, batch));
+    for (int step = 0; step < steps; ++step) collide(bench.device, work, strip);
     std::vector<double> result;
     for (int tile = 0; tile < strip.tiles; ++tile) {
       const std::vector<Real> rows = download_values<Device, Real>(

@@ -1,6 +1,6 @@
 #include "codelets/limiter/borrow.hpp"
 #include "codelets/limiter/clip.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -38,7 +38,7 @@ double borrow_plainly(const WeightedLine& line, int points, bool periodic) {
   return unpaid;
 }
 
-/// A GPU borrows only within a sweep, which the tests of general axes cover.
+/// A GPU borrows only within a sweep, which the tests of irregular axes cover.
 TEST(Borrowing, TakesFromTheNearestNodes) {
   Random random(5);
   for (int trial = 0; trial < 400; ++trial) {
@@ -82,7 +82,7 @@ TYPED_TEST_SUITE(Clipping, Devices);
 TYPED_TEST(Clipping, KeepsEachDensityThatIsPositive) {
   constexpr int batch = 37;
   constexpr int points = 151;
-  Rig<TypeParam> rig;
+  TestDevice<TypeParam> bench;
   Random random(6);
   const auto check_in = [&]<class Real>() {
     std::vector<double> weights(points);
@@ -104,16 +104,16 @@ TYPED_TEST(Clipping, KeepsEachDensityThatIsPositive) {
     std::vector<double*> tiles;
     for (int tile = 0; tile < shape.tiles(); ++tile) {
       tiles.push_back(
-          upload_values(rig, std::vector(f.begin() + shape.first_point[tile] * batch,
-                                         f.begin() + shape.first_point[tile + 1] * batch)));
+          upload_values(bench, std::vector(f.begin() + shape.first_point[tile] * batch,
+                                           f.begin() + shape.first_point[tile + 1] * batch)));
     }
     const VelocityParts<Real> parts{shape.with<Real>([&](int tile) { return tiles[tile]; }),
                                     Clip::most_parts};
-    double* sums = rig.upload(std::vector(Clip::scratch_size(batch), poison));
-    for_each(rig.device, parts.count, batch,
-             ClipNegatives<Real>{parts, {rig.upload(weights)}, sums});
-    for_each(rig.device, 1, batch, FindShrinking{sums, parts.count, batch});
-    for_each(rig.device, parts.count, batch, Shrink<Real>{parts, sums});
+    double* sums = bench.upload(std::vector(Clip::scratch_size(batch), poison));
+    for_each(bench.device, parts.count, batch,
+             ClipNegatives<Real>{parts, {bench.upload(weights)}, sums});
+    for_each(bench.device, 1, batch, FindShrinking{sums, parts.count, batch});
+    for_each(bench.device, parts.count, batch, Shrink<Real>{parts, sums});
     std::vector<double> got;
     for (int tile = 0; tile < shape.tiles(); ++tile) {
       const std::vector<Real> values = download_values<TypeParam, Real>(

@@ -1,8 +1,8 @@
 #include <numbers>
 
-#include "codelets/pca/emphasis.hpp"
 #include "codelets/pca/factorise.hpp"
-#include "tests/codelets/rig.hpp"
+#include "codelets/pca/weighting.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta::pca {
 namespace {
@@ -43,16 +43,16 @@ struct Dense {
 template <class Device>
 class Pca : public OnDevice<Device> {
  public:
-  Rig<Device> rig;
+  TestDevice<Device> bench;
   Random random{10};
 
   Dense draw(int rows, int columns) { return {rows, columns, random.values(rows * columns)}; }
-  Matrix upload(const Dense& from) { return {rig.upload(from.values), from.rows, from.columns}; }
+  Matrix upload(const Dense& from) { return {bench.upload(from.values), from.rows, from.columns}; }
   Matrix blank(int rows, int columns) {
     return upload({rows, columns, std::vector(rows * columns, poison)});
   }
   Dense download(const Matrix& from) {
-    return {from.rows, from.columns, rig.download(from.values, from.rows * from.columns)};
+    return {from.rows, from.columns, bench.download(from.values, from.rows * from.columns)};
   }
 };
 TYPED_TEST_SUITE(Pca, Devices);
@@ -63,7 +63,7 @@ TYPED_TEST(Pca, ProductsAndSquaresAreDirectSums) {
     const Dense right = this->draw(53, 11);
     Dense exact = this->draw(37, 14);
     const Matrix got = this->upload(exact);
-    multiply(this->rig.device, got.some_columns({2, 13}),
+    multiply(this->bench.device, got.some_columns({2, 13}),
              {this->upload(trial % 2 == 1 ? left.turned() : left), trial % 2 == 1},
              {this->upload(trial > 1 ? right.turned() : right), trial > 1}, -1, 1);
     const Dense product = left * right;
@@ -72,7 +72,7 @@ TYPED_TEST(Pca, ProductsAndSquaresAreDirectSums) {
   }
   const Dense row = this->draw(1, 1001);
   const Matrix sum = this->blank(1, 1);
-  sum_squares(this->rig.device, {this->upload(row).values, 1001}, sum.values);
+  sum_squares(this->bench.device, {this->upload(row).values, 1001}, sum.values);
   EXPECT_TRUE(agree(this->download(sum).values, (row * row.turned()).values));
 }
 
@@ -87,7 +87,7 @@ TYPED_TEST(Pca, PanelsHoldAStripLessItsMean) {
       const auto row = [&](int edge) {
         return &state.view()(origin.row + shape.first_point[edge], origin.column);
       };
-      return upload_values(this->rig, std::vector<Real>(row(tile), row(tile + 1)));
+      return upload_values(this->bench, std::vector<Real>(row(tile), row(tile + 1)));
     });
     for (const bool features_go_down : {false, true}) {
       const Panel panel{.down = {{{7, 1, 1}}, {{5, 1, 1}, {13, 1, 1}}},
@@ -98,7 +98,7 @@ TYPED_TEST(Pca, PanelsHoldAStripLessItsMean) {
                         .strip_origin = origin,
                         .mean = this->upload(mean).values,
                         .matrix = this->blank(31, 34)};
-      fill_panel(this->rig.device, strip, panel);
+      fill_panel(this->bench.device, strip, panel);
       const Dense exact = Dense::of(31, 34, [&](int row, int column) {
         const int down = 2 + row;
         const int across = 3 + column;
@@ -119,8 +119,8 @@ TYPED_TEST(Pca, RowsOfAPartAreFetchedAndAdded) {
   const Side part = Side{{{5, 1, 1}}, {{7, 1, 1}}}.within({1, 4}, {2, 6});
   const Dense whole = this->draw(35, 3);
   const Matrix got = this->upload(whole);
-  add_rows(this->rig.device, got, part,
-           rows_for(this->rig.device, got, part, {0, 12}, this->blank(12, 3).values));
+  add_rows(this->bench.device, got, part,
+           rows_for(this->bench.device, got, part, {0, 12}, this->blank(12, 3).values));
   const Dense exact = Dense::of(35, 3, [&](int row, int column) {
     return whole(row, column) *
            (Range{1, 4}.contains(row / 7) && Range{2, 6}.contains(row % 7) ? 2 : 1);
@@ -131,13 +131,13 @@ TYPED_TEST(Pca, RowsOfAPartAreFetchedAndAdded) {
 /// The state has only two directions outside the kept ones, so the rest must be made up.
 TYPED_TEST(Pca, ATrialFrameIsOrthonormalAndSpansTheState) {
   const Dimensions size{.features = 101, .samples = 33, .kept = 3, .fresh = 5};
-  auto& device = this->rig.device;
-  this->rig.reserve_scratch(size.scratch_size());
+  auto& device = this->bench.device;
+  this->bench.reserve_scratch(size.scratch_size());
   const Dense state = Dense::cosines(101, 5) * this->draw(5, 33);
   const Dense old_mean = this->draw(101, 1);
   std::vector<double> frame = Dense::cosines(101, 3).values;
   frame.insert(frame.end(), old_mean.values.begin(), old_mean.values.end());
-  const std::span settled(this->rig.upload(frame), frame.size());
+  const std::span settled(this->bench.upload(frame), frame.size());
   const std::span trial(this->blank(101, 9).values, size.frame_size(8));
   OpenTrial{size, 1}.run(device, {settled}, {trial});
   const Dense product = state * this->draw(33, 5);
@@ -174,22 +174,22 @@ TYPED_TEST(Pca, ATrialFrameIsOrthonormalAndSpansTheState) {
 }
 
 /// A is the root of I + V Vᵀ.
-TYPED_TEST(Pca, EmphasisAddsTheMomentsAndCanBeUndone) {
-  const EmphasisTable emphasis{17, 3};
+TYPED_TEST(Pca, MomentWeightingAddsTheMomentsAndCanBeUndone) {
+  const WeightingTable weighting{17, 3};
   const Dense weights = this->draw(17, 3);
-  const std::vector<double> values = emphasis.values_for(weights.view());
-  const std::span table(this->rig.upload(values), values.size());
+  const std::vector<double> values = weighting.values_for(weights.view());
+  const std::span table(this->bench.upload(values), values.size());
   const Dense x = this->draw(17, 5 * 7);
   const Matrix got{this->upload(x).values, 17 * 5, 7};
-  const auto twice = [&](EmphasisTable::Part part) {
+  const auto twice = [&](WeightingTable::Part part) {
     for (int time = 0; time < 2; ++time)
-      emphasis.apply(this->rig.device, table, part, got, this->blank(3, 35).values);
+      weighting.apply(this->bench.device, table, part, got, this->blank(3, 35).values);
     return this->download(got).values;
   };
   Dense square = weights * weights.turned();
   for (int row = 0; row < 17; ++row) square.view()(row, row) += 1;
-  EXPECT_TRUE(agree(twice(EmphasisTable::forward), (square * x).values));
-  EXPECT_TRUE(agree(twice(EmphasisTable::backward), x.values, 0, 1e-12));
+  EXPECT_TRUE(agree(twice(WeightingTable::forward), (square * x).values));
+  EXPECT_TRUE(agree(twice(WeightingTable::backward), x.values, 0, 1e-12));
 }
 
 TEST(Factorisations, FindKnownPrincipalAxesFromAGramMatrix) {

@@ -1,5 +1,5 @@
-#include "codelets/source/tally.hpp"
-#include "tests/codelets/rig.hpp"
+#include "codelets/source/sums.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -9,17 +9,17 @@ using Sources = OnDevice<Device>;
 TYPED_TEST_SUITE(Sources, Devices);
 
 /// ∂f/∂t = S(x) g(v) − ν(x) f, in three steps to a time of 1. The padding stays as it is.
-TYPED_TEST(Sources, SupplyFollowsTheExactSolution) {
+TYPED_TEST(Sources, FollowsTheExactSolution) {
   constexpr int rows = 23;
   constexpr int columns = 131;
   constexpr int stride = 160;
-  Rig<TypeParam> rig;
+  TestDevice<TypeParam> bench;
   Random random(8);
   const auto check_in = [&]<class Real>() {
     const auto [shape, source, rate] =
         std::array{random.values(rows), random.values(columns), random.values(columns)};
     std::vector<double> exact = random.values(rows * stride);
-    double* tile = upload_values(rig, std::vector<Real>(exact.begin(), exact.end()));
+    double* tile = upload_values(bench, std::vector<Real>(exact.begin(), exact.end()));
     std::vector<double> loss;
     std::vector<double> gain;
     for (int column = 0; column < columns; ++column) {
@@ -31,9 +31,9 @@ TYPED_TEST(Sources, SupplyFollowsTheExactSolution) {
         f += (f - steady * shape[row]) * std::expm1(-rate[column]);
       }
     }
-    const SupplyTile<Real> supply{rig.upload(loss), rig.upload(gain), rig.upload(shape),
+    const SourceTile<Real> source{bench.upload(loss), bench.upload(gain), bench.upload(shape),
                                   values_in<Real>(tile), stride};
-    for (int step = 0; step < 3; ++step) for_each(rig.device, rows, columns, supply);
+    for (int step = 0; step < 3; ++step) for_each(bench.device, rows, columns, source);
     const std::vector<Real> got = download_values<TypeParam, Real>(tile, exact.size());
     EXPECT_TRUE(agree(std::vector<double>(got.begin(), got.end()), exact, 0,
                       sizeof(Real) == 8 ? 1e-13 : 3e-7));
@@ -46,32 +46,32 @@ TYPED_TEST(Sources, SupplyFollowsTheExactSolution) {
 TYPED_TEST(Sources, TallyCountsMassAndEnergy) {
   constexpr int row = 53;
   constexpr int points = 25 * row;
-  const SupplyLayout layout{points};
-  Rig<TypeParam> rig;
+  const SourceLayout layout{points};
+  TestDevice<TypeParam> bench;
   Random random(9);
   for (const bool has_walls : {false, true}) {
-    std::vector<double> supply = random.values(layout.of(SupplyLayout::arrays) + supply_sum_count);
+    std::vector<double> source = random.values(layout.of(SourceLayout::arrays) + source_sum_count);
     const std::vector<double> density = random.values(points);
     std::vector<double> field = random.values(3 * points);
     std::vector<double> exact{0};
-    exact.insert(exact.end(), supply.end() - supply_sum_count, supply.end());
+    exact.insert(exact.end(), source.end() - source_sum_count, source.end());
     for (int point = 0; point < points; ++point) {
       const double share = point % row / (row - 1.0);
       const double potential = share * (1 - share) * density[points - 1 - point];
-      supply[layout.of(SupplyLayout::far_wall_share) + point] = share;
+      source[layout.of(SourceLayout::far_wall_share) + point] = share;
       field[2 * points + point] = potential + (has_walls ? 3 - 5 * share : 0.25);
       const double energy = -2 * (potential + (has_walls ? 0 : 0.25));
-      const double taken = supply[layout.of(SupplyLayout::counted_loss) + point] * density[point];
+      const double taken = source[layout.of(SourceLayout::counted_loss) + point] * density[point];
       exact[1 + mass_taken] += taken;
       exact[1 + potential_energy_taken] += energy * taken;
       exact[1 + potential_energy_given] +=
-          energy * supply[layout.of(SupplyLayout::counted_gain) + point];
+          energy * source[layout.of(SourceLayout::counted_gain) + point];
     }
-    double* log = rig.upload(std::vector<double>(exact.size()));
-    CountSupply{layout, 2, has_walls ? row : 0, -2, 1}.run(
-        rig.device, {{rig.upload(supply), supply.size()}}, {{rig.upload(density), points}},
-        {{rig.upload(field), field.size()}}, {{log, exact.size()}});
-    EXPECT_TRUE(agree(rig.download(log, exact.size()), exact)) << has_walls;
+    double* log = bench.upload(std::vector<double>(exact.size()));
+    CountSource{layout, 2, has_walls ? row : 0, -2, 1}.run(
+        bench.device, {{bench.upload(source), source.size()}}, {{bench.upload(density), points}},
+        {{bench.upload(field), field.size()}}, {{log, exact.size()}});
+    EXPECT_TRUE(agree(bench.download(log, exact.size()), exact)) << has_walls;
   }
 }
 

@@ -2,8 +2,8 @@
 #include <numbers>
 
 #include "codelets/bracket/kernel.hpp"
-#include "runtime/tiled_array.hpp"
-#include "tests/codelets/rig.hpp"
+#include "codelets/common/strip.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -20,7 +20,7 @@ struct BracketCase {
   static constexpr int groups = 5;
 
   Random& random;
-  Rig<Device> rig = {};
+  TestDevice<Device> bench = {};
   WavePlane plane = WavePlane::of_grid(random.between(3, 19), random.between(3, 14), 7, 5);
   int velocities = random.one_of({1, 2, 3, 5});
   int chunk = random.between(1, groups);
@@ -86,15 +86,15 @@ struct BracketCase {
       for (int row = 0; row < count; ++row)
         std::copy_n(&planes[row * plane.size() + own.begin], own.size(),
                     &values[row * shape.item_step]);
-      return rig.upload(values);
+      return bench.upload(values);
     });
   }
   std::vector<double> download(const Strip& strip) const {
     std::vector<double> planes;
     for (int row = 0; row < strip.batch; ++row) {
       for (int tile = 0; tile < tiles; ++tile) {
-        const auto part = rig.download(strip.values[tile] + row * strip.item_step,
-                                       strip.first_point[tile + 1] - strip.first_point[tile]);
+        const auto part = bench.download(strip.values[tile] + row * strip.item_step,
+                                         strip.first_point[tile + 1] - strip.first_point[tile]);
         planes.insert(planes.end(), part.begin(), part.end());
       }
     }
@@ -106,11 +106,11 @@ struct BracketCase {
       for (int wave = 0; wave < plane.waves(); ++wave)
         table.insert(table.end(), 2, ring_average(mu, plane.mode_x(wave), plane.mode_y(wave)));
     }
-    return {first_group, groups, z_points, upload(phi), rig.upload(table)};
+    return {first_group, groups, z_points, upload(phi), bench.upload(table)};
   }
   void prepare(PaddedSteps& steps) {
-    rig.reserve_scratch(std::max(steps.size(chunk), CachedBracket::scratch_size(plane)));
-    if constexpr (std::is_same_v<Device, Cuda>) steps.plan(rig.device);
+    bench.reserve_scratch(std::max(steps.size(chunk), CachedBracket::scratch_size(plane)));
+    if constexpr (std::is_same_v<Device, Cuda>) steps.plan(bench.device);
   }
 };
 
@@ -118,14 +118,14 @@ TYPED_TEST(Bracket, IsTheConvolutionOfTheWavesFusedOrInSteps) {
   Random random(1);
   for (int trial = 0; trial < 12; ++trial) {
     BracketCase<TypeParam> test{random};
-    TypeParam& device = test.rig.device;
+    TypeParam& device = test.bench.device;
     BracketKernel kernel(test.plane, test.velocities, test.chunk);
     PaddedSteps& steps = kernel.steps();
     test.prepare(steps);
     if constexpr (std::is_same_v<TypeParam, Cuda>) {
       for (int spare = 0; spare < BracketKernel::spares; ++spare)
         device.spares[steps.gradients_size()].push_back(
-            test.rig.upload(std::vector(steps.gradients_size(), poison)));
+            test.bench.upload(std::vector(steps.gradients_size(), poison)));
       kernel.clear_spares(device);
     }
     const BracketBatch batch = test.batch();
@@ -156,12 +156,12 @@ TYPED_TEST(Bracket, TheFastestFlowIsTheLargestDopplerShiftOfEachLine) {
     test.prepare(steps);
     const BracketBatch batch = test.batch();
     std::vector<double> expected(1UL * batch.groups * plane.padded_x);
-    double* frequencies = test.rig.upload(std::vector(expected.size(), poison));
-    const PaddedWork work = PaddedWork::in_place(test.rig.device.scratch.data());
+    double* frequencies = test.bench.upload(std::vector(expected.size(), poison));
+    const PaddedWork work = PaddedWork::in_place(test.bench.device.scratch.data());
     steps.for_each_chunk(batch.groups, [&](Range chunk) {
-      steps.pad(test.rig.device, batch, batch.phi, chunk, work);
-      steps.to_points(test.rig.device, work);
-      steps.find_fastest(test.rig.device, chunk, work, frequencies);
+      steps.pad(test.bench.device, batch, batch.phi, chunk, work);
+      steps.to_points(test.bench.device, work);
+      steps.find_fastest(test.bench.device, chunk, work, frequencies);
     });
     for (int line = 0; line < std::ssize(expected); ++line) {
       for (int row = 0; row < plane.padded_y; ++row) {
@@ -177,7 +177,7 @@ TYPED_TEST(Bracket, TheFastestFlowIsTheLargestDopplerShiftOfEachLine) {
         expected[line] = std::max(expected[line], shift);
       }
     }
-    EXPECT_TRUE(agree(test.rig.download(frequencies, expected.size()), expected)) << trial;
+    EXPECT_TRUE(agree(test.bench.download(frequencies, expected.size()), expected)) << trial;
   }
 }
 

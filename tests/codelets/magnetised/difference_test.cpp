@@ -1,8 +1,8 @@
 #include <array>
 
+#include "codelets/common/strip.hpp"
 #include "codelets/difference/morinishi.hpp"
-#include "runtime/tiled_array.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -21,7 +21,7 @@ struct Cylinder {
   PolarGrid grid{random.between(5, 37), random.between(4, 11), 1.5, 0.3};
   int layers = random.between(1, 7);
   int planes = random.between(5, 11);
-  int slabs = random.between(1, layers);
+  int z_blocks = random.between(1, layers);
   int columns = random.between(1, 4);
   int nodes = static_cast<int>(layers * grid.plane());
   std::vector<double> f = random.values(1UL * planes * nodes);
@@ -79,11 +79,11 @@ struct Cylinder {
     return rates;
   }
 
-  std::vector<double> flow_in(Range slab) const {
-    const int count = static_cast<int>(slab.size() * grid.plane());
+  std::vector<double> flow_in(Range z_block) const {
+    const int count = static_cast<int>(z_block.size() * grid.plane());
     std::vector flow(1UL * flow_parts * count, poison);
     for (int at = 0; at < count; ++at) {
-      const auto [z, row, ring] = indices_of(node(slab.begin, 0, 0) + at);
+      const auto [z, row, ring] = indices_of(node(z_block.begin, 0, 0) + at);
       flow[radial_flow * count + at] = flux(z, row, ring) / grid.radius(ring);
       flow[poloidal_flow * count + at] = rotation(z, row, ring);
       flow[parallel_field * count + at] = field[node(z, row, ring)];
@@ -94,19 +94,19 @@ struct Cylinder {
   /// What the last of so many stages writes.
   template <class Device>
   std::vector<double> after(int stages) const {
-    Rig<Device> rig;
+    TestDevice<Device> bench;
     const std::int64_t step = padded_stride(nodes);
     // For each array, the address of each layer of each plane.
     std::vector places(RungeKuttaStage::count, std::vector<double*>(1UL * planes * layers));
-    for (int tile = 0; tile < RungeKuttaStage::count * columns * slabs; ++tile) {
-      const int array = tile / slabs / columns;
-      const Range vs = even_part(planes, columns, tile / slabs % columns);
-      const Range zs = even_part(layers, slabs, tile % slabs);
+    for (int tile = 0; tile < RungeKuttaStage::count * columns * z_blocks; ++tile) {
+      const int array = tile / z_blocks / columns;
+      const Range vs = even_part(planes, columns, tile / z_blocks % columns);
+      const Range zs = even_part(layers, z_blocks, tile % z_blocks);
       std::vector values(vs.size() * step, poison);
       for (int v = vs.begin; array == 0 && v < vs.end; ++v)
         std::copy_n(&f[v * nodes + node(zs.begin, 0, 0)], zs.size() * grid.plane(),
                     &values[(v - vs.begin) * step]);
-      double* first = rig.upload(values);
+      double* first = bench.upload(values);
       for (int v = 0; v < vs.size(); ++v) {
         for (int z = 0; z < zs.size(); ++z)
           places[array][(vs.begin + v) * layers + zs.begin + z] =
@@ -116,14 +116,14 @@ struct Cylinder {
     const auto place = [&](int array, int v, int z) {
       return v < 0 || v >= planes ? nullptr : places[array][v * layers + (z + 2 * layers) % layers];
     };
-    const double* table = rig.upload(tabulate_radial_differences(grid));
-    const double* speeds = rig.upload(velocities);
+    const double* table = bench.upload(tabulate_radial_differences(grid));
+    const double* speeds = bench.upload(velocities);
     for (int pass = 0; pass < stages * columns; ++pass) {
       const RungeKuttaStage stage{pass / columns, dt};
       const Range vs = even_part(planes, columns, pass % columns);
       std::vector<DifferenceStage> tiles;
-      for (int slab = 0; slab < slabs; ++slab) {
-        const Range zs = even_part(layers, slabs, slab);
+      for (int z_block = 0; z_block < z_blocks; ++z_block) {
+        const Range zs = even_part(layers, z_blocks, z_block);
         DifferenceStage tile{grid, zs.size(), vs.size(), step, dz, dv, stage};
         tile.source = place(stage.index, vs.begin, zs.begin);
         for (int side = 0; side < neighbours; ++side) {
@@ -133,17 +133,17 @@ struct Cylinder {
         }
         for (int array = 0; array < stage.index; ++array)
           tile.earlier[array] = place(array, vs.begin, zs.begin);
-        tile.flow = rig.upload(flow_in(zs));
+        tile.flow = bench.upload(flow_in(zs));
         tile.radial_table = table;
         tile.velocities = speeds + vs.begin;
         tile.target = place(stage.target(), vs.begin, zs.begin);
         tiles.push_back(tile);
       }
-      apply_differences(rig.device, tiles);
+      apply_differences(bench.device, tiles);
     }
     std::vector<double> result;
     for (const double* layer : places[stages % RungeKuttaStage::count])
-      std::ranges::copy(rig.download(layer, grid.plane()), std::back_inserter(result));
+      std::ranges::copy(bench.download(layer, grid.plane()), std::back_inserter(result));
     return result;
   }
 };

@@ -3,7 +3,7 @@
 
 #include "codelets/common/for_each.hpp"
 #include "codelets/polar_field/stages.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -16,47 +16,48 @@ using Profile = std::function<double(double)>;
 constexpr double turn = 2 * std::numbers::pi;
 constexpr double width = 2;
 
-/// Each FlowPart of the last ring and then φ, over (z, θ, r); and the WaveSums of m = 2, n = 1.
+/// Each FlowPart of the last level and then φ, over (z, θ, r); and the WaveSums of m = 2, n = 1.
 using PolarSolution = std::array<std::vector<double>, flow_parts + 2>;
 
-/// In slabs of two sizes, and three blocks of waves.
+/// In z blocks of two sizes, and three blocks of waves.
 template <class Device>
 PolarSolution solve_field(const PolarProblem& problem,
                           const std::vector<std::vector<double>>& densities) {
-  Rig<Device> rig;
+  TestDevice<Device> bench;
   PolarFieldKernel kernel(problem, {{0, 2}, {2, problem.layers}}, 3);
-  if constexpr (std::is_same_v<Device, Cuda>) kernel.plan(rig.device);
-  rig.reserve_scratch(kernel.scratch_size(problem.grid, problem.layers, problem.layers - 2, 3));
-  const double* tables = rig.upload(kernel.tables());
-  const auto room = [&](std::size_t size) { return rig.upload(std::vector(size, poison)); };
+  if constexpr (std::is_same_v<Device, Cuda>) kernel.plan(bench.device);
+  bench.reserve_scratch(kernel.scratch_size(problem.grid, problem.layers, problem.layers - 2, 3));
+  const double* tables = bench.upload(kernel.tables());
+  const auto room = [&](std::size_t size) { return bench.upload(std::vector(size, poison)); };
   PolarSolution solution;
   const auto append = [&](int part, const double* values, std::size_t size) {
-    std::ranges::copy(rig.download(values, size), std::back_inserter(solution[part]));
+    std::ranges::copy(bench.download(values, size), std::back_inserter(solution[part]));
   };
   std::vector<const double*> spectra;
   std::vector<const double*> waves;
-  for (int slab = 0; slab < 2; ++slab) {
+  for (int z_block = 0; z_block < 2; ++z_block) {
     std::vector<const double*> own;
     for (const std::vector<double>& density : densities)
-      own.push_back(rig.upload(density) + kernel.slabs()[slab].begin * problem.grid.plane());
-    double* spectrum = room(kernel.spectrum_size(slab));
-    kernel.transform_charge(rig.device, tables, slab, own, spectrum);
+      own.push_back(bench.upload(density) +
+                    kernel.z_blocks()[z_block].begin * problem.grid.plane());
+    double* spectrum = room(kernel.spectrum_size(z_block));
+    kernel.transform_charge(bench.device, tables, z_block, own, spectrum);
     spectra.push_back(spectrum);
   }
   for (int block = 0; block < 3; ++block) {
     const Range own = kernel.waves()[block];
     double* solved = room(kernel.waves_size(block));
     double* sums = room(2UL * wave_sums * problem.layers * own.size());
-    kernel.solve(rig.device, tables, block, true, spectra, solved, sums);
+    kernel.solve(bench.device, tables, block, true, spectra, solved, sums);
     waves.push_back(solved);
     for (int kind = 0; own.contains(2) && kind < wave_sums; ++kind)
       append(flow_parts + 1, sums + 2 * ((wave_sums + kind) * own.size() + 2 - own.begin), 2);
   }
-  for (int slab = 0; slab < 2; ++slab) {
-    const std::size_t nodes = kernel.slabs()[slab].size() * problem.grid.plane();
+  for (int z_block = 0; z_block < 2; ++z_block) {
+    const std::size_t nodes = kernel.z_blocks()[z_block].size() * problem.grid.plane();
     double* parts = room((flow_parts + 1) * nodes);
-    kernel.make_flow(rig.device, tables, slab, std::ssize(densities) - 1, true, waves, parts);
-    kernel.make_potential(rig.device, slab, waves, parts + flow_parts * nodes);
+    kernel.make_flow(bench.device, tables, z_block, std::ssize(densities) - 1, true, waves, parts);
+    kernel.make_potential(bench.device, z_block, waves, parts + flow_parts * nodes);
     for (int part = 0; part <= flow_parts; ++part) append(part, parts + part * nodes, nodes);
   }
   return solution;
@@ -81,7 +82,8 @@ PolarProblem problem_on(const PolarGrid& grid, const Profile& density, const Pro
     problem.field.density.push_back(density(grid.radius(half / 2.0)));
     if (half % 2 == 0) problem.field.shielding.push_back(shielding(grid.radius(half / 2.0)));
   }
-  for (const double mu : mus) problem.rings.push_back({mu, 0.7 + mu, Random(5).values(grid.radii)});
+  for (const double mu : mus)
+    problem.mu_levels.push_back({mu, 0.7 + mu, Random(5).values(grid.radii)});
   return problem;
 }
 
@@ -90,28 +92,28 @@ template <class Device>
 std::vector<double> errors_of(const PolarProblem& problem, const std::vector<PolarMode>& modes) {
   const PolarGrid& grid = problem.grid;
   const int nodes = static_cast<int>(problem.layers * grid.plane());
-  const int rings = static_cast<int>(problem.rings.size());
+  const int levels = static_cast<int>(problem.mu_levels.size());
   PolarSolution exact;
   std::fill_n(exact.begin(), flow_parts + 1, std::vector(nodes, 0.0));
-  std::vector densities(rings, std::vector(nodes, 0.0));
+  std::vector densities(levels, std::vector(nodes, 0.0));
   for (int at = 0; at < nodes; ++at) {
     const int line = at / grid.radii;
     const int layer = line / grid.angles;
     const double r = std::max(grid.radius(at % grid.radii), 1e-7);
-    for (int ring = 0; ring < rings; ++ring)
-      densities[ring][at] = problem.rings[ring].equilibrium[at % grid.radii];
+    for (int level = 0; level < levels; ++level)
+      densities[level][at] = problem.mu_levels[level].equilibrium[at % grid.radii];
     for (const PolarMode& mode : modes) {
       const double angle = mode.m * line * grid.angle_step() +
                            turn * mode.n * layer / problem.layers + PolarMode::phase;
-      const auto pade = [&](int ring) {
-        return 1 / (1 + problem.rings[ring].mu / 2 * mode.k_squared);
+      const auto pade = [&](int level) {
+        return 1 / (1 + problem.mu_levels[level].mu / 2 * mode.k_squared);
       };
       const double charge = mode.charge(r) * std::cos(angle);
-      for (int ring = 0; ring < rings; ++ring)
-        densities[ring][at] += charge / (rings * problem.rings[ring].weight * pade(ring));
-      const double psi = pade(rings - 1) * mode.phi(r);
+      for (int level = 0; level < levels; ++level)
+        densities[level][at] += charge / (levels * problem.mu_levels[level].weight * pade(level));
+      const double psi = pade(levels - 1) * mode.phi(r);
       exact[radial_flow][at] += mode.m * psi / r * std::sin(angle);
-      exact[poloidal_flow][at] += pade(rings - 1) * derivative(mode.phi, r) * std::cos(angle);
+      exact[poloidal_flow][at] += pade(levels - 1) * derivative(mode.phi, r) * std::cos(angle);
       exact[stream_function][at] += psi * std::cos(angle);
       exact[parallel_field][at] += turn * mode.n / problem.length * psi * std::sin(angle);
       exact[flow_parts][at] += mode.phi(r) * std::cos(angle);

@@ -1,10 +1,10 @@
 #include <complex>
 #include <numbers>
 
+#include "codelets/common/strip.hpp"
 #include "codelets/slab/real_space.hpp"
 #include "codelets/slab/stage.hpp"
-#include "runtime/tiled_array.hpp"
-#include "tests/codelets/rig.hpp"
+#include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
 namespace {
@@ -81,7 +81,7 @@ struct SlabPlasma {
 /// The last two μ of all ky but 0, in tiles of five (z, μ) pairs. Arrays have a row for each plane.
 template <class Device>
 struct StageCase : SlabPlasma {
-  Rig<Device> rig = {};
+  TestDevice<Device> bench = {};
   Range columns{2 * grid.plane.row_waves(), grid.plane.size()};
   int width = columns.size();
   int planes = 2 * grid.z_points * grid.v_points;
@@ -92,7 +92,7 @@ struct StageCase : SlabPlasma {
     std::vector padded(rows * stride, poison);
     for (int row = 0; values != nullptr && row < rows; ++row)
       std::copy_n(values + row * width, width, &padded[row * stride]);
-    return rig.upload(padded);
+    return bench.upload(padded);
   }
   Strip upload(const double* values) {
     StripShape shape{{}, width, stride, 1};
@@ -109,7 +109,7 @@ struct StageCase : SlabPlasma {
   std::vector<double> download(int rows, const Address& address) const {
     std::vector<double> values;
     for (int row = 0; row < rows; ++row)
-      std::ranges::copy(rig.download(address(row), width), std::back_inserter(values));
+      std::ranges::copy(bench.download(address(row), width), std::back_inserter(values));
     return values;
   }
 
@@ -157,12 +157,12 @@ TYPED_TEST(Slab, FourStagesAreARungeKuttaStepOfTheGyrokineticEquation) {
     const bool is_fused = trial % 2 == 0;
     const bool has_bracket = trial++ % 3 != 2;
     StageCase<TypeParam> test{{z_points == 37 ? 31 : random.between(1, 12), 9, z_points}};
-    test.rig.reserve_scratch(
+    test.bench.reserve_scratch(
         std::max(cpu_stage_scratch(test.grid), cuda_stage_scratch(test.grid, 2, test.stride)));
     const std::vector<double> start = random.values(1UL * test.planes * test.width);
     std::vector<double> h = start;
     std::vector<double> sum_of_rates(h.size());
-    StageArrays arrays{{}, test.upload(h.data()), test.rig.upload(test.tables())};
+    StageArrays arrays{{}, test.upload(h.data()), test.bench.upload(test.tables())};
     for (int index = 0; index < RungeKuttaStage::count; ++index) {
       SCOPED_TRACE(testing::Message() << z_points << " points, stage " << index);
       const std::vector<double> field = random.values(1UL * slab_fields * test.part);
@@ -175,7 +175,7 @@ TYPED_TEST(Slab, FourStagesAreARungeKuttaStepOfTheGyrokineticEquation) {
       const std::vector<StageParts> apart{
           {true, false, 0}, {false, true, 0}, {false, false, moments}};
       for (const StageParts parts : is_fused ? std::vector{StageParts{true, true, moments}} : apart)
-        run_stage(test.rig.device,
+        run_stage(test.bench.device,
                   {test.grid, {index, dt}, parts, has_bracket, test.columns, {1, 3}}, arrays);
 
       const std::vector<double> rates = test.rate(h, field);
@@ -198,25 +198,25 @@ TYPED_TEST(Slab, TheFieldIsQuasiNeutralAndIsRecordedWaveByWave) {
   for (const int z_points : {1, 6, 11}) {
     const SlabPlasma plasma(random.between(3, 14), random.between(5, 10), z_points);
     const WavePlane& plane = plasma.grid.plane;
-    Rig<TypeParam> rig;
-    const double* tables = rig.upload(plasma.tables());
+    TestDevice<TypeParam> bench;
+    const double* tables = bench.upload(plasma.tables());
     const std::int64_t stride = padded_stride(plane.size());
     const std::int64_t part = z_points * stride;
     const StripShape blocks{{0, 4 * plane.row_waves(), plane.size()}, 0, 1, stride};
     const Strip moments =
-        blocks.with([&](int) { return rig.upload(random.values(slab_moments * part)); });
+        blocks.with([&](int) { return bench.upload(random.values(slab_moments * part)); });
     const Strip field =
-        blocks.with([&](int) { return rig.upload(std::vector(slab_fields * part, poison)); });
+        blocks.with([&](int) { return bench.upload(std::vector(slab_fields * part, poison)); });
     std::vector<double> expected_sums;
     std::vector<double> expected_lines;
     std::vector<double> modes;
     for (int block = 0; block < 2; ++block) {
       const Range columns{blocks.first_point[block], blocks.first_point[block + 1]};
-      for_each(rig.device, z_points, round_up(columns.size(), lane_block),
+      for_each(bench.device, z_points, round_up(columns.size(), lane_block),
                SolveNeutrality{plasma.grid, columns.begin, stride, tables, moments.values[block],
                                field.values[block]});
-      const std::vector<double> given = rig.download(moments.values[block], slab_moments * part);
-      const std::vector<double> got = rig.download(field.values[block], slab_fields * part);
+      const std::vector<double> given = bench.download(moments.values[block], slab_moments * part);
+      const std::vector<double> got = bench.download(field.values[block], slab_fields * part);
       for (int own = 0, column = columns.begin; column < columns.end; own += 2, column += 2) {
         const auto at = [&](const std::vector<double>& values, int kind, int z) {
           const double* value = &values[kind * part + z * stride + own];
@@ -257,14 +257,14 @@ TYPED_TEST(Slab, TheFieldIsQuasiNeutralAndIsRecordedWaveByWave) {
     // A mode that the plane does not hold is zero.
     modes.insert(modes.end(), {plane.highest_x + 1.0, 0});
     expected_lines.resize(modes.size() * z_points);
-    double* lines = rig.upload(std::vector(expected_lines.size(), poison));
-    double* sums = rig.upload(std::vector(expected_sums.size(), poison));
-    for_each(rig.device, std::ssize(modes) / 2, z_points,
-             PickModes{plane, z_points, field, rig.upload(modes), lines});
-    for_each(rig.device, 1, plane.waves(),
+    double* lines = bench.upload(std::vector(expected_lines.size(), poison));
+    double* sums = bench.upload(std::vector(expected_sums.size(), poison));
+    for_each(bench.device, std::ssize(modes) / 2, z_points,
+             PickModes{plane, z_points, field, bench.upload(modes), lines});
+    for_each(bench.device, 1, plane.waves(),
              SumAlongZ{z_points, moments, field, reinterpret_cast<WaveSums*>(sums)});
-    EXPECT_EQ(rig.download(lines, expected_lines.size()), expected_lines);
-    EXPECT_TRUE(agree(rig.download(sums, expected_sums.size()), expected_sums));
+    EXPECT_EQ(bench.download(lines, expected_lines.size()), expected_lines);
+    EXPECT_TRUE(agree(bench.download(sums, expected_sums.size()), expected_sums));
   }
 }
 
@@ -274,11 +274,11 @@ TYPED_TEST(Slab, RealSpaceIsTheSumOfTheWaves) {
     const SlabPlasma plasma(x_points, y_points, 1);
     const WavePlane& plane = plasma.grid.plane;
     RealSpace space(plane, x_points, y_points, 2);
-    Rig<Cpu> host;
-    Rig<TypeParam> rig;
+    TestDevice<Cpu> host;
+    TestDevice<TypeParam> bench;
     host.reserve_scratch(space.scratch_size());
-    rig.reserve_scratch(space.scratch_size());
-    if constexpr (std::is_same_v<TypeParam, Cuda>) space.plan(rig.device);
+    bench.reserve_scratch(space.scratch_size());
+    if constexpr (std::is_same_v<TypeParam, Cuda>) space.plan(bench.device);
     std::vector planes(3UL * plane.size(), poison);
     std::vector<double> expected;
     for (int node = 1; node < 3; ++node) {
@@ -305,13 +305,13 @@ TYPED_TEST(Slab, RealSpaceIsTheSumOfTheWaves) {
       for (const double value : h) expected.push_back(SlabPlasma::maxwellian(node, 2) * value);
     }
     const Strip strip = StripShape{{0, plane.size()}, 3, 1, plane.size()}.with(
-        [&](int) { return rig.upload(planes); });
-    double* g = rig.upload(std::vector(expected.size(), poison));
-    for_each(
-        rig.device, 2, space.points(),
-        WeighByMaxwellian{space.to_points(rig.device, strip, 1), space.points(),
-                          &plasma.grid.node(rig.upload(plasma.tables()), 1, 2), g, space.points()});
-    EXPECT_TRUE(agree(rig.download(g, expected.size()), expected))
+        [&](int) { return bench.upload(planes); });
+    double* g = bench.upload(std::vector(expected.size(), poison));
+    for_each(bench.device, 2, space.points(),
+             WeighByMaxwellian{space.to_points(bench.device, strip, 1), space.points(),
+                               &plasma.grid.node(bench.upload(plasma.tables()), 1, 2), g,
+                               space.points()});
+    EXPECT_TRUE(agree(bench.download(g, expected.size()), expected))
         << x_points << " by " << y_points;
   }
 }

@@ -1,4 +1,4 @@
-#include "solver/config/config.hpp"
+#include "tests/solver/config/cases.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -41,8 +41,8 @@ steps = 10
 const std::string add_y = "grid.y={points=8, min=1, max=2}";
 const std::string add_vy = "grid.vy={points=4, min=-1, max=1}";
 
-Config parse(const Overrides& overrides = {}, const std::string& text = landau) {
-  return parse_config(text, "case.toml", overrides);
+VlasovConfig parse(const Overrides& overrides = {}, const std::string& text = landau) {
+  return as_vlasov(parse_case(text, "case.toml", overrides));
 }
 
 std::string edited(const std::string& old_text, const std::string& new_text) {
@@ -50,7 +50,7 @@ std::string edited(const std::string& old_text, const std::string& new_text) {
 }
 
 TEST(Config, FillsInDefaults) {
-  const Config config = parse();
+  const VlasovConfig config = parse();
   EXPECT_EQ(config.space_axes.at(0).max, 4 * std::numbers::pi);
   EXPECT_EQ(config.space_axes.at(0).boundary, Boundary::periodic);
   EXPECT_EQ(config.species.at(0).velocity_axes.at(0).boundary, Boundary::open);
@@ -63,7 +63,7 @@ TEST(Config, FillsInDefaults) {
 }
 
 TEST(Config, ReadsEveryOptionalKey) {
-  const Config first =
+  const VlasovConfig first =
       parse({"scheme.interpolation=lagrange7", "scheme.splitting=\"strang-xvx\"",
              "scheme.limiter=positive", "time.substeps=5",
              "runtime={scheduler='dmdas', cpus=3, gpus=0, gpu_memory_mib=5, exchange='transpose'}",
@@ -71,9 +71,10 @@ TEST(Config, ReadsEveryOptionalKey) {
              "kernels={cpu_panel=48, cpu_unroll=2, cuda_threads=128, cuda_march=9}",
              "output={snapshot_every=1, checkpoint_every=2, moments_every=3, slices_every=4}",
              "trace={first_step=2, last_step=8}"});
-  for (const Config& config : {first, parse({}, first.resolved_toml)}) {
-    EXPECT_THAT(config.scheme, testing::FieldsAre(Interpolation::lagrange7, Splitting::strang_xvx,
-                                                  Precision::float64, true));
+  for (const VlasovConfig& config : {first, parse({}, first.resolved_toml)}) {
+    EXPECT_THAT(config.scheme,
+                testing::FieldsAre(Interpolation::lagrange7, Splitting::strang_xvx, true));
+    EXPECT_EQ(config.precision, Precision::float64);
     EXPECT_EQ(config.time.substeps, 5);
     EXPECT_THAT(config.runtime, testing::FieldsAre("dmdas", 3, 0, 5, Exchange::transpose));
     EXPECT_THAT(config.granularity, testing::FieldsAre(6, 7, false, std::nullopt, true));
@@ -103,10 +104,10 @@ TEST(Config, ReadsWallLimitsAsSlurmWritesThem) {
 
 TEST(Config, KeepsTheOrderAndNamesOfSpecies) {
   const std::string body = "charge = 1\nmass = 2\ndistribution = 1\n";
-  const Config first =
+  const VlasovConfig first =
       parse({R"(species."<b>&\"=é".vx={points=8, min=-1, max=1})"},
             landau + "[species.'<b>&\"=é']\n" + body + "[species.alphas]\n" + body);
-  for (const Config& config : {first, parse({}, first.resolved_toml)}) {
+  for (const VlasovConfig& config : {first, parse({}, first.resolved_toml)}) {
     std::vector<std::string> species;
     for (const SpeciesConfig& one : config.species) {
       species.push_back(fmt::format("{} {}", one.name, one.velocity_axes.at(0).points));
@@ -123,8 +124,8 @@ TEST(Config, ResolvedTomlReloadsToTheSameBits) {
     if (std::isfinite(number)) numbers.push_back(number);
   }
   for (const double number : numbers) {
-    const Config first = parse({fmt::format("species.electrons.charge='{:.17e}'", number)});
-    const Config second = parse({}, first.resolved_toml);
+    const VlasovConfig first = parse({fmt::format("species.electrons.charge='{:.17e}'", number)});
+    const VlasovConfig second = parse({}, first.resolved_toml);
     ASSERT_EQ(std::bit_cast<std::uint64_t>(second.species[0].charge),
               std::bit_cast<std::uint64_t>(number));
     ASSERT_EQ(second.resolved_toml, first.resolved_toml);
@@ -237,10 +238,10 @@ TEST(Config, RefusesBadOverrides) {
 }
 
 TEST(Config, ChecksTheInitialStateOnTheWholeGrid) {
-  check_initial_state(parse());
-  const Config config =
+  parse().check();
+  const VlasovConfig config =
       parse({"grid.x.points=4096", "species.electrons.distribution=1/(vx - 5.625)"});
-  EXPECT_THAT(refusal_of([&] { check_initial_state(config); }),
+  EXPECT_THAT(refusal_of([&] { config.check(); }),
               AllOf(HasSubstr("species.electrons.distribution"), HasSubstr("vx = 5.625")));
 }
 

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "solver/config/config.hpp"
+#include "tests/solver/config/cases.hpp"
 #include "tests/solver/config/refusal.hpp"
 
 namespace vlasta {
@@ -26,9 +26,9 @@ class Files : public testing::Test {
  protected:
   void TearDown() override { std::filesystem::remove(file_); }
 
-  Config load(const std::string& text, const std::vector<std::string>& overrides = {}) const {
+  VlasovConfig load(const std::string& text, const std::vector<std::string>& overrides = {}) const {
     std::ofstream(file_, std::ios::binary) << text;
-    return load_config(file_, overrides);
+    return as_vlasov(load_case(file_, overrides));
   }
 
   std::string refusal_of_edit(const std::string& old_text, const std::string& new_text) const {
@@ -41,8 +41,9 @@ class Files : public testing::Test {
 };
 
 TEST_F(Files, ADeckIsAnOrdinaryConfig) {
-  const Config first = load(deck, {"grid.y.points=50"});
-  for (const Config& config : {first, parse_config(first.resolved_toml, "config.toml")}) {
+  const VlasovConfig first = load(deck, {"grid.y.points=50"});
+  for (const VlasovConfig& config :
+       {first, as_vlasov(parse_case(first.resolved_toml, "config.toml"))}) {
     const SpeciesConfig& electrons = config.species.at(0);
     EXPECT_EQ(electrons.name, "electrons");
     EXPECT_THAT(config.space_axes.at(0), FieldsAre("x", 4, 0, 1.5, Boundary::periodic,
@@ -54,8 +55,8 @@ TEST_F(Files, ADeckIsAnOrdinaryConfig) {
     EXPECT_THAT(electrons.velocity_axes.at(1), FieldsAre("vy", 7, -4, 4, Boundary::periodic,
                                                          testing::IsEmpty(), testing::IsEmpty()));
     EXPECT_THAT(config.time, FieldsAre(0.25, 9, std::nullopt, std::nullopt));
-    EXPECT_THAT(config.scheme, FieldsAre(Interpolation::hermite5, Splitting::strang_xvx,
-                                         Precision::float64, false));
+    EXPECT_THAT(config.scheme, FieldsAre(Interpolation::hermite5, Splitting::strang_xvx, false));
+    EXPECT_EQ(config.precision, Precision::float64);
     EXPECT_TRUE(config.output.vlp4d_energy);
     EXPECT_EQ(config.output.slices_every, 1);
     double corner = 0;
@@ -91,9 +92,9 @@ TEST_F(Files, ARemarkMayFollowANumber) {
 }
 
 TEST_F(Files, WhatCannotBeAConfigIsRefused) {
-  EXPECT_THAT(refusal_of([] { load_config(CONFIGS_FOLDER "/none.toml"); }),
+  EXPECT_THAT(refusal_of([] { load_case(CONFIGS_FOLDER "/none.toml"); }),
               HasSubstr("No such file"));
-  EXPECT_THAT(refusal_of([] { load_config(CONFIGS_FOLDER); }), HasSubstr("Is a directory"));
+  EXPECT_THAT(refusal_of([] { load_case(CONFIGS_FOLDER); }), HasSubstr("Is a directory"));
   EXPECT_THAT(refusal_of([&] { load(std::string(2 << 20, ' ')); }), HasSubstr("larger than"));
 }
 
@@ -106,7 +107,9 @@ double integral(const Expression& expression, const std::vector<Axis>& axes) {
 TEST(ReadyConfigs, HaveUnitVelocityProfiles) {
   int cases = 0;
   for (const auto& file : std::filesystem::directory_iterator(CONFIGS_FOLDER)) {
-    for (const SpeciesConfig& species : load_config(file.path()).species) {
+    const auto config = load_case(file.path());
+    if (config->model != "vlasov-poisson") continue;
+    for (const SpeciesConfig& species : as_vlasov(config).species) {
       if (!species.velocity) continue;
       EXPECT_NEAR(integral(*species.velocity, species.velocity_axes), 1, 1e-7) << file;
       ++cases;

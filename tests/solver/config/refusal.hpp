@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "solver/input_error.hpp"
+#include "solver/base/input_error.hpp"
 
 namespace vlasta {
 

@@ -11,8 +11,9 @@
 #include <set>
 #include <sstream>
 
-#include "solver/input_error.hpp"
-#include "solver/models/run_plan.hpp"
+#include "solver/base/input_error.hpp"
+#include "solver/input/load_case.hpp"
+#include "solver/run/planner.hpp"
 
 namespace vlasta {
 namespace {
@@ -142,15 +143,15 @@ std::string text_of(const fs::path& file) {
 /// Returns whether the case can run.
 bool read_and_plan(const fs::path& file, const std::vector<std::string>& overrides,
                    const Resources& resources) {
-  std::optional<Config> config;
+  std::unique_ptr<Case> config;
   try {
-    config = load_config(file, overrides);
+    config = load_case(file, overrides);
     plan_run(*config, resources);
   } catch (const InputError& error) {
     EXPECT_TRUE(std::string_view(error.what()).starts_with(file.string())) << error.what();
     return false;
   }
-  EXPECT_EQ(parse_config(config->resolved_toml, file).resolved_toml, config->resolved_toml);
+  EXPECT_EQ(parse_case(config->resolved_toml, file)->resolved_toml, config->resolved_toml);
   return true;
 }
 

@@ -1,6 +1,0 @@
-target_sources(vlasta_codelets PRIVATE blas.cpp emphasis.cpp factorise.cpp panel.cpp side.cpp subspace.cpp)
-target_link_libraries(vlasta_codelets PRIVATE PkgConfig::BLAS ${CMAKE_DL_LIBS})
-if(VLASTA_CUDA)
-  target_sources(vlasta_codelets PRIVATE blas_cuda.cpp panel.cu)
-  target_link_libraries(vlasta_codelets PRIVATE CUDA::cublas)
-endif()

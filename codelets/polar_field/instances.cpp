@@ -1,0 +1,14 @@
+#include "codelets/common/instances.hpp"
+#include "codelets/polar_field/pointwise.hpp"
+#include "codelets/polar_field/radial_system.hpp"
+
+namespace vlasta::inline codelets {
+
+VLASTA_FOR_EACH(SolveRadial);
+VLASTA_FOR_EACH(GatherCharge);
+VLASTA_FOR_EACH(CopyRings);
+VLASTA_FOR_EACH(Differentiate);
+VLASTA_FOR_EACH(SumWaves);
+VLASTA_FOR_EACH(MakeFlow);
+
+}  // namespace vlasta::inline codelets

@@ -1,0 +1,11 @@
+#include "codelets/common/instances.hpp"
+#include "codelets/reduction/drive_power.hpp"
+#include "codelets/reduction/sum.hpp"
+
+namespace vlasta::inline codelets {
+
+VLASTA_FOR_EACH(WeighValues);
+VLASTA_FOR_EACH(AddTerms);
+VLASTA_FOR_EACH_TEAM(AddUpDrive);
+
+}  // namespace vlasta::inline codelets

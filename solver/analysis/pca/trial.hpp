@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "solver/analysis/pca/history.hpp"
+#include "solver/analysis/pca/weighting.hpp"
+
+namespace vlasta::pca {
+
+/// The search for the directions that one time adds to a basis: a randomised range finder. All
+/// ranks multiply their tiles, and rank 0 does the rest.
+class Trial {
+ public:
+  /// `weighting` may be null.
+  Trial(const Subject& subject, const Dimensions& size, MomentWeighting* weighting);
+
+  /// Collective. Leaves `settled`, which only rank 0 passes, as it is.
+  void submit(Buffer* settled, int time, int searches);
+  /// It holds the new mean.
+  Buffer& frame() { return shown_ ? *shown_ : frame_; }
+
+  /// These are for rank 0, and wait for the tasks. The first gives the least scatter of the new
+  /// samples along a fresh direction.
+  double weakest_fresh_scatter();
+  void bring_to_host();
+  /// Takes the time into the history and the basis. Returns false instead if it is not finite.
+  bool settle(Buffer& settled, History& history);
+
+ private:
+  void share_frame();
+
+  const Subject& subject_;
+  Dimensions size_;
+  MomentWeighting* weighting_;
+  Buffer frame_;
+  std::optional<Buffer> shown_;  ///< To the state, where that is not the frame itself.
+  StateProduct probes_;
+  StateProduct directions_;
+  StateProduct coefficients_;
+  Buffer summary_;
+  Buffer turn_;
+};
+
+}  // namespace vlasta::pca

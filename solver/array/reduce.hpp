@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+
+#include "solver/array/distributed_array.hpp"
+
+namespace vlasta::inline array {
+
+/// Adds up terms that the tasks of all ranks write, in a fixed order, and gives every rank the sum.
+class Reduction {
+ public:
+  /// The terms come from an array on `grid`. This rank writes so many for each tile of the sum in
+  /// its own rows, perhaps none. The entry `minimum_at` of a tile takes their least value.
+  Reduction(const Context& context, const std::string& label, Tiling sum, const RankGrid& grid,
+            int terms, std::int64_t minimum_at = -1);
+
+  Buffer& term(int index, int row = 0, int column = 0) const {
+    return *terms_[row * sum_.tiling().slow.blocks() + column][index];
+  }
+  /// Every rank calls it, after submitting the tasks that write the terms of these columns.
+  void reduce(int priority = 2, std::optional<Range> columns = {});
+  const DistributedArray& sum() const { return sum_; }
+
+ private:
+  void add_up(int row, int column, int priority);
+
+  DistributedArray sum_;
+  DistributedArray own_sum_;  ///< The rows that this rank adds up.
+  bool spans_ranks_;
+  std::int64_t minimum_at_;
+  std::deque<Buffer> buffers_;
+  std::vector<Buffers> terms_;  ///< For each tile: this rank's, and then the sums of its children.
+};
+
+/// Gives every rank the values that rank 0 has.
+void broadcast(Runtime& runtime, Buffer& buffer, int priority);
+
+/// The largest size among `values` on any rank. Collective.
+double largest_on_any_rank(const World& world, std::span<const double> values);
+
+}  // namespace vlasta::inline array

@@ -1,0 +1,93 @@
+#include "solver/array/tilings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vlasta::inline array {
+namespace {
+
+/// Narrower space blocks waste lanes and padding, and narrower velocity blocks add much to the
+/// sums.
+constexpr int least_space_bytes = 512;
+constexpr int least_velocity_points = 16;
+
+/// The slices of the slowest axes that blocks are made of, if there are to be `blocks` of them.
+int units_of(std::span<const Axis> axes, int blocks) {
+  int units = 1;
+  for (auto axis = axes.rbegin(); axis != axes.rend() && units < blocks; ++axis)
+    units *= axis->points;
+  return units;
+}
+
+}  // namespace
+
+int blocks_for_cpus(int workers, int a_worker, double points, int units, int most) {
+  const double wanted =
+      std::min({points / least_points_a_task, 1.0 * std::max(8, a_worker * workers), 1.0 * most,
+                1.0 * max_blocks});
+  const auto penalty = [&](int blocks) {
+    const int rounds = divide_up(blocks, workers);
+    const double uneven =
+        1.0 * rounds * divide_up(units, blocks) / units * std::min<double>(workers, wanted);
+    return uneven + 0.1 * std::abs(std::log(blocks / wanted));
+  };
+  int best = 1;
+  for (int blocks = 2; blocks <= std::min<double>({1.5 * wanted, 1.0 * units, 1.0 * most});
+       ++blocks) {
+    if (penalty(blocks) < penalty(best)) best = blocks;
+  }
+  return best;
+}
+
+Tiling tiling_for_sweeps(const RunPlan& plan, const std::vector<Axis>& space_axes,
+                         const std::vector<Axis>& velocity_axes, const BlockCounts& blocks,
+                         Interpolation scheme, Precision precision) {
+  const int space_ranks = plan.uses_halos ? 1 : plan.ranks;
+  const double points = static_cast<double>(points_of(space_axes)) *
+                        static_cast<double>(points_of(velocity_axes)) / plan.ranks;
+  // Every rank waits for the slowest, so halos want small tasks. A transpose pays for each tile.
+  const int a_worker = plan.ranks == 1 ? 4 : (plan.uses_halos ? 7 : 2);
+  const auto automatic = [&](std::span<const Axis> axes, int ranks, int least_points) {
+    if (blocks.a_rank > 0) return blocks.a_rank * ranks;
+    const int workers = std::max(plan.cpu_workers, 1);
+    const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), ranks));
+    const int most =
+        std::max({own / least_points, std::min(workers, divide_up(4 * own, least_points)), 1});
+    return ranks * blocks_for_cpus(workers, a_worker, points,
+                                   divide_up(units_of(axes, 2 * workers * ranks), ranks), most);
+  };
+  int space_blocks = blocks.space.value_or(
+      automatic(space_axes, space_ranks, least_space_bytes / bytes_of(precision)));
+  int velocity_blocks =
+      blocks.velocity.value_or(automatic(velocity_axes, plan.ranks, least_velocity_points));
+
+  const std::vector<int> velocities = extents_of(velocity_axes);
+  // A tile that is a neighbour's usual halo travels as it is, with no packing.
+  const int edge = bands_of(scheme) == 0 ? taps_of(scheme) / 2 : 0;
+  const auto cut = [&] {
+    return Tiling{
+        space_axes, velocity_axes,
+        Partition::cut(extents_of(space_axes), std::min(space_blocks, max_blocks), space_ranks),
+        plan.uses_halos
+            ? Partition::cut_slabs(velocities, std::min(velocity_blocks, max_blocks * plan.ranks),
+                                   plan.ranks, edge)
+            : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks),
+        precision};
+  };
+  // A halo may be as large as a whole row.
+  const auto is_too_large = [&](const Tiling& tiling) {
+    const double lines =
+        plan.uses_halos ? 2.0 * tiling.slow.points() / plan.ranks : tiling.slow.widest();
+    return lines * static_cast<double>(tiling.stride()) > most_values_a_buffer(plan);
+  };
+  Tiling tiling = cut();
+  while (is_too_large(tiling) && std::min(space_blocks, velocity_blocks) < max_blocks) {
+    const bool cuts_space =
+        space_blocks < max_blocks && (plan.uses_halos || space_blocks <= velocity_blocks);
+    (cuts_space ? space_blocks : velocity_blocks) *= 2;
+    tiling = cut();
+  }
+  return tiling;
+}
+
+}  // namespace vlasta::inline array

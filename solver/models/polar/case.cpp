@@ -1,0 +1,28 @@
+#include <fmt/format.h>
+
+#include "solver/models/polar/polar_model.hpp"
+#include "solver/models/polar/substeps.hpp"
+
+namespace vlasta::inline models::polar {
+
+std::vector<CaseNote> PolarConfig::check() const {
+  initial.check_everywhere(phase_axes(*this, species_grids[0]));
+  if (!is_kinetic()) return {};
+  const PolarGeometry geometry(*this);
+  return {recurrence_note("ions", {&space_axes[2], 1}, {&geometry.v, 1}),
+          {"substeps", fmt::format("{:g} a step, and more as the flow grows",
+                                   fewest_substeps(*this, geometry))}};
+}
+
+std::optional<Exchange> PolarConfig::only_exchange() const {
+  if (is_kinetic() && advection == PolarScheme::semi_lagrangian) return {};
+  return Exchange::halo;
+}
+
+std::unique_ptr<TaskModel> PolarConfig::make(const ModelContext& context) const {
+  if (!is_kinetic()) return make_guiding_centre(context, *this);
+  return advection == PolarScheme::finite_difference ? make_finite_difference(context, *this)
+                                                     : make_semi_lagrangian(context, *this);
+}
+
+}  // namespace vlasta::inline models::polar

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "solver/config/seeded_waves.hpp"
+#include "solver/models/case.hpp"
+
+namespace vlasta::inline models::polar {
+
+enum class PolarScheme { semi_lagrangian, finite_difference };
+
+/// A case of the guiding-centre, drift-kinetic or gyrokinetic model. Their space axes
+/// are r, theta and, but for the first, z. Their one species has no velocity axis, v, or v and mu.
+struct PolarConfig final : Case {
+  /// The density of guiding centres, or the ions' relative departure from equilibrium.
+  Expression initial;
+  std::vector<SeededWave> seeded;
+  std::vector<double> density;  ///< At each radius, and midway between them.
+  std::vector<double> ion_temperature;
+  std::vector<double> electron_temperature;
+  bool modes_are_listed = false;  ///< Rather than "auto".
+  bool mu_is_maxwellian = false;
+  bool inner_wall_floats = false;
+  bool zonal_response = false;
+  PolarScheme advection = PolarScheme::semi_lagrangian;
+  Interpolation interpolation = Interpolation::spline3;
+
+  bool is_kinetic() const { return model != "guiding-centre"; }
+  bool has_mu() const { return model == "gyrokinetic"; }
+
+  OutputOffer read(const Setting& root) override;
+  std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& blocks) const override;
+  std::unique_ptr<TaskModel> make(const ModelContext& context) const override;
+  std::string title() const override { return is_kinetic() ? model : "guiding centres"; }
+  std::vector<CaseNote> check() const override;
+  void check_soundness() const override;
+  void keep_choices_of(ArrayReader& checkpoint) override;
+  std::optional<Exchange> only_exchange() const override;
+};
+
+}  // namespace vlasta::inline models::polar

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "codelets/collision/operator.hpp"
+#include "solver/models/case.hpp"
+#include "solver/models/vlasov_poisson/walls.hpp"
+
+namespace vlasta::inline models::vlasov_poisson {
+
+inline const Names space_axis_names{"x", "y", "z"};
+inline const Names velocity_axis_names{"vx", "vy", "vz"};
+inline const Names phase_axis_names{"x", "y", "z", "vx", "vy", "vz"};
+
+enum class Splitting { strang, strang_xvx, order4, order6 };
+
+struct SourceConfig {
+  Expression rate;  ///< Of position and time.
+  Expression velocity;
+};
+
+struct CollisionConfig {
+  CollisionOperator kind = CollisionOperator::bgk;
+  Expression frequency;  ///< Of position and time.
+};
+
+struct SpeciesConfig : SpeciesGrid {
+  double charge = 0;
+  double mass = 0;
+  /// Either `stored`, or `distribution`, or both `density` and `velocity`.
+  std::optional<Expression> distribution;
+  std::optional<Expression> density;
+  std::optional<Expression> velocity;
+  std::optional<StoredState> stored = {};
+  std::optional<SourceConfig> source = {};
+  std::optional<Expression> sink = {};  ///< A rate, of position and time.
+  std::optional<CollisionConfig> collisions = {};
+
+  bool has_source() const { return source || sink; }
+};
+
+struct SchemeConfig {
+  Interpolation interpolation = Interpolation::spline3;
+  Splitting splitting = Splitting::strang;
+  bool keeps_positive = false;  ///< `limiter`, resolved from "auto".
+};
+
+struct VlasovConfig final : Case {
+  std::vector<SpeciesConfig> species;
+  /// The external field along each space axis, of position and time; or empty.
+  std::vector<Expression> drive;
+  std::optional<WallsConfig> walls;
+  SchemeConfig scheme;
+
+  bool has_sources() const { return std::ranges::any_of(species, &SpeciesConfig::has_source); }
+
+  OutputOffer read(const Setting& root) override;
+  std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& blocks) const override;
+  std::unique_ptr<TaskModel> make(const ModelContext& context) const override;
+  std::string title() const override;
+  std::vector<CaseNote> check() const override;
+  void check_soundness() const override;
+  std::optional<Exchange> only_exchange() const override;
+  WaveConditions wave_conditions(std::size_t steps) const override;
+};
+
+std::vector<SpeciesConfig> read_species(const Setting& table, const Setting& grid,
+                                        const VlasovConfig& config);
+
+/// Throws InputError where a drive, source, sink or collision frequency is not finite, or has the
+/// wrong sign, at a bounded number of steps.
+void check_timed_expressions(const VlasovConfig& config);
+
+}  // namespace vlasta::inline models::vlasov_poisson

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "codelets/fft/irregular_poisson.hpp"
+#include "codelets/fft/poisson.hpp"
+#include "solver/array/distributed_array.hpp"
+
+namespace vlasta::inline operators {
+
+/// Poisson's equation in a box that is periodic, but for any walls at the ends of x.
+class Poisson {
+ public:
+  struct Walls {
+    std::array<FieldWall, 2> sides;
+    std::vector<double> background;  ///< A fixed charge density, or empty.
+  };
+
+  /// It also finds the amplitudes of these `modes` of the potential.
+  Poisson(const Context& context, const std::vector<Axis>& space_axes,
+          const std::vector<std::vector<int>>& modes, const std::optional<Walls>& walls = {});
+
+  /// Its components are those of E and then the potential. The modes follow them.
+  DistributedArray make_field() const;
+  /// The charge density is the sum of `charges` times the starts of `densities`. Between walls,
+  /// `wall_charges` is a buffer that starts with theirs.
+  void solve(const std::vector<double>& charges, const Buffers& densities,
+             const DistributedArray& field, const Buffers& wall_charges = {});
+
+ private:
+  Context context_;
+  std::vector<Axis> axes_;
+  std::optional<PoissonKernel> periodic_;
+  std::optional<IrregularPoisson> irregular_;
+  /// After the kernels, since its destructor waits for the tasks that use them.
+  std::optional<Buffer> tables_;
+};
+
+}  // namespace vlasta::inline operators

@@ -1,0 +1,131 @@
+#include "solver/operators/polar_advection.hpp"
+#include "codelets/polar/feet.hpp"
+
+namespace vlasta::inline operators {
+namespace {
+
+struct StageSizes {
+  std::size_t feet = 0;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::size_t sums = 0;
+};
+
+StageSizes stage_sizes(const PlanePlan& plan, const PolarBatch& batch) {
+  const PlaneSweep sweep = plan.bind(nullptr, batch.layers, batch.planes, batch.blocks);
+  const std::size_t groups = batch.is_one_task() ? 0 : sweep.groups();
+  return {
+      2UL * batch.layers * divide_up(sweep.grid.angles, batch.blocks) * sweep.grid.radii,
+      groups * sweep.row_layout().group_step, groups * sweep.column_layout().group_step,
+      PlaneBalance::sums_size(sweep.grid, (batch.is_one_task() ? 1 : batch.planes) * batch.layers)};
+}
+
+Buffers first_of(std::deque<Buffer>& buffers, int count) {
+  Buffers some;
+  for (int index = 0; index < count; ++index) some.push_back(&buffers[index]);
+  return some;
+}
+
+}  // namespace
+
+std::size_t PolarBatch::cpu_scratch(const PlanePlan& plan) const {
+  const PlaneSweep sweep = plan.bind(nullptr, layers, planes, blocks);
+  return cpu_plane_scratch(sweep) + PlaneBalance::sums_size(sweep.grid, sweep.lanes) +
+         2UL * layers * planes;
+}
+
+std::size_t PolarBatch::cuda_scratch(const PlanePlan& plan) const {
+  const PlaneSweep sweep = plan.bind(nullptr, layers, planes, blocks);
+  if (!is_one_task()) return 2UL * layers * planes;
+  return cuda_plane_scratch(sweep) + PlaneBalance::sums_size(sweep.grid, layers * planes) +
+         2UL * layers * planes;
+}
+
+PolarAdvection::PolarAdvection(Runtime& runtime, Interpolation scheme, const PolarGrid& grid,
+                               const PolarBatch& largest, bool stops_at_walls)
+    : runtime_(runtime),
+      plan_(scheme, grid),
+      tables_(plan_.tables()),
+      largest_(largest),
+      stops_at_walls_(stops_at_walls),
+      stages_(largest.at_once) {
+  runtime.reserve_scratch(largest.cpu_scratch(plan_), largest.cuda_scratch(plan_));
+  const StageSizes sizes = stage_sizes(plan_, largest);
+  for (Stages& stages : stages_) {
+    for (int block = 0; block < largest.blocks; ++block) {
+      stages.feet.emplace_back(sizes.feet);
+      stages.sums.emplace_back(sizes.sums);
+      if (largest.is_one_task()) continue;
+      stages.rows.emplace_back(sizes.rows);
+      stages.columns.emplace_back(sizes.columns);
+    }
+  }
+}
+
+PlaneBlock PolarAdvection::planes_of(std::span<const TileRow> z_block, int block,
+                                     int first_plane) const {
+  const int blocks = largest_.blocks;
+  const std::int64_t plane = plan_.bind(nullptr, 1, 1, blocks).grid.plane();
+  const int layers = blocks > 1 ? 1 : static_cast<int>(z_block[0].shape.batch / plane);
+  return {plan_, z_block[block].shape, layers, blocks, block, first_plane};
+}
+
+void PolarAdvection::weigh(std::span<const TileRow> z_block, Buffer& flow, int first_plane,
+                           const Buffers& references, Weighing weighing, Stages& stages) {
+  const int blocks = largest_.blocks;
+  for (int block = 0; block < blocks; ++block) {
+    runtime_.submit(z_block[block].options,
+                    WeighPlanes{planes_of(z_block, block, first_plane), weighing},
+                    z_block[block].tiles, flow, *references[block], stages.sums[block]);
+  }
+  for (int block = 0; weighing != Weighing::before && block < blocks; ++block) {
+    runtime_.submit(z_block[block].options,
+                    BalancePlanes{planes_of(z_block, block, first_plane), weighing},
+                    first_of(stages.sums, blocks), flow, *references[block], z_block[block].tiles);
+  }
+}
+
+void PolarAdvection::restore_mass(std::span<const TileRow> plane, Buffer& flow,
+                                  const Buffers& earlier) {
+  weigh(plane, flow, 0, earlier, Weighing::only, stages_.front());
+}
+
+void PolarAdvection::submit(std::span<const TileRow> z_block, Buffer& flow, double dt,
+                            Buffer& outside, int first_plane, Buffer* profiles, Range moved) {
+  Stages& stages = stages_[calls_++ % stages_.size()];
+  const int blocks = largest_.blocks;
+  const PlaneSweep sweep = plan_.bind(nullptr, 1, 1, blocks);
+  const auto planes = [&](int block) { return planes_of(z_block, block, first_plane); };
+  const int layers = planes(0).layers;
+  const Buffers references(profiles == nullptr ? 0 : blocks, profiles);
+  for (int block = 0; block < blocks; ++block) {
+    if (!moved.contains(block)) continue;
+    runtime_.submit(z_block[block].options,
+                    DisplacePolar{{sweep.grid, layers, sweep.rows(block), dt, stops_at_walls_}},
+                    flow, stages.feet[block]);
+  }
+  if (largest_.is_one_task()) {
+    return runtime_.submit(z_block[0].options, SweepPolar{planes(0)}, z_block[0].tiles, tables_,
+                           stages.feet[0], outside, flow, references);
+  }
+  if (profiles != nullptr) weigh(z_block, flow, first_plane, references, Weighing::before, stages);
+  for (int block = 0; block < blocks; ++block) {
+    const Buffers opposite =
+        sweep.ghosts > 0 && blocks > 1 ? z_block[(block + blocks / 2) % blocks].tiles : Buffers();
+    runtime_.submit(z_block[block].options, PrepareRadial{planes(block)}, z_block[block].tiles,
+                    opposite, tables_, stages.rows[block]);
+  }
+  for (int block = 0; block < sweep.column_blocks(); ++block) {
+    runtime_.submit(z_block[block].options, PreparePoloidal{planes(block)},
+                    first_of(stages.rows, blocks), tables_, stages.columns[block]);
+  }
+  for (int block = 0; block < blocks; ++block) {
+    if (!moved.contains(block)) continue;
+    runtime_.submit(z_block[block].options, InterpolatePolar{planes(block)},
+                    first_of(stages.columns, sweep.column_blocks()), stages.feet[block], outside,
+                    z_block[block].tiles);
+  }
+  if (profiles != nullptr) weigh(z_block, flow, first_plane, references, Weighing::after, stages);
+}
+
+}  // namespace vlasta::inline operators

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+
+#include "codelets/polar_field/kernel.hpp"
+#include "solver/array/distributed_array.hpp"
+
+namespace vlasta::inline operators {
+
+/// Quasineutrality in a cylinder, or Poisson's equation in a polar plane. Every rank solves the
+/// whole field.
+class PolarField {
+ public:
+  /// What a solve gives beside the flow across the planes.
+  struct Wanted {
+    bool parallel_field = false;
+    bool sums = false;
+  };
+
+  /// `z_blocks` cuts the points of space into whole planes.
+  PolarField(const Context& context, PolarProblem problem, const std::vector<Axis>& space_axes,
+             const Partition& z_blocks, int wave_blocks);
+
+  /// `moments` has those blocks, and a level for each mu. Its first component is the density.
+  void solve(const DistributedArray& moments, Wanted wanted);
+
+  const PolarFieldKernel& kernel() const { return kernel_; }
+  /// Likewise, with a component for each FlowPart.
+  const DistributedArray& flow() const { return flow_; }
+  /// The WaveSums of each block of waves.
+  const Buffers& sums() const { return sums_; }
+  /// Waits for the last solve.
+  std::vector<double> potential();
+
+ private:
+  Context context_;
+  PolarFieldKernel kernel_;
+  std::deque<Buffer> buffers_;  // After the kernel, since they wait for the tasks that use it.
+  Buffer* tables_;
+  Buffers spectra_;
+  Buffers waves_;
+  Buffers sums_;
+  DistributedArray flow_;
+};
+
+}  // namespace vlasta::inline operators

@@ -1,0 +1,1 @@
+vlasta_test(tune SOURCES search_test.cpp LIBRARIES vlasta_solver)

@@ -1,0 +1,16 @@
+vlasta_test(output
+  SOURCES array_file_test.cpp checkpoint_test.cpp main.cpp pacing_test.cpp time_loop_test.cpp
+  LIBRARIES vlasta_program)
+
+add_executable(lone_failure_probe lone_failure_probe.cpp)
+target_link_libraries(lone_failure_probe PRIVATE vlasta_program)
+
+set(on_3_ranks ${MPIEXEC_EXECUTABLE} --oversubscribe --allow-run-as-root -n 3)
+vlasta_test_on_ranks(output 3)
+foreach(first_to_fail 0 2)
+  set(name failure_from_rank_${first_to_fail}_is_reported_once)
+  add_test(NAME ${name} COMMAND ${on_3_ranks} $<TARGET_FILE:lone_failure_probe> ${first_to_fail})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 25
+    PASS_REGULAR_EXPRESSION "error: on rank .: the probe failed"
+    FAIL_REGULAR_EXPRESSION "the probe failed.*the probe failed")
+endforeach()

@@ -1,0 +1,125 @@
+#include <gmock/gmock.h>
+#include <numbers>
+#include <numeric>
+
+#include "solver/array/host_fill.hpp"
+#include "solver/array/tilings.hpp"
+#include "solver/operators/space_advection.hpp"
+#include "solver/operators/velocity_advection.hpp"
+#include "tests/solver/io/scratch_folder.hpp"
+
+namespace vlasta {
+namespace {
+
+using testing::DoubleNear;
+using testing::Pointwise;
+
+const std::vector<Axis> space{{"x", 6, 0, 1}, {"y", 5, 0, 1}};
+const std::vector<Axis> velocities{{"vx", 60, -8, 8, Boundary::open},
+                                   {"vy", 66, -8, 8, Boundary::open}};
+constexpr int points = 30;
+
+/// On CPUs or a GPU, by halos or a transpose, and with a spline or a local scheme.
+class Advection : public testing::TestWithParam<std::tuple<bool, bool, Interpolation>> {
+ public:
+  void SetUp() override {
+    const auto [on_gpu, by_halos, scheme] = GetParam();
+    WorkerOptions options;
+    if (on_gpu) options.gpus = detect_machine(true).gpus;
+    if (on_gpu && options.gpus.empty()) GTEST_SKIP() << "no GPU";
+    options.gpus.resize(on_gpu ? 1 : 0);
+    options.cpu_workers = on_gpu ? 0 : 1;
+    plan.gpu_workers = on_gpu ? 1 : 0;
+    plan.ranks = test_world->size();
+    plan.uses_halos = by_halos && plan.ranks > 1;
+    runtime.emplace(*test_world, options);
+    f.emplace(Context{*runtime, plan}, "ions",
+              tiling_for_sweeps(plan, space, velocities, {4, 7}, scheme));
+  }
+
+  /// A Maxwellian that flows at (2, 0), with the density 1 + its point.
+  void fill() {
+    fill_on_host(
+        f->rows(),
+        [](int row, std::span<double> values) {
+          for (int at = 0; at < std::ssize(values); ++at) {
+            const double vx = velocities[0].node((row + at / points) % 60);
+            const double vy = velocities[1].node((row + at / points) / 60);
+            values[at] = (1 + at % points) * std::exp(-((vx - 2) * (vx - 2) + vy * vy) / 2) /
+                         (2 * std::numbers::pi);
+          }
+        },
+        1);
+  }
+
+  /// The density, and the flux along each axis.
+  std::vector<double> fluid_after_drift(double dt) {
+    VelocityMoments moments(*f, fluid_weights(velocities));
+    SpaceAdvection(*f, {std::get<2>(GetParam())}).drift(dt, &moments);
+    runtime->wait();
+    std::vector<double> sums = moments.sums().values({0, 3});
+    for (double& sum : sums) sum *= cell_volume(velocities);
+    return sums;
+  }
+
+  RunPlan plan;
+  std::optional<Runtime> runtime;
+  std::optional<Distribution> f;
+};
+
+TEST_P(Advection, ThreeShearsTurnTheFlowAsAMagneticFieldDoes) {
+  const auto angle_at = [](int point) { return 0.02 * (point - 9); };
+  const auto shear = [&](const Axis& across, const auto& slope) {
+    DistributedArray force(f->context(), "",
+                           Tiling::of_field(space, Partition::whole(points), across.points));
+    const HostView<double> values = force.tile()->overwrite();
+    for (int at = 0; at < std::ssize(values); ++at)
+      values[at] = slope(angle_at(at % points)) * across.node(at / points);
+    return force;
+  };
+  const DistributedArray along_x =
+      shear(velocities[1], [](double angle) { return -std::tan(angle / 2); });
+  const DistributedArray along_y =
+      shear(velocities[0], [](double angle) { return std::sin(angle); });
+  fill();
+  VelocityAdvection advection(*f, {std::get<2>(GetParam())});
+  for (const int axis : {0, 1, 0}) {
+    Force force(axis == 0 ? along_x : along_y);
+    advection.kick_along(axis, force, 1);
+  }
+  std::vector<double> expected(3L * points);
+  for (int point = 0; point < points; ++point) {
+    expected[point] = 1 + point;
+    expected[points + point] = (1 + point) * 2 * std::cos(angle_at(point));
+    expected[2 * points + point] = (1 + point) * 2 * std::sin(angle_at(point));
+  }
+  EXPECT_THAT(fluid_after_drift(0), Pointwise(DoubleNear(1e-5), expected));
+}
+
+TEST_P(Advection, WhatAShearPushesOutIsCountedAsOutflow) {
+  fill();
+  VelocityAdvection advection(*f, {std::get<2>(GetParam())});
+  double lost = 0;
+  for (const int axis : {0, 1}) {
+    const DistributedArray push(
+        f->context(), "",
+        Tiling::of_field(space, Partition::whole(points), velocities[1 - axis].points));
+    std::ranges::fill(push.tile()->overwrite(), 6.1);
+    Force force(push);
+    advection.kick_along(axis, force, 1);
+    for (const double part : advection.outflow().read()) lost += part * cell_volume(velocities);
+  }
+  const std::vector<double> left = fluid_after_drift(0);
+  constexpr double mass = points * (points + 1) / 2.0;
+  EXPECT_GT(lost, mass / 2);
+  EXPECT_NEAR(lost + std::accumulate(left.begin(), left.begin() + points, 0.0), mass, 1e-7 * mass);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Advection,
+                         testing::Combine(testing::Bool(), testing::Bool(),
+                                          testing::Values(Interpolation::spline3,
+                                                          Interpolation::lagrange5)));
+
+}  // namespace
+
+}  // namespace vlasta

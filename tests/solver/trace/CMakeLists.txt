@@ -1,1 +1,0 @@
-vlasta_test(trace SOURCES advice_test.cpp analysis_test.cpp files_test.cpp LIBRARIES vlasta_trace)

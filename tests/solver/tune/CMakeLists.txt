@@ -1,1 +1,0 @@
-vlasta_test(tune SOURCES search_test.cpp LIBRARIES vlasta_tune)
