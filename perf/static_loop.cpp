@@ -12,7 +12,7 @@
 #include "codelets/fft/poisson.hpp"
 #include "codelets/fill/codelets.hpp"
 #include "codelets/reduction/diagnostics.hpp"
-#include "codelets/sweep/run.plan.hpp"
+#include "codelets/sweep/plan.hpp"
 #include "perf/bare_device.hpp"
 #include "runtime/machine.hpp"
 #include "solver/input/load_case.hpp"

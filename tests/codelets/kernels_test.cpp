@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "codelets/displacement/codelet.hpp"
 #include "codelets/fft/poisson.hpp"
 #include "codelets/fill/codelets.hpp"
 #include "codelets/halo/mix.hpp"

@@ -1,6 +1,7 @@
 #include "tests/codelets/sweep_case.hpp"
 
 #include "codelets/common/strip.hpp"
+#include "solver/array/partition.hpp"
 #include "tests/codelets/reference.hpp"
 
 namespace vlasta {

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "solver" / "plot"))
+sys.path.insert(0, str(Path(__file__).parents[2] / "solver" / "analysis" / "plot"))
 from vlasta_plot.wave_fit import fit_wave  # noqa: E402
 
 TIME = np.arange(1000) * 0.1

@@ -9,7 +9,7 @@ namespace {
 UserArray stored_state(const VlasovConfig& config, const SpeciesConfig& species) {
   return {*species.stored,
           {species.name + "/f", "", coordinates_of(species.velocity_axes),
-           coordinates_of(config.space_axes)}};
+           coordinates_of(config.space_axes), config.precision}};
 }
 
 }  // namespace

@@ -39,8 +39,8 @@ TEST(Partition, AnyCutCoversTheGridAndSharesItEvenly) {
       EXPECT_TRUE(partition.blocks_of(partition.owner(block)).contains(block));
     }
     for (int rank = 0; rank < ranks; ++rank) {
-      const int rows = partition.points_of(partition.blocks_of(rank)).size() / extents[0];
-      EXPECT_LT(std::abs(rows - 1.0 * extents[1] / ranks), 1);
+      const int own_rows = partition.points_of(partition.blocks_of(rank)).size() / extents[0];
+      EXPECT_LT(std::abs(own_rows - 1.0 * extents[1] / ranks), 1);
     }
   }
 }

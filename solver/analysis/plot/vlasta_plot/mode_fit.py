@@ -21,7 +21,7 @@ MOST_BOUNCES = 2
 
 @dataclass(frozen=True)
 class Outline:
-    """What solver/plot/case_outline.hpp tells of the case."""
+    """What solver/analysis/plot/case_outline.hpp tells of the case."""
 
     box: dict[str, list[float]]
     forcing: list[float]
