@@ -9,32 +9,33 @@ namespace vlasta::inline codelets {
 
 /// One of the two passes of a solve, a node at a time.
 template <int Bands, class Value>
-class SplineRecurrence {
- public:
+struct SplineRecurrence {
   using Row = SplineRowOf<ScalarOf<Value>>;
 
-  VLASTA_FORMULA Value forwards(Value value, const Row& row) {
-    value = advance(value, row.lower);
+  /// The last results, before any pivot, with the latest first.
+  Value recent[Bands] = {};
+
+  static VLASTA_FORMULA Value over_pivot(const Value& value, const Row& row) {
     if constexpr (std::is_same_v<ScalarOf<Value>, float>) {
       return row.inverse_pivot * value + row.pivot_rest * value;
     } else {
       return row.inverse_pivot * value;
     }
   }
+  VLASTA_FORMULA Value forwards(const Value& value, const Row& row) {
+    return over_pivot(advance(value, row.lower), row);
+  }
   VLASTA_FORMULA Value backwards(const Value& value, const Row& row) {
     return advance(value, row.upper);
   }
 
- private:
   VLASTA_FORMULA Value advance(Value value, const ScalarOf<Value>* factors) {
     VLASTA_UNROLL
-    for (int band = Bands - 1; band >= 0; --band) value = value - factors[band] * recent_[band];
+    for (int band = Bands - 1; band >= 0; --band) value = value - factors[band] * recent[band];
     VLASTA_UNROLL
-    for (int band = Bands - 1; band > 0; --band) recent_[band] = recent_[band - 1];
-    return recent_[0] = value;
+    for (int band = Bands - 1; band > 0; --band) recent[band] = recent[band - 1];
+    return recent[0] = value;
   }
-
-  Value recent_[Bands] = {};
 };
 
 /// Applies spline factors to a line in place. A Line has `Value get(int)`, `set(int, Value)` and a
