@@ -8,7 +8,7 @@
 #include "codelets/spline/rounded_factors.hpp"
 #include "codelets/spline/solve.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 namespace {
 
 /// Long enough for the factors to settle, and for any response to die out.
@@ -72,4 +72,4 @@ template struct CutLine<2, double>;
 template struct CutLine<1, float>;
 template struct CutLine<2, float>;
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

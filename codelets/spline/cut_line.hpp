@@ -2,7 +2,7 @@
 
 #include "codelets/spline/factors.hpp"
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 inline constexpr int piece_nodes = 16;
 /// Shorter lines would leave most of a piece empty.
@@ -39,4 +39,4 @@ struct CutLine {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -11,7 +11,7 @@
 #define VLASTA_ROLLED
 #endif
 
-namespace vlasta {
+namespace vlasta::inline codelets {
 
 template <int Bands, class Real>
 using SplineStencil = Stencil<2 * Bands + 2, Real>;
@@ -248,4 +248,4 @@ struct LinePiece {
   }
 };
 
-}  // namespace vlasta
+}  // namespace vlasta::inline codelets

@@ -1,3 +1,4 @@
+#include "codelets/sweep/cuda/predicated.cuh"
 #include "codelets/sweep/cuda/window.cuh"
 
 namespace vlasta::inline codelets {
@@ -6,32 +7,6 @@ namespace {
 constexpr int threads = 128;
 /// A window wraps once at most, and a step in a tile is under 2³¹ bytes.
 constexpr int shortest_line = 32;
-
-// Written as conditions, these become branches, with one load in flight at a time.
-__device__ __forceinline__ double load_if(bool wanted, const double* address) {
-  double value = 0;
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p ld.global.nc.f64 %0, [%1]; }"
-               : "+d"(value)
-               : "l"(address), "r"(+wanted));
-  return value;
-}
-__device__ __forceinline__ float load_if(bool wanted, const float* address) {
-  float value = 0;
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p ld.global.nc.f32 %0, [%1]; }"
-               : "+f"(value)
-               : "l"(address), "r"(+wanted));
-  return value;
-}
-__device__ __forceinline__ void store_if(bool wanted, double* address, double value) {
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p st.global.cs.f64 [%0], %1; }"
-               :
-               : "l"(address), "d"(value), "r"(+wanted));
-}
-__device__ __forceinline__ void store_if(bool wanted, float* address, float value) {
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %2, 0; @p st.global.cs.f32 [%0], %1; }"
-               :
-               : "l"(address), "f"(value), "r"(+wanted));
-}
 
 struct MarchGrid {
   int axis = 0;

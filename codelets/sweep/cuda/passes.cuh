@@ -10,7 +10,7 @@ namespace vlasta::inline codelets {
 /// unless that is null.
 template <class Real>
 void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost);
-/// What that does for an irregular axis. Between walls each line has a pair of losses.
+/// What that does for a irregular axis. Between walls each line has a pair of losses.
 template <class Real>
 void shift_irregular_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f,
                            double* lost);
@@ -41,17 +41,32 @@ template <class Real>
 void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                   double* moments);
 
-/// A spline likewise, in place, if a plane fits in shared memory.
-template <class Real>
-bool spline_planes_fit(const Sweep& sweep);
-template <class Real>
-void drift_spline_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments);
-
 /// A local scheme on a strip whose items lie side by side. Writes `outflow`, unless that is null.
 /// For few items it takes this much scratch, for the parts of that sum.
 inline constexpr int edge_sums = 8192;
 template <class Real>
 void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                  double* outflow);
+
+// These shift splines in place, in pieces, along several axes in one pass or along one. They return
+// false, having done nothing, if the GPU cannot hold what that takes.
+
+/// The first two axes, or any one, of a periodic strip whose points are contiguous. Needs rows that
+/// no tile cuts. Writes `moments`, unless that is null.
+template <class Real>
+bool drift_splines(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f,
+                   double* moments);
+
+/// Any axes of a strip whose items lie side by side. Writes `outflow` or adds to it, unless it is
+/// null.
+template <class Real>
+bool kick_splines(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f,
+                  double* outflow, bool accumulate);
+/// Beside that for the loss of each line.
+std::size_t spline_kick_scratch(const Sweep& sweep, int batch);
+
+/// The same for a group of two short axes, in rows that no tile cuts.
+template <class Real>
+bool kick_small_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* outflow);
 
 }  // namespace vlasta::inline codelets

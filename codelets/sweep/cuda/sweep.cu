@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "codelets/reduction/moments.cuh"
+#include "codelets/spline/cut_line.hpp"
 #include "codelets/sweep/cuda/passes.cuh"
 
 namespace vlasta::inline codelets {
@@ -59,7 +60,7 @@ class Passes {
 
   bool has_whole_rows() const { return f_.length == sweep_.axes[0].points; }
 
-  /// An irregular x takes a pass of its own, and the other kernels then leave it alone.
+  /// A irregular x takes a pass of its own, and the other kernels then leave it alone.
   void shift_irregular_x() {
     const int lines = sweep_.lines(0);
     const bool adds_lines = sums_.walls != nullptr && lines > 1;
@@ -71,28 +72,20 @@ class Passes {
     sweep_.displacement.scale[0] = 0;
   }
 
-  /// Returns whether a kernel could do the rest of a drift, and sum its moments too.
+  /// Returns whether a kernel could do the rest of a local drift, and sum its moments too.
   bool drift_with_moments() {
     if (sums_.moments == nullptr || sweep_.spills() || !has_whole_rows()) return false;
-    const bool is_local = !sweep_.solves_splines();
-    if (is_local && spare_ == nullptr) return false;
-    if (sweep_.positive && (!is_local || sweep_.dimensions == 1)) return false;
+    if (sweep_.solves_splines() || spare_ == nullptr) return false;
     if (sweep_.dimensions == 1) {
-      if (!is_local || !sweep_.is_periodic() || sweep_.irregular.weights.any() ||
+      if (sweep_.positive || !sweep_.is_periodic() || sweep_.irregular.weights.any() ||
           f_.length < shortest_drifted_row)
         return false;
       drift_rows(device_, sweep_, f_, other_, sums_.moments);
-      trade();
-      return true;
-    }
-    if (!is_local && !spline_planes_fit<Real>(sweep_)) return false;
-    shift_axes({2, sweep_.dimensions});
-    if (is_local) {
-      drift_planes(device_, sweep_, f_, other_, sums_.moments);
-      trade();
     } else {
-      drift_spline_planes(device_, sweep_, f_, sums_.moments);
+      shift_axes({2, sweep_.dimensions});
+      drift_planes(device_, sweep_, f_, other_, sums_.moments);
     }
+    trade();
     return true;
   }
 
@@ -108,16 +101,67 @@ class Passes {
     return true;
   }
 
+  bool marches(int index) const {
+    // Other kernels are quicker on lines that a march would spend much of its time entering and
+    // leaving.
+    const SweptAxis& axis = sweep_.axes[index];
+    const int shortest = axis.spline.bands == 2 || strip_.points_are_contiguous() ? 256 : 96;
+    return spare_ != nullptr && can_march(sweep_, index) && !is_along_rows(index) &&
+           axis.points >= shortest;
+  }
+  bool is_along_rows(int index) const {
+    return strip_.points_are_contiguous() && sweep_.stride(index) == 1;
+  }
+
+  /// The pass that takes the last axis sums the moments too.
+  bool drift_pieces(Range axes) {
+    if (sweep_.spills() || !has_whole_rows() || (axes.size() > 1 && axes != Range{0, 2}))
+      return false;
+    for (int axis = axes.begin; axis < sweep_.dimensions; ++axis) {
+      if (!sweep_.axes[axis].periodic || sweep_.irregular.takes(axis)) return false;
+    }
+    // In one tile, all the faster axes can count as one long row.
+    Rows<Real> f = f_;
+    if (f.is_one_tile() && axes.begin > 0) f.length = sweep_.stride(axes.begin);
+    double* moments = axes.end == sweep_.dimensions ? sums_.moments : nullptr;
+    if (!drift_splines(device_, sweep_, axes, f, moments)) return false;
+    if (moments != nullptr) sums_.moments = nullptr;
+    return true;
+  }
+
+  bool kick_pieces(Range axes) {
+    if (sweep_.irregular.takes_any() || (axes.size() == 1 && marches(axes.begin))) return false;
+    bool spills = false;
+    for (int axis = axes.begin; axis < axes.end; ++axis) {
+      if (sweep_.axes[axis].points < shortest_cut_line) return false;
+      spills = spills || sweep_.axes[axis].spills();
+    }
+    double* outflow = spills ? sums_.outflow : nullptr;
+    const bool is_plane = sweep_.dimensions == 2 && axes.size() == 2 && has_whole_rows();
+    if (!(is_plane && kick_small_planes(device_, sweep_, f_, outflow)) &&
+        !kick_splines(device_, sweep_, axes, f_, outflow, has_outflow_))
+      return false;
+    has_outflow_ = has_outflow_ || spills;
+    return true;
+  }
+
+  /// Shifts splines in pieces along as many of the first `axes` as one pass can, and returns how
+  /// many.
+  int shift_pieces(Range axes) {
+    if (!sweep_.solves_splines() || !sweep_.interpolates || sweep_.positive) return 0;
+    while (!axes.empty() &&
+           !(strip_.points_are_contiguous() ? drift_pieces(axes) : kick_pieces(axes)))
+      --axes.end;
+    return axes.size();
+  }
+
   void shift_axis(Cuda& device, int index, double* lost) {
     const SweptAxis& axis = sweep_.axes[index];
-    const bool may_march = spare_ != nullptr && can_march(sweep_, index);
-    const bool is_along_rows = strip_.points_are_contiguous() && sweep_.stride(index) == 1;
-    // Slabs are quicker on lines that a march would spend much of its time entering and leaving.
-    const int shortest = axis.spline.bands == 2 || strip_.points_are_contiguous() ? 256 : 96;
-    if (may_march && !is_along_rows && axis.points >= shortest) {
+    if (marches(index)) {
       march_lines(device, sweep_, index, f_, other_, lost);
-    } else if (may_march && index == 0 && is_along_rows && axis.periodic && axis.spline.bands > 0 &&
-               has_whole_rows() && axis.points >= shortest_marched_row && !sweep_.positive) {
+    } else if (spare_ != nullptr && can_march(sweep_, index) && index == 0 &&
+               is_along_rows(index) && axis.periodic && axis.spline.bands > 0 && has_whole_rows() &&
+               axis.points >= shortest_marched_row && !sweep_.positive) {
       march_long_rows(device, sweep_, f_, other_);
     } else {
       return shift_lines(device, sweep_, index, f_, lost);
@@ -125,22 +169,25 @@ class Passes {
     trade();
   }
 
-  /// One pass for each. The outflow of any axes before is added to.
+  /// One pass for each, or for several. The outflow of any axes before is added to.
   void shift_axes(Range axes) {
     Cuda rest = borrow(device_);
     double* lost = take_scratch(rest, most_lines(sweep_) * f_.batch);
     Sweep part = sweep_;
     part.swept = axes;
-    bool counted = !part.begins_group();
-    for (int turn = 0; turn < axes.size(); ++turn) {
+    has_outflow_ = !part.begins_group();
+    for (int turn = 0; turn < axes.size();) {
       const int axis = part.axis_at(turn);
+      const int done = shift_pieces({axis, axes.end});
+      turn += std::max(done, 1);
+      if (done > 0) continue;
       const bool counts = sums_.outflow != nullptr && sweep_.axes[axis].spills();
       shift_axis(rest, axis, counts ? lost : nullptr);
       if (!counts) continue;
       sum_columns(rest, lost, sweep_.lines(axis), f_.batch, sums_.outflow,
-                  std::exchange(counted, true), {sweep_.irregular.line_weights[axis]});
+                  std::exchange(has_outflow_, true), {sweep_.irregular.line_weights[axis]});
     }
-    if (sums_.outflow != nullptr && !counted)
+    if (sums_.outflow != nullptr && !has_outflow_)
       check(cudaMemsetAsync(sums_.outflow, 0, sizeof(double) * f_.batch, device_.stream));
   }
 
@@ -151,6 +198,7 @@ class Passes {
   SpareTiles<Real>* spare_;
   Rows<Real> f_;
   Rows<Real> other_;
+  bool has_outflow_ = false;  ///< Whether a pass has written to that sum yet.
   bool has_traded_ = false;
   StripOf<Real> traded_strip_;
 };
@@ -169,6 +217,7 @@ std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
       std::max(most_lines(sweep), sweep.irregular.takes(0) ? 2UL * sweep.lines(0) : 0);
   return row_tables + std::max<std::size_t>(losses * strip.batch, edge_sums) + Scratch::slack +
          lines_scratch(sweep) +
+         (strip.point_step != 1 ? spline_kick_scratch(sweep, strip.batch) : 0) +
          (strip.point_step == 1 && !sweep.spills() ? cuda_moments_scratch(strip) : 0);
 }
 
