@@ -1,10 +1,11 @@
 """The headline case: its speed, and what ranks, mixed devices, tasks and policies do to it."""
 
+import math
 import os
 import tempfile
 
-from bench import CORES, SCHEMES, Bench
-from programs import ROOT, Run, Settings, grid
+from bench import CORES, SCHEMES, Bench, label
+from programs import LANDAU, ROOT, Run, Settings, grid
 
 POINTS = 128**4
 LAGRANGE, SPLINE = SCHEMES.values()
@@ -16,12 +17,25 @@ def gpu(bench: Bench) -> None:
     bench.row("GPU limit, 128^4", 1e3 * bench.limit(POINTS)["gpu"], "ms")
     deck = {**grid(128, 128, 128, 128), "time.steps": 128}
     for name, timer, target in [
-        ("128^4, lagrange5", bench.timer(LAGRANGE), 3.6),
-        ("128^4, spline3", bench.timer(SPLINE), 6.0),
+        ("128^4, lagrange5", bench.timer(LAGRANGE), 3.4),
+        ("128^4, spline3", bench.timer(SPLINE), 4.4),
         ("128^4, vlp4d deck", bench.timer(deck, config=ROOT / "configs/landau_deck.dat"), 5.5),
         ("32^4, lagrange5", bench.timer(LAGRANGE | SMALL), 0.12),
     ]:
         bench.row(f"GPU, {name}", 1e3 * bench.best(timer)[0], "ms", target)
+
+
+def gpu_splines(bench: Bench) -> None:
+    def seconds(*points: int) -> float:
+        case = SPLINE | grid(*points) | {"time.steps": 20 if math.prod(points) > 1e9 else 128}
+        return bench.best(bench.timer(case, config=LANDAU[len(points)]))[0]
+
+    for points in ((256, 256, 64, 64), (512, 512, 32, 32)):
+        bench.row(f"GPU, {label(points)}, spline3", 1e3 * seconds(*points), "ms", 5.2)
+    large = seconds(228, 228, 228, 228) * POINTS / 228**4
+    bench.ratio("GPU, 228^4, for each 128^4 points", large, seconds(128, 128, 128, 128), 1.15)
+    six = (32, 32, 32, 24, 24, 24)
+    bench.row(f"GPU, {label(six)}, spline3", 1e12 * seconds(*six) / math.prod(six), "ps", 30)
 
 
 def cpu(bench: Bench) -> None:
@@ -92,6 +106,7 @@ def against_static_loop(bench: Bench, name: str, case: Settings, steps: int, tar
 def cpu_overheads(bench: Bench) -> None:
     against_static_loop(bench, "128^4", LAGRANGE | CPU, 60, 1.05)
     against_static_loop(bench, "32^4", LAGRANGE | CPU | SMALL, 3000, 1.25)
+    against_static_loop(bench, "32^4, spline3", SPLINE | CPU | SMALL, 3000, 1.3)
     traced, plain = bench.best(bench.timer(LAGRANGE | CPU, "--trace"), bench.timer(LAGRANGE | CPU))
     bench.ratio("CPU, 128^4, traced against not", traced, plain, 1.03)
 

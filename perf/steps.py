@@ -12,8 +12,10 @@ from functools import partial
 from pathlib import Path
 
 import landau
+import outputs
 import parts
 import polar
+import scheduling
 import slab
 import survey
 from bench import DEVICES, Bench
@@ -23,11 +25,12 @@ ON_EACH_DEVICE = [
     *(survey.shapes, survey.features, survey.models, survey.growth, survey.commands),
     *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.advection),
     *(polar.polar_kernels, polar.polar_steps, polar.pca, slab.bracket, slab.slab_steps),
+    outputs.outputs,
 ]
 OTHERS = [
     *(landau.cpu, landau.cpu_overheads, landau.cpu_policies, landau.ranks),
-    *(landau.gpu, landau.gpu_overheads, landau.mixed_policies, landau.devices),
-    *(slab.pipeline, survey.survey),
+    *(landau.gpu, landau.gpu_splines, landau.gpu_overheads, landau.mixed_policies, landau.devices),
+    *(scheduling.shortcuts, scheduling.placement, slab.pipeline, survey.survey),
 ]
 GROUPS: dict[str, Callable[[Bench], None]] = {it.__name__: it for it in OTHERS} | {
     f"{device}_{it.__name__}": partial(it, device=device)

@@ -25,7 +25,7 @@ int copy_async(void* from_interface, unsigned from_node, void* to_interface, uns
   const auto& from = *static_cast<starpu_vector_interface*>(from_interface);
   const auto& to = *static_cast<starpu_vector_interface*>(to_interface);
   const std::size_t bytes = from.nx * from.elemsize;
-  RunAhead::catch_up(stream);
+  RunAhead::catch_up(stream, Kind == cudaMemcpyDeviceToHost ? from_interface : nullptr);
   const GpuTimer timer(TraceRecorder::add_copy(from_node, to_node, bytes), stream);
   // NOLINTBEGIN(performance-no-int-to-ptr)
   return starpu_cuda_copy_async_sync(reinterpret_cast<void*>(from.ptr), from_node,
@@ -146,6 +146,16 @@ void Buffer::acquire(bool writes) {
 HostView<const double> Buffer::read() {
   acquire(false);
   return {handle_, values()};
+}
+
+void Buffer::read_then(std::function<void(HostView<const double>)> use) {
+  if (handle_ == nullptr) return use(read());
+  using Call = std::function<void()>;
+  const auto call_once = [](void* call) { (*std::unique_ptr<Call>(static_cast<Call*>(call)))(); };
+  starpu_data_acquire_cb(handle_, STARPU_R, call_once,
+                         new Call([use = std::move(use), handle = handle_, values = values()] {
+                           use({handle, values});
+                         }));
 }
 
 HostView<double> Buffer::overwrite() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -75,6 +76,9 @@ class Buffer {
   /// These wait for the tasks submitted so far that use the buffer.
   HostView<const double> read();
   HostView<double> overwrite();
+  /// Like `read`, but returns at once, and calls `use` on some thread when the values are on the
+  /// host. Later tasks that write the buffer wait for as long as `use` keeps the view.
+  void read_then(std::function<void(HostView<const double>)> use);
 
   /// Frees its room on any GPU, once the tasks so far are done.
   void move_to_host();

@@ -127,6 +127,9 @@ void run_on_cuda(void** replicas, void* argument) {
     const GpuTimer timer(job.timing, device.stream);
     job.task->run(device, replicas);
     check(cudaGetLastError());
+    for (std::size_t use = 0; job.state.run_ahead && use < job.task->uses.size(); ++use) {
+      if (job.task->uses[use].mode != Mode::read) job.state.run_ahead->note_written(replicas[use]);
+    }
   });
   ++job.kind.cuda_runs;
 }

@@ -49,7 +49,7 @@ class Runtime {
 
   /// Waits for all tasks and messages.
   void wait();
-  /// Throws the first exception that a task has thrown, if any.
+  /// Throws the first exception that a task has thrown, if any. Any thread may call this.
   void check_tasks() const;
 
   /// Gives each worker at least this many values of scratch. Waits for the tasks so far.

@@ -20,7 +20,7 @@ struct IrregularGroup {
   Reflection reflection;
 };
 
-/// A IrregularSweep before it has addresses.
+/// An IrregularSweep before it has addresses.
 class IrregularPlan {
  public:
   /// Appends to `tables`.

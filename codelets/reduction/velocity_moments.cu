@@ -30,6 +30,44 @@ __global__ void __launch_bounds__(warp* warp)
   }
 }
 
+/// A thread takes so many lines of one item, which share the loads of their weights.
+constexpr int lines_a_thread = 8;
+
+template <class Real>
+__global__ void sum_line_lanes(const __grid_constant__ StripOf<Real> strip, LineWeights weights,
+                               double* sums) {
+  const int lines = strip.points() / weights.nodes;
+  const int groups = divide_up(lines, lines_a_thread);
+  // Blocks that run together take the same items, whose weights then stay in L2.
+  const int first = static_cast<int>(blockIdx.x) % groups * lines_a_thread;
+  const int item = static_cast<int>(blockIdx.x / groups * blockDim.x + threadIdx.x);
+  if (item >= strip.batch) return;
+  const Real* f[lines_a_thread];
+  double own[lines_a_thread][power_count] = {};
+  VLASTA_UNROLL
+  for (int line = 0; line < lines_a_thread; ++line)
+    f[line] = strip.at(min(first + line, lines - 1) * weights.nodes) + item;
+#pragma unroll 2
+  for (int node = 0; node < weights.nodes; ++node) {
+    const double* weight = weights.values + node * weights.node_step + item;
+    VLASTA_UNROLL
+    for (int line = 0; line < lines_a_thread; ++line) {
+      const double value = __ldcs(f[line] + node * strip.point_step);
+      VLASTA_UNROLL
+      for (int power = 0; power < power_count; ++power)
+        own[line][power] += weight[power * weights.power_step] * value;
+    }
+  }
+  VLASTA_UNROLL
+  for (int line = 0; line < lines_a_thread; ++line) {
+    VLASTA_UNROLL
+    for (int power = 0; power < power_count; ++power) {
+      if (first + line < lines)
+        sums[(std::int64_t{power} * lines + first + line) * strip.batch + item] = own[line][power];
+    }
+  }
+}
+
 }  // namespace
 
 template <class Real>
@@ -38,6 +76,16 @@ void sum_velocities(Cuda& device, const StripOf<Real>& strip, MomentWeights weig
   sum_velocity_lanes<<<blocks, warp * warp, 0, device.stream>>>(strip, weights, sums);
 }
 
+template <class Real>
+void sum_lines(Cuda& device, const StripOf<Real>& strip, LineWeights weights, double* sums) {
+  constexpr int threads = 128;
+  const int groups = divide_up(strip.points() / weights.nodes, lines_a_thread);
+  sum_line_lanes<<<groups * divide_up(strip.batch, threads), threads, 0, device.stream>>>(
+      strip, weights, sums);
+}
+
+template void sum_lines(Cuda&, const StripOf<double>&, LineWeights, double*);
+template void sum_lines(Cuda&, const StripOf<float>&, LineWeights, double*);
 template void sum_velocities(Cuda&, const StripOf<double>&, MomentWeights, double*);
 template void sum_velocities(Cuda&, const StripOf<float>&, MomentWeights, double*);
 

@@ -42,4 +42,61 @@ struct SumVelocityMoments {
   }
 };
 
+/// Of a velocity: 1, v and v².
+inline constexpr int power_count = 3;
+
+/// For each power, node of an axis and item: a weight. The items lie side by side.
+struct LineWeights {
+  const double* values = nullptr;
+  std::int64_t node_step = 0;
+  std::int64_t power_step = 0;
+  int nodes = 0;
+};
+
+/// Sums each line of consecutive points with each of its weights, into an array by power, line and
+/// item. No tile cuts a line.
+template <class Real>
+void sum_lines(Cpu& device, const StripOf<Real>& strip, LineWeights weights, double* sums);
+template <class Real>
+void sum_lines(Cuda& device, const StripOf<Real>& strip, LineWeights weights, double* sums);
+
+/// Sums a row of tiles over one velocity axis after another, with weights that differ from item to
+/// item. It writes an array over the items for each choice of powers, the first axis's fastest.
+struct SumWithLineWeights {
+  static constexpr const char* name = "reduction_lines";
+  StripShape shape;
+  std::vector<int> extents;
+  Range last_nodes;  ///< Those of the last axis that the row has.
+  std::int64_t weight_stride = 0;
+
+  double bytes() const { return shape.bytes(); }
+  std::size_t first_sums() const {
+    return std::size_t{power_count} * (shape.points() / extents[0]) * shape.batch;
+  }
+  /// The axes write its halves in turn.
+  std::size_t scratch_size() const { return 2 * first_sums(); }
+
+  /// `weights` has a tile for each axis.
+  template <class Device>
+  void run(Device& device, Many<In> tiles, Many<In> weights, Out sums) const {
+    StripShape partial{{0, shape.points()}, shape.batch, shape.batch, 1};
+    const double* from = nullptr;
+    for (int axis = 0; axis < weights.size(); ++axis) {
+      const bool is_last = axis + 1 == weights.size();
+      const Range nodes = is_last ? last_nodes : Range{0, extents[axis]};
+      const LineWeights along{weights[axis].data() + nodes.begin * weight_stride, weight_stride,
+                              extents[axis] * weight_stride, nodes.size()};
+      double* to = is_last ? sums.data() : &device.scratch[axis % 2 * first_sums()];
+      if (axis == 0) {
+        with_precision(shape.precision,
+                       [&]<class Real>() { sum_lines(device, shape.of<Real>(tiles), along, to); });
+      } else {
+        sum_lines(device, partial.with([&](int) { return from; }), along, to);
+      }
+      partial.first_point[1] = partial.points() / nodes.size() * power_count;
+      from = to;
+    }
+  }
+};
+
 }  // namespace vlasta::inline codelets

@@ -1,4 +1,5 @@
 #include "solver/array/archive.hpp"
+#include "solver/base/failure.hpp"
 
 namespace vlasta::inline array {
 namespace {
@@ -23,14 +24,24 @@ void transfer_tile(const TileRow& strip, int tile, Value* memory, const Transfer
   }
 }
 
+std::size_t size_of(const ArrayLayout& layout) {
+  const Patch<double> patch = whole_patch(layout, std::span<double>());
+  return 1UL * patch.rows.size() * patch.columns.size();
+}
+
 }  // namespace
 
 void Archive::put(const ArrayLayout& layout, std::vector<double> values) {
+  put(layout, [values = std::move(values)] { return values; });
+}
+
+void Archive::put(const ArrayLayout& layout, LaterValues values) {
   entries_.push_back({layout, std::move(values), {}});
 }
 
 void Archive::keep(const ArrayLayout& layout, std::span<double> values) {
-  is_read() ? read_whole(*source_, layout, values) : put(layout, {values.begin(), values.end()});
+  is_read() ? read_whole(*source_, layout, values)
+            : put(layout, std::vector(values.begin(), values.end()));
 }
 
 void Archive::keep(const ArrayLayout& layout, const std::vector<double*>& values) {
@@ -42,9 +53,7 @@ void Archive::keep(const ArrayLayout& layout, const std::vector<double*>& values
 
 void Archive::keep(const ArrayLayout& layout, Buffer& buffer, std::size_t first) {
   if (is_read()) return read_whole(*source_, layout, buffer.overwrite().subspan(first));
-  const HostView<const double> view = buffer.read();
-  const Patch<const double> patch = whole_patch(layout, view.subspan(first));
-  put(layout, {patch.values, patch.values + patch.rows.size() * patch.stride});
+  put(layout, later_values(buffer, first));
 }
 
 void Archive::keep(const ArrayLayout& layout, Rows rows) {
@@ -62,20 +71,47 @@ void Archive::keep(const ArrayLayout& layout, const DistributedArray& array) {
        [&array](const RowVisitor& visitor) { std::ranges::for_each(array.rows(), visitor.use); });
 }
 
+FilePart Archive::beginning(bool must_be_finite) const {
+  return [entries = entries_, must_be_finite](const World& world, ArrayWriter& file) {
+    for (const Entry& entry : entries) file.declare(entry.layout);
+    on_root(world, [&] {
+      for (const Entry& entry : entries) {
+        if (entry.rows) continue;
+        const std::vector<double> values = entry.values();
+        const Patch<const double> patch = whole_patch(entry.layout, std::span(values));
+        if (must_be_finite && !std::all_of(patch.values, patch.values + size_of(entry.layout),
+                                           [](double value) { return std::isfinite(value); }))
+          throw std::runtime_error(entry.layout.path + " is no longer finite");
+        file.write(entry.layout.path, patch);
+      }
+    });
+  };
+}
+
 void Archive::write(const World& world, ArrayWriter& file) const {
-  for (const Entry& entry : entries_) file.declare(entry.layout);
+  beginning(false)(world, file);
   for (const Entry& entry : entries_) {
+    if (!entry.rows) continue;
     const auto write_patch = [&](const Patch<const double>& patch) {
       file.write(entry.layout.path, patch);
     };
-    if (entry.rows) {
-      entry.rows({[&](const TileRow& row) {
-        for (int tile = 0; !row.is_copy && tile < std::ssize(row.tiles); ++tile)
-          transfer_tile(row, tile, row.tiles[tile]->read().data(), write_patch);
-      }});
-    } else if (world.is_root()) {
-      write_patch(whole_patch(entry.layout, std::span(entry.values)));
-    }
+    entry.rows({[&](const TileRow& row) {
+      for (int tile = 0; !row.is_copy && tile < std::ssize(row.tiles); ++tile)
+        transfer_tile(row, tile, row.tiles[tile]->read().data(), write_patch);
+    }});
+  }
+}
+
+void Archive::post(Staging& staging, const PostPart& post) const {
+  std::size_t bytes = 0;
+  for (const Entry& entry : entries_) bytes += entry.rows ? 0 : 8 * size_of(entry.layout);
+  post(beginning(true), bytes);
+  staging.rewind();
+  for (const Entry& entry : entries_) {
+    if (!entry.rows) continue;
+    entry.rows({[&](const TileRow& row) {
+      if (!row.is_copy) staging.send(entry.layout, row, post);
+    }});
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/array/distributed_array.hpp"
+#include "solver/array/staging.hpp"
 
 namespace vlasta::inline array {
 
@@ -21,6 +21,7 @@ class Archive {
 
   /// Values that are only written. Those of rank 0 count.
   void put(const ArrayLayout& layout, std::vector<double> values);
+  void put(const ArrayLayout& layout, LaterValues values);
   /// Values that every rank holds alike.
   void keep(const ArrayLayout& layout, std::span<double> values);
   void keep(const ArrayLayout& layout, const std::vector<double*>& values);
@@ -29,14 +30,20 @@ class Archive {
   void keep(const ArrayLayout& layout, Rows rows);
   void keep(const ArrayLayout& layout, const DistributedArray& array);
 
+  /// Waits for the values, and writes them.
   void write(const World& world, ArrayWriter& file) const;
+  /// Leaves that to whoever runs the parts. They fail if an array of `put` is not finite.
+  void post(Staging& staging, const PostPart& post) const;
 
  private:
   struct Entry {
     ArrayLayout layout;
-    std::vector<double> values;
+    LaterValues values;
     Rows rows;
   };
+
+  /// Declares all arrays, and writes those that are no tiles.
+  FilePart beginning(bool must_be_finite) const;
 
   ArrayReader* source_ = nullptr;
   std::vector<Entry> entries_;

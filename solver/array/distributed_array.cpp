@@ -1,8 +1,44 @@
 #include "solver/array/distributed_array.hpp"
 
+#include <future>
+
 #include "codelets/fill/codelets.hpp"
 
 namespace vlasta::inline array {
+namespace {
+
+/// Puts an array together from buffers, each as soon as it is on the host.
+class Arrivals {
+ public:
+  explicit Arrivals(std::size_t size) : all_(std::make_shared<std::vector<double>>(size)) {}
+
+  void expect(Buffer& buffer, std::function<void(const double*, double*)> copy) {
+    const auto done = std::make_shared<std::promise<void>>();
+    copied_.emplace_back(done->get_future());
+    buffer.read_then([done, all = all_, copy = std::move(copy)](HostView<const double> view) {
+      copy(view.data(), all->data());
+      done->set_value();
+    });
+  }
+  std::vector<double> operator()() const {
+    for (const auto& part : copied_) part.wait();
+    return *all_;
+  }
+
+ private:
+  std::shared_ptr<std::vector<double>> all_;
+  std::vector<std::shared_future<void>> copied_;
+};
+
+}  // namespace
+
+LaterValues later_values(Buffer& buffer, std::size_t first) {
+  const std::size_t size = buffer.size() - first;
+  Arrivals arrivals(size);
+  arrivals.expect(buffer,
+                  [=](const double* from, double* to) { std::copy_n(from + first, size, to); });
+  return arrivals;
+}
 
 DistributedArray::DistributedArray(std::shared_ptr<const Shared> shared, RankGrid grid)
     : shared_(std::move(shared)),
@@ -128,22 +164,25 @@ void DistributedArray::release(const TaskOptions& options, Range rows, Range col
   }
 }
 
-std::vector<double> DistributedArray::values(Range slow_points) const {
+LaterValues DistributedArray::later(Range slow_points) const {
   const std::size_t points = tiling().fast.points();
-  std::vector<double> all(slow_points.size() * points);
+  Arrivals arrivals(slow_points.size() * points);
   for (const TileRow& row : rows()) {
     for (int index = 0; index < row.shape.tiles(); ++index) {
       const Range held = row.rows_of(index);
       const Range wanted = held.overlap(slow_points);
       if (wanted.empty()) continue;
-      const HostView<const double> view = row.tiles[index]->read();
-      for (int at = wanted.begin; at < wanted.end; ++at) {
-        std::copy_n(&view[(at - held.begin) * row.shape.point_step], row.shape.batch,
-                    &all[(at - slow_points.begin) * points + row.first_column]);
-      }
+      arrivals.expect(*row.tiles[index],
+                      [=, columns = row.columns(), stride = row.shape.point_step](
+                          const double* tile, double* all) {
+                        for (int at = wanted.begin; at < wanted.end; ++at) {
+                          std::copy_n(tile + (at - held.begin) * stride, columns.size(),
+                                      all + (at - slow_points.begin) * points + columns.begin);
+                        }
+                      });
     }
   }
-  return all;
+  return arrivals;
 }
 
 namespace {

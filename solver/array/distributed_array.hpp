@@ -21,6 +21,12 @@ struct Storage {
   int rows_at_once = 0;
 };
 
+/// Values that tasks may not have written yet. Any thread may call it, and it waits for them.
+using LaterValues = std::function<std::vector<double>()>;
+
+/// A copy of what `buffer` holds after the tasks so far, from `first` on.
+LaterValues later_values(Buffer& buffer, std::size_t first = 0);
+
 /// A tiled array on a grid of ranks: a distribution function, or a field. A row is the tiles of one
 /// fast block, and a column those of one slow block. Every rank makes the same calls.
 class DistributedArray {
@@ -69,8 +75,10 @@ class DistributedArray {
   /// After a task with these options on a GPU that cannot hold the array: sends those of the tiles
   /// home that are not among the ones to stay.
   void release(const TaskOptions& options, Range rows, Range columns) const;
-  /// Waits for the rows of a float64 array that this rank holds whole, and returns them unpadded.
-  std::vector<double> values(Range slow_points) const;
+  /// Some rows of a float64 array that this rank holds whole, unpadded.
+  LaterValues later(Range slow_points) const;
+  LaterValues later() const { return later({0, tiling().slow.points()}); }
+  std::vector<double> values(Range slow_points) const { return later(slow_points)(); }
 
  private:
   struct Shared {

@@ -41,6 +41,7 @@ struct RunPlan {
   bool has_spare_tiles = false;
   bool tiles_travel = false;  ///< Between host and GPU, at every step.
   bool fuse = true;
+  double staging_bytes = 0;  ///< For the parts of a snapshot that wait to be written.
   /// Whether tasks on rows of tiles work on each rank's own slow blocks, rather than on whole rows.
   bool uses_halos = false;
   KernelShape kernels;

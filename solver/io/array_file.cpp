@@ -97,13 +97,16 @@ void ArrayFile::write(const std::string& path, const Patch<const double>& patch)
   attempt([&] {
     const Dataset& dataset = datasets_.at(path);
     dataset.shape.for_each_piece(patch.rows, patch.columns, [&](const Piece& piece) {
-      packed_.resize(std::max(packed_.size(), piece.size()));
-      double* next = packed_.data();
-      for (int row = 0; row < piece.rows.size(); ++row) {
-        next = std::copy_n(row_in_patch(patch, piece, row), piece.columns.size(), next);
+      const double* values = row_in_patch(patch, piece, 0);
+      if (patch.stride != piece.columns.size() && piece.rows.size() > 1) {
+        packed_.resize(std::max(packed_.size(), piece.size()));
+        double* next = packed_.data();
+        for (int row = 0; row < piece.rows.size(); ++row)
+          next = std::copy_n(row_in_patch(patch, piece, row), piece.columns.size(), next);
+        values = packed_.data();
       }
-      if (checksum_ != nullptr) checksum_->add(path, dataset.shape, piece, packed_.data());
-      hdf5::write_box(dataset.handle, piece.start, piece.count, packed_.data());
+      if (checksum_ != nullptr) checksum_->add(path, dataset.shape, piece, values);
+      hdf5::write_box(dataset.handle, piece.start, piece.count, values);
       values_in_cache_ += piece.size();
       if (is_durable() && values_in_cache_ >= values_between_write_backs) {
         start_writing_back(PartialFile::path_for(path_));

@@ -35,6 +35,9 @@ class ArrayShape {
   /// Empty where the array is best stored contiguously.
   hdf5::Extents chunk() const;
 
+  /// The most columns of a piece.
+  int run_of_columns() const { return static_cast<int>(chunk_.back()); }
+
   /// Visits pieces that cover the rectangle once.
   void for_each_piece(Range rows, Range columns,
                       const std::function<void(const Piece&)>& visit) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 #include "runtime/precision.hpp"
 #include "runtime/range.hpp"
+#include "runtime/world.hpp"
 #include "solver/base/axis.hpp"
 
 namespace vlasta::inline io {
@@ -80,6 +82,12 @@ class ArrayWriter {
   /// How many first rows of a declared array that only grows are kept already, and must be skipped.
   virtual int rows_kept(const std::string& /*path*/) const { return 0; }
 };
+
+/// A part of a file's writing, which may run on another thread, with that thread's own World. It
+/// throws on all ranks or on none.
+using FilePart = std::function<void(const World&, ArrayWriter&)>;
+/// Has parts run in order. `bytes` is the memory that one holds until then.
+using PostPart = std::function<void(FilePart, std::size_t bytes)>;
 
 class ArrayReader {
  public:

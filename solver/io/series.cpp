@@ -1,5 +1,7 @@
 #include "solver/io/series.hpp"
 
+#include <memory>
+
 #include <fmt/core.h>
 
 #include <charconv>
@@ -13,10 +15,37 @@ namespace vlasta::inline io {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Leaves HDF5 to the main thread while a part waits for its values.
+class FileInTurns final : public ArrayWriter {
+ public:
+  explicit FileInTurns(WriterThread& writer) : writer_(writer) {}
+  ~FileInTurns() override {
+    const auto turn = writer_.take_turn();
+    file.reset();
+  }
+  void declare(const ArrayLayout& layout) override {
+    const auto turn = writer_.take_turn();
+    file->declare(layout);
+  }
+  void write(const std::string& path, const Patch<const double>& patch) override {
+    const auto turn = writer_.take_turn();
+    file->write(path, patch);
+  }
+
+  std::optional<ArrayFile> file;
+
+ private:
+  WriterThread& writer_;
+};
+
+}  // namespace
+
 std::string Series::file_name_of(std::int64_t step) { return fmt::format("step_{:06}.h5", step); }
 
 Series::Series(const World& world, fs::path folder, const Config& config)
-    : world_(world), folder_(std::move(folder)), config_(config) {
+    : folder_(std::move(folder)), config_(config) {
   if (!world.is_root() || !fs::is_directory(folder_)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     if (const auto step = step_of(entry.path().filename())) not_indexed_.push_back(*step);
@@ -34,17 +63,28 @@ fs::path Series::path_of(std::int64_t step) const { return folder_ / file_name_o
 
 fs::path Series::index() const { return fs::path(folder_) += file_names::index_suffix; }
 
-void Series::write(std::int64_t step, const std::function<void(ArrayWriter&)>& fill) {
-  on_root(world_, [&] { fs::create_directories(folder_); });
-  ArrayFile file(path_of(step), world_);
-  file.set_attribute("step", step);
-  file.set_attribute("time", static_cast<double>(step) * config_.time.dt);
-  file.set_attribute("config", config_.resolved_toml);
-  fill(file);
-  file.commit();
-  if (!world_.is_root()) return;
-  not_indexed_.push_back(step);
-  not_synced_.push_back(step);
+void Series::write(WriterThread& writer, std::int64_t step,
+                   const std::function<void(const PostPart&)>& fill) {
+  const auto shared = std::make_shared<FileInTurns>(writer);
+  writer.post([=, this, &writer](const World& world) {
+    on_root(world, [&] { fs::create_directories(folder_); });
+    const auto turn = writer.take_turn();
+    ArrayFile& file = shared->file.emplace(path_of(step), world);
+    file.set_attribute("step", step);
+    file.set_attribute("time", static_cast<double>(step) * config_.time.dt);
+    file.set_attribute("config", config_.resolved_toml);
+  });
+  fill([&](FilePart part, std::size_t bytes) {
+    writer.post([shared, part = std::move(part)](const World& world) { part(world, *shared); },
+                bytes);
+  });
+  writer.post([=, this, &writer](const World& world) {
+    const auto turn = writer.take_turn();
+    shared->file->commit();
+    if (!world.is_root()) return;
+    not_indexed_.push_back(step);
+    not_synced_.push_back(step);
+  });
 }
 
 bool Series::publish_index() {

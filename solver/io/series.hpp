@@ -12,6 +12,7 @@
 #include "runtime/world.hpp"
 #include "solver/config/config.hpp"
 #include "solver/io/stored_arrays.hpp"
+#include "solver/io/writer_thread.hpp"
 
 namespace vlasta::inline io {
 
@@ -28,15 +29,16 @@ class Series {
   std::filesystem::path path_of(std::int64_t step) const;
   std::filesystem::path index() const;
 
-  /// Collective.
-  void write(std::int64_t step, const std::function<void(ArrayWriter&)>& fill);
-  /// For rank 0: brings the index up to date, and returns whether it was behind.
+  /// Collective. Has `writer` write the parts that `fill` posts.
+  void write(WriterThread& writer, std::int64_t step,
+             const std::function<void(const PostPart&)>& fill);
+  /// For rank 0, in its turn with that writer: brings the index up to date, and returns whether it
+  /// was behind.
   bool publish_index();
   /// For rank 0: makes the files written so far survive a power cut.
   void sync();
 
  private:
-  const World& world_;
   std::filesystem::path folder_;
   const Config& config_;
   std::vector<std::int64_t> not_indexed_;

@@ -72,8 +72,10 @@ class Model {
   virtual std::vector<CaseNote> closing_notes() const { return {}; }
   virtual std::vector<Balance> balances() const { return {}; }
 
-  /// Writes the current step, and leaves the trajectory as it is.
+  /// Writes the current step of a drained model, and leaves the trajectory as it is.
   virtual void write(FileKind kind, ArrayWriter& file) = 0;
+  /// The same at any whole step, in parts that are written once their tasks are done.
+  virtual void post(FileKind kind, const PostPart& post) = 0;
 };
 
 }  // namespace vlasta::inline models

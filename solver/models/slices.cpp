@@ -5,21 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "solver/operators/grids.hpp"
+#include "codelets/fill/codelets.hpp"
 
 namespace vlasta::inline models {
 namespace {
-
-bool crosses(const PlaneInStrip& plane, Range space_points) {
-  for (int row = 0; row < (plane.down.item == 0 ? 1 : plane.rows); ++row) {
-    for (int column = 0; column < (plane.across.item == 0 ? 1 : plane.columns); ++column) {
-      if (space_points.contains(plane.origin.item + row * plane.down.item +
-                                column * plane.across.item))
-        return true;
-    }
-  }
-  return false;
-}
 
 Slices::Slice locate(const SliceConfig& asked, const Config& config, const SpeciesGrid& species) {
   Slices::Slice slice;
@@ -52,43 +41,78 @@ Slices::Slice locate(const SliceConfig& asked, const Config& config, const Speci
   return slice;
 }
 
+/// Lists the points of space of a plane, and returns where it lies among all that are listed.
+PlaneInStrip list_space_points(PlaneInStrip plane, std::vector<int>& points) {
+  const int first = static_cast<int>(points.size());
+  const int columns = plane.across.item == 0 ? 1 : plane.columns;
+  for (int row = 0; row < (plane.down.item == 0 ? 1 : plane.rows); ++row) {
+    for (int column = 0; column < columns; ++column)
+      points.push_back(plane.origin.item + row * plane.down.item + column * plane.across.item);
+  }
+  plane.origin.item = first;
+  if (plane.across.item != 0) plane.across.item = 1;
+  if (plane.down.item != 0) plane.down.item = columns;
+  return plane;
+}
+
 }  // namespace
 
-Slices::Slices(Runtime& runtime, const Config& config, const SpeciesGrid& species,
+Slices::Slices(const Context& context, const Config& config, const SpeciesGrid& species,
                const std::string& path)
-    : runtime_(runtime) {
+    : context_(context) {
   std::map<std::string, int> uses_of_path;
   for (const SliceConfig& asked : config.output.slices) {
     Slice& slice = slices_.emplace_back(locate(asked, config, species));
     slice.layout.path.insert(0, path);
     const int uses = ++uses_of_path[slice.layout.path];
     if (uses > 1) slice.layout.path += fmt::format("_{}", uses);
-    planes_.emplace_back(static_cast<std::size_t>(slice.plane.rows) * slice.plane.columns);
+    slice.in_sample = list_space_points(slice.plane, space_points_);
+    slice.sampled = {slice.in_sample.origin.item, static_cast<int>(space_points_.size())};
+    const std::size_t size = 1UL * slice.plane.rows * slice.plane.columns;
+    planes_.emplace_back(context, species.name, Tiling::of_values(size), context.plan.column_grid(),
+                         1);
+    if (context.plan.ranks > 1) zeros_.emplace_back(std::vector<double>(size));
   }
 }
 
-RowVisitor Slices::visitor() {
-  const auto copy_planes = [this](const TileRow& strip) {
-    for (std::size_t index = 0; index < slices_.size(); ++index) {
-      PlaneInStrip plane = slices_[index].plane;
-      plane.origin.point -= strip.first_row;
-      plane.origin.item -= strip.first_column;
-      runtime_.submit(strip.options, CopyPlane{strip.shape, plane}, strip.tiles, planes_[index]);
-    }
-  };
-  const auto is_crossed = [this](Range columns) {
-    return std::ranges::any_of(slices_,
-                               [&](const Slice& slice) { return crosses(slice.plane, columns); });
-  };
-  return {copy_planes, is_crossed};
+bool Slices::crosses(const Slice& slice, Range columns) const {
+  const std::span<const int> own =
+      space_points().subspan(slice.sampled.begin, slice.sampled.size());
+  const auto next = std::ranges::lower_bound(own, columns.begin);
+  return next != own.end() && *next < columns.end;
 }
 
-void Slices::put_into(Archive& file) {
+void Slices::put_into(Archive& file, const DistributedArray* sample, const Archive::Rows& visit) {
+  Runtime& runtime = context_.runtime;
+  // A rank's part of a plane may differ from one step to the next.
+  for (std::size_t index = 0; index < zeros_.size(); ++index) {
+    runtime.submit(context_.small_task("slice"), CopyTiles{1.0 * zeros_[index].size()},
+                   Buffers{&zeros_[index]}, Buffers{&planes_[index].term(0)});
+  }
+  const auto copy_planes = [&](const TileRow& strip) {
+    for (std::size_t index = 0; index < slices_.size(); ++index) {
+      const Slice& slice = slices_[index];
+      if (sample != nullptr ? slice.sampled.overlap(strip.columns()).empty()
+                            : !crosses(slice, strip.columns()))
+        continue;
+      PlaneInStrip plane = sample != nullptr ? slice.in_sample : slice.plane;
+      plane.origin.point -= strip.first_row;
+      plane.origin.item -= strip.first_column;
+      runtime.submit(strip.options, CopyPlane{strip.shape, plane}, strip.tiles,
+                     planes_[index].term(0));
+    }
+  };
+  if (sample != nullptr) {
+    std::ranges::for_each(sample->rows(), copy_planes);
+  } else {
+    visit({copy_planes, [&](Range columns) {
+             return std::ranges::any_of(slices_,
+                                        [&](const Slice& it) { return crosses(it, columns); });
+           }});
+  }
   for (std::size_t index = 0; index < slices_.size(); ++index) {
-    const HostView<const double> plane = planes_[index].read();
-    std::vector<double> values(plane.begin(), plane.end());
-    runtime_.world().sum(values);
-    file.put(slices_[index].layout, std::move(values));
+    planes_[index].reduce(0);
+    file.keep(slices_[index].layout, *planes_[index].sum().tile());
   }
 }
 

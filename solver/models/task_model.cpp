@@ -2,8 +2,8 @@
 
 #include "solver/models/task_model.hpp"
 
+#include "solver/base/failure.hpp"
 #include "solver/base/input_error.hpp"
-#include "solver/models/slices.hpp"
 
 namespace vlasta::inline models {
 
@@ -86,7 +86,7 @@ void TaskModel::finish() {
   read_measurements();
 }
 
-void TaskModel::write(FileKind kind, ArrayWriter& file) {
+Archive TaskModel::archive_of(FileKind kind) {
   Archive archive;
   if (kind != FileKind::slices) declare_file(kind, archive);
   if (kind == FileKind::checkpoint) keep_state(archive);
@@ -94,11 +94,24 @@ void TaskModel::write(FileKind kind, ArrayWriter& file) {
     const auto visit = [this, species](const RowVisitor& visitor) { visit_f(species, visitor); };
     if (kind == FileKind::snapshot) archive.keep(f_layout(species), visit);
     if (kind != FileKind::slices) continue;
-    Slices slices(runtime_, config_, config_.species_grids[species], f_layout(species).path);
-    visit(slices.visitor());
-    slices.put_into(archive);
+    if (species == std::ssize(slices_))
+      slices_.emplace_back(context_, config_, config_.species_grids[species],
+                           f_layout(species).path);
+    Slices& slices = slices_[species];
+    slices.put_into(archive, sample_f(species, slices.space_points()), visit);
   }
-  archive.write(runtime_.world(), file);
+  return archive;
+}
+
+void TaskModel::write(FileKind kind, ArrayWriter& file) {
+  archive_of(kind).write(runtime_.world(), file);
+}
+
+void TaskModel::post(FileKind kind, const PostPart& post) {
+  archive_of(kind).post(staging_, post);
+  post([this](const World& world,
+              ArrayWriter&) { on_every_rank(world, [&] { runtime_.check_tasks(); }); },
+       0);
 }
 
 void TaskModel::begin_step(std::int64_t step) {

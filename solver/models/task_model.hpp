@@ -3,6 +3,7 @@
 #include "solver/array/archive.hpp"
 #include "solver/config/config.hpp"
 #include "solver/models/model.hpp"
+#include "solver/models/slices.hpp"
 
 namespace vlasta::inline models {
 
@@ -40,6 +41,7 @@ class TaskModel : public Model {
   std::vector<Row> take_rows() final { return std::exchange(rows_, {}); }
   std::optional<std::string> failed_check() const final { return failed_check_; }
   void write(FileKind kind, ArrayWriter& file) final;
+  void post(FileKind kind, const PostPart& post) final;
 
  protected:
   TaskModel(const ModelContext& context, const Config& config)
@@ -63,7 +65,13 @@ class TaskModel : public Model {
   /// Once all tasks are done: reads what they have measured. Returns whether that is finite.
   virtual bool read_measurements() = 0;
   /// What a checkpoint or a snapshot holds beside the state, and all that a moments file holds.
+  /// Only for a checkpoint are all tasks done.
   virtual void declare_file(FileKind /*kind*/, Archive& /*file*/) {}
+  /// Where it is cheaper than `visit_f`: f in a column for each of the `points` of space, which are
+  /// the same in every call.
+  virtual const DistributedArray* sample_f(int /*species*/, std::span<const int> /*points*/) {
+    return nullptr;
+  }
 
   void begin_step(std::int64_t step);
   /// Returns whether there are any.
@@ -97,10 +105,13 @@ class TaskModel : public Model {
   };
 
   void keep_state(Archive& file) const;
+  Archive archive_of(FileKind kind);
 
   const Config& config_;
   std::vector<State> state_;
   std::vector<Operator> operators_;
+  std::deque<Slices> slices_;
+  Staging staging_{context_};
   std::int64_t first_traced_step_ = 0;
   std::optional<std::string> failed_check_;
 };

@@ -129,36 +129,28 @@ void VelocityAdvection::preview(Force& force, double dt, const Then& then,
   const int rounds = divide_up(space.blocks(), kickers);
   const int slots = std::min(rounds, std::max(2, rounds / 8));
   if (!copies_) copies_ = rows_.blank({Storage::tiles, slots});
-  struct Copy {
-    Copy(TileRow copied, SweepMethod& method, RowWithHalos tiles)
-        : row(std::move(copied)), outflow(tiles.shape.batch), sweep(method, std::move(tiles)) {}
-
-    TileRow row;
-    Buffer outflow;
-    StripSweep sweep;
-  };
-  std::deque<std::unique_ptr<Copy>> under_way;
-  const auto use_oldest = [&] {
-    if (under_way.front()) visitor.use(under_way.front()->row);
-    under_way.pop_front();
-  };
+  while (std::ssize(copies_outflows_) < slots) copies_outflows_.emplace_back(space.widest());
   // In each round, every rank kicks one of its rows.
   for (int round = 0; round < space.blocks(); ++round) {
-    if (std::ssize(under_way) == slots) use_oldest();
-    std::unique_ptr<Copy>& copy = under_way.emplace_back();
+    std::optional<int> own;
     for (int kicker = 0; kicker < kickers; ++kicker) {
       const int row = space.blocks_of(kicker).begin + round;
       if (!space.blocks_of(kicker).contains(row) || !visitor.wants(space.block(row))) continue;
       if (reach_->halo) reach_->halo->exchange(f_, row);
       redistribute(f_, *copies_, {}, Range{row, row + 1});
-      if (!copies_->own_rows().contains(row)) continue;
-      copy = std::make_unique<Copy>(copies_->row(row), *reach_->method, with_halos(*copies_, row));
-      copy->sweep.kick(copy->row.options, rates_of(force, row, dt),
-                       force.tile_at(space.block(row).begin), copy->outflow);
-      if (then) then(copy->row);
+      if (copies_->own_rows().contains(row)) own = row;
     }
+    if (!own) continue;
+    const TileRow copy = copies_->row(*own);
+    // An unfused sweep holds a transposed copy, so only a few of those are kept.
+    if (!reach_->method->fused) reach_->previews.erase(*own - slots);
+    reach_->previews.try_emplace(*own, *reach_->method, with_halos(*copies_, *own))
+        .first->second.kick(copy.options, rates_of(force, *own, dt),
+                            force.tile_at(copy.first_column), copies_outflows_[round % slots]);
+    if (then) then(copy);
+    visitor.use(copy);
   }
-  while (!under_way.empty()) use_oldest();
+  if (!reach_->method->fused) reach_->previews.clear();
 }
 
 }  // namespace vlasta::inline operators

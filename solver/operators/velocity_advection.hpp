@@ -37,6 +37,7 @@ class VelocityAdvection {
     std::vector<SweptAxis> axes;  ///< As this rank's kicks see them.
     std::optional<SweepMethod> method;
     std::deque<StripSweep> rows;
+    std::map<int, StripSweep> previews;
     std::map<int, SweepMethod> along_axes;
   };
 
@@ -59,6 +60,7 @@ class VelocityAdvection {
   int turn_ = 0;
   bool outflow_is_summed_ = true;
   std::optional<DistributedArray> copies_;
+  std::deque<Buffer> copies_outflows_;
 };
 
 }  // namespace vlasta::inline operators

@@ -17,9 +17,10 @@ Costs rehearse(const Case& config, const PluginMakers& makers, const RunPlan& pl
   const Usage step = usage;
 
   const OutputConfig& output = config.output;
-  if (output.snapshot_every + output.slices_every + output.moments_every > 0) {
-    for (int species = 0; species < std::ssize(config.species_grids); ++species)
-      model->visit_f(species, {[](const TileRow&) {}});
+  for (const auto& [every, kind] : {std::pair{output.snapshot_every, FileKind::snapshot},
+                                    {output.moments_every, FileKind::moments},
+                                    {output.slices_every, FileKind::slices}}) {
+    if (every > 0) model->post(kind, [](const FilePart&, std::size_t) {});
   }
   for (const auto& plugin : plugins) plugin->rehearse();
   Costs costs{usage, usage.tile_bytes - step.tile_bytes};

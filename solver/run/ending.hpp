@@ -15,7 +15,7 @@ struct Outcome {
   std::int64_t first_step = 0;
   std::int64_t last_step = 0;
   double seconds = 0;
-  double writing_seconds = 0;  ///< The part that went into files other than the diagnostics.
+  double writing_seconds = 0;  ///< The part spent starting, or waiting for, files but diagnostics.
 
   std::int64_t steps_made() const { return last_step - first_step; }
   double per_step(double total) const {

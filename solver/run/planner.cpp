@@ -55,6 +55,7 @@ class Planner {
     plan_.tiles_travel =
         plan_.gpu_workers > 0 && (plan_.tiles_travel || (plan_.ranks > 1 && !plan_.uses_halos) ||
                                   (plan_.cpu_workers > 0 && !plan_.gpu_share.is_fixed));
+    if (config_.output.snapshot_every > 0) widen_staging();
     const PlannedRun planned{plan_, costs_};
     require_host_memory(planned.host_bytes());
     return planned;
@@ -62,9 +63,10 @@ class Planner {
 
   /// After `plan`. Under `ulimit -v` even what is never touched counts.
   double address_space_needed(int cpu_workers) const {
-    // MPI's thread, and one that fills f; more of those share its heap when space is short.
+    // MPI's thread, and one that fills f, whose heap the writer's takes over. More of those share
+    // it when space is short.
     const int threads = cpu_workers + plan_.gpu_workers + (plan_.ranks > 1 ? 2 : 1);
-    const int blas_callers = 1 + (config_.pca.is_on() ? cpu_workers : 0);
+    const int blas_callers = 1 + (config_.pca.is_on() ? cpu_workers + 1 : 0);
     // The tenth is for the copies that tables and files are made from.
     return 1.1 * (costs_.held_bytes() + cpu_workers * costs_.cpu_scratch_bytes) +
            threads * heap_of_a_thread + blas_callers * blas_buffer_bytes +
@@ -100,6 +102,19 @@ class Planner {
     require_host_memory(bytes_of(config_.precision) * static_cast<double>(points_of(config_)) /
                             plan_.ranks +
                         4 * sizeof(double) * tables);
+  }
+
+  /// A GPU goes on while a whole snapshot waits to be written, if there is room for one. CPUs share
+  /// their memory's speed with the writer, and only need to keep it fed.
+  void widen_staging() {
+    const double all = 8.0 * static_cast<double>(points_of(config_)) / plan_.ranks;
+    const double on_gpu = 0.95 * plan_.gpu_memory_bytes - costs_.gpu_overhead_bytes() -
+                          costs_.tile_bytes - costs_.snapshot_bytes;
+    const double on_host = std::min(resources_.memory_bytes, resources_.address_space_bytes / 2) -
+                           PlannedRun{plan_, costs_}.host_bytes();
+    plan_.staging_bytes =
+        std::min(on_host / 2, plan_.gpu_workers > 0 ? std::min(1.1 * all, on_gpu) : all / 16);
+    cut_into(blocks_);
   }
 
   void require_host_memory(double bytes) const {
@@ -163,6 +178,7 @@ class Planner {
 
   Costs cut_into(int blocks, const std::set<int>& ranks) {
     const GranularityConfig& asked = config_.granularity;
+    blocks_ = blocks;
     plan_.tilings = config_.tilings(plan_, {asked.space_blocks, asked.velocity_blocks, blocks});
     const double room = std::min(resources_.memory_bytes, resources_.address_space_bytes);
     try {
@@ -259,7 +275,8 @@ class Planner {
   const Resources& resources_;
   const RuntimeConfig& asked_;
   RunPlan plan_;
-  Costs costs_;  ///< Of the latest cut.
+  int blocks_ = 0;  ///< Of the latest cut,
+  Costs costs_;     ///< and what it costs.
 };
 
 }  // namespace

@@ -116,15 +116,20 @@ bool Recorder::may_replace_earlier_files() {
   return true;
 }
 
+bool Recorder::update(const Publication& publication) {
+  const auto turn = writer_ ? writer_->take_turn() : std::unique_lock<std::mutex>();
+  return publication.update();
+}
+
 void Recorder::publish() {
-  for (const Publication& publication : publications_) publication.update();
+  for (const Publication& publication : publications_) update(publication);
 }
 
 void Recorder::publish_now_and_then(double now) {
   for (Publication& it : publications_) {
     if (!it.pace.is_due(now, diagnostics_.rows())) continue;
     const double began = process_seconds();
-    if (it.update()) {
+    if (update(it)) {
       it.pace.note_written(now, process_seconds() - began, diagnostics_.rows(), bytes_in(it.file));
     }
   }
@@ -138,8 +143,7 @@ void Recorder::observe(std::int64_t step) {
   if (step < config_.time.steps || plugins_.empty()) return;
   // Within the loop, so that the time of a step includes it.
   on_root(world_, [&] {
-    for (const Publication& it : std::span(publications_).subspan(1 + periodic_.size()))
-      it.update();
+    for (const Publication& it : std::span(publications_).subspan(1 + periodic_.size())) update(it);
   });
 }
 
@@ -152,16 +156,16 @@ bool Recorder::checkpoint_is_due(std::int64_t step) const {
          is_due(config_.output.checkpoint_every.value_or(0), step);
 }
 
-bool Recorder::anything_due(std::int64_t step) const {
-  return checkpoint_is_due(step) ||
-         std::ranges::any_of(periodic_, [&](const Periodic& it) { return is_due(it.every, step); });
-}
-
 void Recorder::write_series_due(std::int64_t step) {
   for (Periodic& kind : periodic_) {
     if (!is_due(kind.every, step)) continue;
-    kind.files.write(step, [&](ArrayWriter& file) { model_.write(kind.kind, file); });
+    if (!writer_) writer_.emplace(world_);
+    kind.files.write(*writer_, step, [&](const PostPart& post) { model_.post(kind.kind, post); });
   }
+}
+
+void Recorder::wait_for_series() {
+  if (writer_) writer_->wait();
 }
 
 double Recorder::state_bytes() const {

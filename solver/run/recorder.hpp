@@ -47,9 +47,13 @@ class Recorder {
 
   /// Collective. Lets the plugins see this step; the model need not be drained.
   void observe(std::int64_t step);
-  bool anything_due(std::int64_t step) const;
-  /// Collective, on a drained model, as are the calls that write checkpoints.
+  /// Collective. Starts the snapshots, moments and slices of this step on their way.
   void write_series_due(std::int64_t step);
+  /// Whether one of those has failed. Never waits.
+  bool has_series_failed() { return writer_ && writer_->has_failed(); }
+  /// Collective. Waits for all of them, and throws SharedFailure if one has failed. The calls on
+  /// checkpoints need that, and a drained model.
+  void wait_for_series();
 
   /// Whether the config asks for one at this step.
   bool checkpoint_is_due(std::int64_t step) const;
@@ -77,6 +81,7 @@ class Recorder {
   bool is_due(std::int64_t every, std::int64_t step) const;
   void keep_observed(Archive& checkpoint);
   bool may_replace_earlier_files();
+  bool update(const Publication& publication);
 
   const World& world_;
   const Config& config_;
@@ -92,6 +97,7 @@ class Recorder {
   std::int64_t earlier_rows_ = 0;
   std::optional<std::int64_t> restored_step_;
   std::optional<std::int64_t> checkpoint_step_;
+  std::optional<WriterThread> writer_;
 };
 
 }  // namespace vlasta::inline run

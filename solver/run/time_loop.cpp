@@ -38,6 +38,7 @@ class TimeLoop {
     } catch (const SharedFailure& failure) {
       outcome.ending = Ending::failed;
       outcome.failure = failure.what();
+      DeferredFailure().attempt([&] { recorder_.wait_for_series(); });
       outcome.seconds = outside_.now() - began_;
       publish_if_possible();
       outcome.last_step = completed_step();
@@ -90,7 +91,8 @@ class TimeLoop {
   }
 
   Ending own_reason_to_stop(double now) const {
-    if (failure_.happened() || model_.failed_check()) return Ending::failed;
+    if (failure_.happened() || model_.failed_check() || recorder_.has_series_failed())
+      return Ending::failed;
     if (outside_.is_asked_to_stop()) return Ending::signal;
     if (time_.wall_limit_seconds && now >= *time_.wall_limit_seconds) return Ending::wall_limit;
     return Ending::finished;
@@ -101,7 +103,12 @@ class TimeLoop {
   Ending write_due(Ballot agreed) {
     if (!model_.is_within_step()) recorder_.observe(step_);
     const bool is_last = step_ == time_.steps;
-    if (agreed == Ballot{} && !is_last && !recorder_.anything_due(step_)) return Ending::finished;
+    if (agreed == Ballot{} && !is_last && !recorder_.checkpoint_is_due(step_)) {
+      const double began = outside_.now();
+      recorder_.write_series_due(step_);
+      writing_seconds_ += outside_.now() - began;
+      return Ending::finished;
+    }
     wait_for(&Model::drain);
     Ending reason = is_last ? Ending::finished : agreed.reason;
     if (failed_check_of_any_rank()) reason = Ending::failed;
@@ -112,6 +119,7 @@ class TimeLoop {
 
     const double began = outside_.now();
     recorder_.write_series_due(step_);
+    recorder_.wait_for_series();
     if (stops || recorder_.checkpoint_is_due(step_)) {
       recorder_.write_checkpoint(step_, stops || is_last);
     } else if (wants_one) {

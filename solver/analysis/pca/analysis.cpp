@@ -1,7 +1,5 @@
 #include "solver/analysis/pca/analysis.hpp"
 
-#include <utility>
-
 namespace vlasta::pca {
 namespace {
 
@@ -51,8 +49,9 @@ void Analysis::sample(int time) {
   search(time == 0 ? wide_ : narrow_);
   if (weighting_) weighting_->measure(unsettled_->frame());
   if (time > 0 && narrow_trial_fell_short()) search(wide_);
-  // Later, these copies would wait behind all the steps queued on a GPU.
-  if (subject_.is_root() && subject_.has_gpus) unsettled_->bring_to_host();
+  if (subject_.is_root())
+    adding_ = std::async(std::launch::async,
+                         [this, trial = unsettled_] { return trial->add_to(*history_); });
 }
 
 bool Analysis::narrow_trial_fell_short() {
@@ -63,8 +62,9 @@ bool Analysis::narrow_trial_fell_short() {
 }
 
 void Analysis::settle() {
-  if (unsettled_ != nullptr)
-    is_finite_ = std::exchange(unsettled_, nullptr)->settle(*settled_, *history_);
+  if (!adding_.valid()) return;
+  is_finite_ = adding_.get();
+  if (is_finite_) unsettled_->settle(*settled_);
 }
 
 void Analysis::write_results(ArrayFile& file) {

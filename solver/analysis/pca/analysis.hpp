@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,7 @@ class Analysis {
   std::optional<History> history_;
   Trial* unsettled_ = nullptr;
   bool is_finite_ = true;
+  std::future<bool> adding_;  ///< Of that trial to the history, beside the next steps.
 };
 
 }  // namespace vlasta::pca

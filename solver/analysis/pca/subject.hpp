@@ -17,7 +17,6 @@ struct Subject {
         shape(config, species),
         work(config, context.plan),
         small_tasks(context.small_task(species.name)),
-        has_gpus(context.plan.gpu_workers > 0),
         visit([&model, index](const RowVisitor& it) { model.visit_f(index, it); }) {}
 
   bool is_root() const { return runtime.world().is_root(); }
@@ -34,7 +33,6 @@ struct Subject {
   PcaShape shape;
   PcaWork work;
   TaskOptions small_tasks;
-  bool has_gpus;
   std::function<void(const RowVisitor&)> visit;
 };
 

@@ -79,25 +79,18 @@ double Trial::weakest_fresh_scatter() {
   return weakest;
 }
 
-void Trial::bring_to_host() {
-  summary_.read();
-  coefficients_.result().read();
-  if (weighting_ != nullptr) weighting_->scatter().read();
-}
-
-bool Trial::settle(Buffer& settled, History& history) {
-  {
-    const HostView<const double> product = coefficients_.result().read();
-    const HostView<const double> summary = summary_.read();
-    const double of_moments = weighting_ != nullptr ? weighting_->scatter().read()[0] : 0;
-    subject_.runtime.check_tasks();
-    const auto is_finite = [](double value) { return std::isfinite(value); };
-    if (!std::ranges::all_of(summary, is_finite) || !is_finite(product.back() + of_moments))
-      return false;
-    history.add(product, of_moments, {summary, size_.trial()}, turn_.overwrite().subspan(0));
-  }
-  subject_.submit(SettleTrial{size_}, frame_, turn_, settled);
+bool Trial::add_to(History& history) {
+  const HostView<const double> product = coefficients_.result().read();
+  const HostView<const double> summary = summary_.read();
+  const double of_moments = weighting_ != nullptr ? weighting_->scatter().read()[0] : 0;
+  subject_.runtime.check_tasks();
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!std::ranges::all_of(summary, is_finite) || !is_finite(product.back() + of_moments))
+    return false;
+  history.add(product, of_moments, {summary, size_.trial()}, turn_.overwrite().subspan(0));
   return true;
 }
+
+void Trial::settle(Buffer& settled) { subject_.submit(SettleTrial{size_}, frame_, turn_, settled); }
 
 }  // namespace vlasta::pca

@@ -22,9 +22,10 @@ class Trial {
   /// These are for rank 0, and wait for the tasks. The first gives the least scatter of the new
   /// samples along a fresh direction.
   double weakest_fresh_scatter();
-  void bring_to_host();
-  /// Takes the time into the history and the basis. Returns false instead if it is not finite.
-  bool settle(Buffer& settled, History& history);
+  /// Takes the time into the history, unless it is not finite. Any thread may call this.
+  bool add_to(History& history);
+  /// After that, takes it into the basis.
+  void settle(Buffer& settled);
 
  private:
   void share_frame();

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "solver/models/vlasov_poisson/model.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
@@ -95,19 +97,25 @@ void VlasovPoisson::declare_file(FileKind kind, Archive& file) {
       put_weights(config_.species[index].velocity_axes, group, file);
       continue;
     }
-    const Fluid fluid = fluid_of(index, /*at_whole_step=*/true);
-    file.put(space_layout(group + "density", "number density"), fluid.density);
+    const std::shared_future<Fluid> fluid = std::async(
+        std::launch::deferred,
+        [&species = config_.species[index], sums = fluid_sums(index, /*at_whole_step=*/true)] {
+          return Fluid(species, sums());
+        });
+    file.put(space_layout(group + "density", "number density"),
+             [=] { return fluid.get().density; });
     file.put(space_layout(group + "temperature", "temperature, the mean over the directions"),
-             fluid.temperature);
-    for (std::size_t along = 0; const Axis& axis : config_.space_axes)
+             [=] { return fluid.get().temperature; });
+    for (std::size_t along = 0; const Axis& axis : config_.space_axes) {
       file.put(space_layout(group + "flow_" + axis.name, "mean velocity along " + axis.name),
-               fluid.flows[along++]);
+               [fluid, along = along++] { return fluid.get().flows[along]; });
+    }
   }
   if (kind == FileKind::snapshot && collected_) file.keep(wall_charge_layout(config_), *collected_);
   // Solved afresh, since the field of `strang-xvx` belongs to the half step.
-  const DistributedArray field = poisson_.make_field();
-  solve_poisson(field);
-  file.keep(space_layout("phi", "electric potential"), *field.tile(),
+  if (!output_field_) output_field_ = poisson_.make_field();
+  solve_poisson(*output_field_);
+  file.keep(space_layout("phi", "electric potential"), *output_field_->tile(),
             config_.space_axes.size() * points_of(config_.space_axes));
 }
 

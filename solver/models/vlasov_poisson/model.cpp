@@ -186,11 +186,4 @@ void VlasovPoisson::add_drive(double time) {
   force_ = Force(total_field());
 }
 
-void VlasovPoisson::visit_f(int species, const RowVisitor& visitor) {
-  if (lagging_substep() == 0) return TaskModel::visit_f(species, visitor);
-  Species& own = species_[species];
-  own.velocity.preview(force_, composition_.outer_kick * substep(),
-                       own.colliding(field_time_, substep() / 2), visitor);
-}
-
 }  // namespace vlasta::inline models::vlasov_poisson

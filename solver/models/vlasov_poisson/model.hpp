@@ -43,6 +43,7 @@ class VlasovPoisson final : public TaskModel {
   void describe_row(RowWriter& row) const override;
   bool read_measurements() override;
   void declare_file(FileKind kind, Archive& file) override;
+  const DistributedArray* sample_f(int species, std::span<const int> points) override;
 
   double substep() const { return config_.time.dt / stepping_.count; }
   /// When that fraction of the latest substep has passed.
@@ -74,8 +75,8 @@ class VlasovPoisson final : public TaskModel {
   void choose_substeps();
   /// Needs the log flushed.
   void inspect_fluids();
-  /// Of f at the whole step, or of f as it is.
-  Fluid fluid_of(int species, bool at_whole_step);
+  /// Those of `fluid_weights`, of f at the whole step or of f as it is.
+  LaterValues fluid_sums(int species, bool at_whole_step);
 
   /// After each drift, adds what it carried into and out of the walls.
   void collect_on_walls(double dt);
@@ -92,6 +93,7 @@ class VlasovPoisson final : public TaskModel {
   Poisson poisson_;
   std::deque<Species> species_;
   DistributedArray field_;
+  std::optional<DistributedArray> output_field_;
   std::optional<Drive> drive_;
   Force force_{field_};
   double field_time_ = 0;

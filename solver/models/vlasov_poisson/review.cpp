@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "solver/models/vlasov_poisson/model.hpp"
-#include "solver/operators/velocity_moments.hpp"
 
 // What the host looks at now and then, for which it waits.
 namespace vlasta::inline models::vlasov_poisson {
@@ -18,18 +17,6 @@ bool VlasovPoisson::review_is_due() const {
   const std::int64_t every = std::max<std::int64_t>(steps_apart / stepping_.count, 1);
   return stepping_.wanted == 0 || step_ % every == 0 ||
          (is_fed && step_ < every && std::has_single_bit(static_cast<std::uint64_t>(step_)));
-}
-
-Fluid VlasovPoisson::fluid_of(int species, bool at_whole_step) {
-  const Distribution& f = species_[species].f;
-  const bool lags = at_whole_step && lagging_substep() != 0;
-  VelocityMoments moments(f, fluid_weights(f.velocity_axes()),
-                          lags ? context_.plan.row_grid() : f.grid());
-  const RowVisitor adding{[&](const TileRow& row) { moments.add(row); }};
-  lags ? visit_f(species, adding) : TaskModel::visit_f(species, adding);
-  moments.reduce();
-  return {config_.species[species],
-          moments.sums().values({0, moments.sums().tiling().slow.points()})};
 }
 
 void VlasovPoisson::choose_substeps() {
@@ -58,7 +45,7 @@ void VlasovPoisson::inspect_fluids() {
     // Only an f that is clearly negative somewhere is worth a pass. All ranks have these bits.
     if (!(sums[Measurement::min_f] < -1e-3 * std::sqrt(sums[Measurement::f_squared] / volume)))
       continue;
-    const Fluid fluid = fluid_of(static_cast<int>(index), /*at_whole_step=*/false);
+    const Fluid fluid(species, fluid_sums(static_cast<int>(index), /*at_whole_step=*/false)());
     if (!runtime_.world().is_root()) continue;
     for (const Finding& finding : judge_fluid(config_, species, fluid.density, fluid.temperature))
       fail_check(finding.check, step_, finding.text);

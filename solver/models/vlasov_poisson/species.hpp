@@ -2,8 +2,11 @@
 
 #include "solver/models/vlasov_poisson/schemes.hpp"
 #include "solver/operators/collisions.hpp"
+#include "solver/operators/kicked_moments.hpp"
+#include "solver/operators/sampled_kick.hpp"
 #include "solver/operators/space_advection.hpp"
 #include "solver/operators/velocity_advection.hpp"
+#include "solver/operators/velocity_moments.hpp"
 
 namespace vlasta::inline models::vlasov_poisson {
 
@@ -40,6 +43,10 @@ struct Species {
   std::optional<Clipper> clipper;
   std::optional<Collisions> collisions;
   std::optional<Source> source;
+  // For the outputs, once they are asked for.
+  std::optional<SampledKick> sample;
+  std::optional<KickedMoments> kicked_moments;
+  std::map<bool, VelocityMoments> moments;  ///< By whether a preview's rows are summed.
 };
 
 }  // namespace vlasta::inline models::vlasov_poisson

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "solver/base/failure.hpp"
 #include "solver/models/model.hpp"
 #include "tests/solver/io/scratch_folder.hpp"
 
@@ -19,6 +20,8 @@ class CountingModel final : public Model {
   std::function<void(std::int64_t, double&)> at_step = [](std::int64_t, double&) {};
   /// Called with the count of substeps that are done, within a step.
   std::function<void(int)> at_substep = [](int) {};
+  /// Called with the state of each file, on the thread that writes it.
+  std::function<void(double)> while_writing = [](double) {};
   int substeps = 1;
   std::size_t padding = 0;  ///< Values by which `write` makes a file larger.
   std::optional<std::string> verdict;
@@ -63,11 +66,21 @@ class CountingModel final : public Model {
     rows_.erase(rows_.begin(), end);
     return completed;
   }
-  void write(FileKind /*kind*/, ArrayWriter& file) override {
-    file.declare(layout_);
-    if (padding > 0) file.declare({"padding", "", {}, {counting("pad", padding)}});
+  void write(FileKind kind, ArrayWriter& file) override {
+    post(kind, [&](const FilePart& part, std::size_t) { part(*test_world, file); });
+  }
+  void post(FileKind /*kind*/, const PostPart& post) override {
     const std::array<double, 2> values{state_, 1.0 * substeps_done_};
-    if (test_world->is_root()) file.write(layout_.path, {{0, 1}, {0, 2}, values.data(), 2});
+    const auto part = [this, values](const World& world, ArrayWriter& file) {
+      while_writing(values[0]);
+      on_every_rank(world, [&] {
+        if (!std::isfinite(values[0])) throw std::runtime_error("the file is not finite");
+      });
+      file.declare(layout_);
+      if (padding > 0) file.declare({"padding", "", {}, {counting("pad", padding)}});
+      if (world.is_root()) file.write(layout_.path, {{0, 1}, {0, 2}, values.data(), 2});
+    };
+    post(part, 0);
   }
 
  private:

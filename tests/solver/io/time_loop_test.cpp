@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
+#include <fstream>
+#include <future>
 
 #include <csignal>
 #include <limits>
@@ -117,6 +119,33 @@ TEST_F(TimeLoop, EachOutputHasItsOwnCadenceWithFirstAndLastStep) {
   EXPECT_FALSE(std::filesystem::exists(folder / "slices"));
   EXPECT_EQ(checkpoint_step(), 10);
   EXPECT_EQ(stored_mass(), sums_up_to(10));
+}
+
+TEST_F(TimeLoop, StepsGoOnWhileAFileIsWrittenButACheckpointWaitsForIt) {
+  config.output.snapshot_every = 2;
+  config.output.checkpoint_every = 7;
+  std::promise<void> sixth_step;
+  counting.while_writing = [&](double state) {
+    if (state == 0) sixth_step.get_future().wait();
+  };
+  counting.at_step = [&](std::int64_t step, double&) {
+    if (step == 6) sixth_step.set_value();
+    if (step != 8) return;
+    EXPECT_THAT(steps_in("snapshots"), ElementsAre(0, 2, 4, 6));
+    test_world->barrier();
+  };
+  EXPECT_EQ(run(counting).ending, Ending::finished);
+  EXPECT_THAT(steps_in("snapshots"), ElementsAre(0, 2, 4, 6, 8, 10));
+}
+
+TEST_F(TimeLoop, FileThatCannotBeWrittenEndsALongRunEarly) {
+  config.time.steps = 100'000'000;
+  config.output.snapshot_every = config.time.steps;
+  if (test_world->is_root()) std::ofstream(folder / "snapshots") << "no folder";
+  test_world->barrier();
+  const Outcome outcome = run(counting);
+  EXPECT_THAT(outcome.failure, HasSubstr("snapshots"));
+  EXPECT_LT(outcome.last_step, config.time.steps);
 }
 
 TEST_F(TimeLoop, SignalToOneRankStopsAllAtOneStepAndResumeCompletesTheRows) {

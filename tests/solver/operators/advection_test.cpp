@@ -4,6 +4,8 @@
 
 #include "solver/array/host_fill.hpp"
 #include "solver/array/tilings.hpp"
+#include "solver/operators/kicked_moments.hpp"
+#include "solver/operators/sampled_kick.hpp"
 #include "solver/operators/space_advection.hpp"
 #include "solver/operators/velocity_advection.hpp"
 #include "tests/solver/io/scratch_folder.hpp"
@@ -62,6 +64,32 @@ class Advection : public testing::TestWithParam<std::tuple<bool, bool, Interpola
     return sums;
   }
 
+  /// Values with no pattern, which fill the edges too.
+  void fill_roughly() {
+    fill_on_host(
+        f->rows(),
+        [](int row, std::span<double> values) {
+          for (int at = 0; at < std::ssize(values); ++at)
+            values[at] = std::sin(std::pow(row * points + at, 1.5));
+        },
+        1);
+  }
+
+  /// Shifts of up to 8 cells, both ways.
+  DistributedArray rough_field() const {
+    DistributedArray field(f->context(), "", Tiling::of_field(space, Partition::whole(points), 2));
+    const HostView<double> values = field.tile()->overwrite();
+    for (int at = 0; at < std::ssize(values); ++at) values[at] = 2 * std::sin(at * at);
+    return field;
+  }
+
+  std::vector<double> sums_of(const Distribution& of) {
+    VelocityMoments moments(of, fluid_weights(velocities));
+    for (const TileRow& row : of.rows()) moments.add(row);
+    moments.reduce();
+    return moments.sums().later()();
+  }
+
   RunPlan plan;
   std::optional<Runtime> runtime;
   std::optional<Distribution> f;
@@ -113,6 +141,38 @@ TEST_P(Advection, WhatAShearPushesOutIsCountedAsOutflow) {
   constexpr double mass = points * (points + 1) / 2.0;
   EXPECT_GT(lost, mass / 2);
   EXPECT_NEAR(lost + std::accumulate(left.begin(), left.begin() + points, 0.0), mass, 1e-7 * mass);
+}
+
+TEST_P(Advection, ShiftedWeightsGiveTheMomentsOfTheKickedF) {
+  const Interpolation scheme = std::get<2>(GetParam());
+  const DistributedArray field = rough_field();
+  Force force(field);
+  fill_roughly();
+  ASSERT_EQ(KickedMoments::suit(*f, {scheme}), plan.ranks <= 5);
+  EXPECT_FALSE(KickedMoments::suit(*f, {scheme, true}));
+  KickedMoments moments(*f, scheme, -2);
+  const LaterValues foreseen = moments.after_kick(force, 0.5);
+  VelocityAdvection advection(*f, {scheme}, -2);
+  advection.kick(force, 0.5);
+  EXPECT_THAT(foreseen(), Pointwise(DoubleNear(1e-9), sums_of(*f)));
+}
+
+TEST_P(Advection, ASampleIsKickedAsTheWholeIs) {
+  const Interpolation scheme = std::get<2>(GetParam());
+  const DistributedArray field = rough_field();
+  Force force(field);
+  fill_roughly();
+  const std::vector chosen{29, 0, 7, 7, 13};
+  SampledKick sampled(*f, {scheme}, -2, chosen);
+  const std::vector<double> got = sums_of(sampled.kick(force, 0.5));
+  VelocityAdvection advection(*f, {scheme}, -2);
+  advection.kick(force, 0.5);
+  const std::vector<double> all = sums_of(*f);
+  std::vector<double> expected;
+  for (int moment = 0; moment < 4; ++moment) {
+    for (const int point : chosen) expected.push_back(all[moment * points + point]);
+  }
+  EXPECT_THAT(got, Pointwise(DoubleNear(1e-9), expected));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Advection,
