@@ -26,6 +26,7 @@ def shortcuts(bench: Bench) -> None:
     ranks = min(4, CORES)
     cases: list[tuple[str, Settings, int]] = [
         ("phases", SMALL | DEVICES["cpu"], 1),
+        ("bare_constants", SMALL | DEVICES["cpu"], 1),
         ("host_transport", MEDIUM | DEVICES["cpu"], ranks),
         ("mpi_sleep", MEDIUM | DEVICES["cpu"], ranks),
         ("idle_sleep", MEDIUM | DEVICES["cpu"], ranks),

@@ -66,7 +66,8 @@ void resize_scratch(Cuda& /*device*/, std::size_t /*size*/) {}
 struct Runtime::State {
   State(const World& world, const WorkerOptions& options)
       : workers(world, options),
-        host_transport(world, options.gpus.empty() && takes_shortcut("host_transport")) {}
+        host_transport(world, options.gpus.empty() && takes_shortcut("host_transport")),
+        has_bare_constants(options.gpus.empty() && takes_shortcut("bare_constants")) {}
 
   template <class Action>
   void guard(const Action& action) {
@@ -82,6 +83,7 @@ struct Runtime::State {
   std::map<std::string, TaskKind, std::less<>> kinds;
   Workers workers;
   HostTransport host_transport;
+  bool has_bare_constants;
   std::shared_ptr<RunAhead> run_ahead;
   std::map<int, Cuda> gpus;  // By worker.
   std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
@@ -208,7 +210,7 @@ void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
   TaskKind& kind = kind_named(*state_, task->name);
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &kind.codelet;
-  TaskBuffers buffers(task->uses, *submitted);
+  TaskBuffers buffers(task->uses, *submitted, state_->has_bare_constants);
   submitted->priority = std::min(options.priority, starpu_sched_get_max_priority());
   const Place place = task->has_cuda ? options.place : Place::cpu;
   if (place != Place::anywhere) submitted->where = place == Place::cpu ? STARPU_CPU : STARPU_CUDA;

@@ -73,7 +73,9 @@ class BoundCodelet<Codelet, void (Base::*)(Cpu&, Accesses...) const> final : pub
 
  public:
   explicit BoundCodelet(Codelet codelet, Argument<Accesses>... arguments)
-      : codelet_(std::move(codelet)), ranges_{add(arguments, Accesses::mode)...} {
+      : codelet_(std::move(codelet)) {
+    uses.reserve((count(arguments) + ... + 0));
+    ranges_ = {add(arguments, Accesses::mode)...};
     name = Codelet::name;
     bytes = codelet_.bytes();
     has_cuda = HasCudaVariant<Codelet>;
@@ -85,11 +87,10 @@ class BoundCodelet<Codelet, void (Base::*)(Cpu&, Accesses...) const> final : pub
   }
 
  private:
-  Range add(Buffer& buffer, Mode mode) {
-    const Buffers one(1, &buffer);
-    return add(one, mode);
-  }
-  Range add(const Buffers& buffers, Mode mode) {
+  static std::size_t count(const Buffer& /*buffer*/) { return 1; }
+  static std::size_t count(const Buffers& buffers) { return buffers.size(); }
+  Range add(Buffer& buffer, Mode mode) { return add(std::array{&buffer}, mode); }
+  Range add(std::span<Buffer* const> buffers, Mode mode) {
     const int first = static_cast<int>(uses.size());
     for (Buffer* buffer : buffers) uses.push_back({buffer, mode});
     return {first, static_cast<int>(uses.size())};

@@ -30,35 +30,41 @@ void attach(starpu_task& task, const std::vector<starpu_data_descr>& data) {
 
 }  // namespace
 
-TaskBuffers::TaskBuffers(const std::vector<Task::Use>& uses, starpu_task& task) {
-  std::vector<starpu_data_descr> data;
-  std::vector<std::pair<Phases*, Buffers>> strips;
-  for (const auto [buffer, mode] : uses) {
+TaskBuffers::TaskBuffers(const std::vector<Task::Use>& uses, starpu_task& task, bool stay_on_host) {
+  // A task on a small grid takes no longer than a few dozen allocations.
+  thread_local std::vector<starpu_data_descr> data;
+  thread_local Buffers strip;
+  data.clear();
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    const auto [buffer, mode] = uses[index];
     Phases* phases = buffer->memory_->phases_.get();
-    if (phases == nullptr) {
+    const bool is_bare = phases != nullptr || (stay_on_host && buffer->is_constant_);
+    if (!is_bare) {
       data.push_back({buffer->handle_, starpu_mode(mode)});
       continue;
     }
-    const auto known = std::ranges::find(strips, phases, &std::pair<Phases*, Buffers>::first);
-    (known != strips.end() ? *known : strips.emplace_back(phases, Buffers()))
-        .second.push_back(buffer);
+    on_host_.reserve(uses.size());
+    replicas_.resize(uses.size());
+    OnHost& own = on_host_.emplace_back();
+    own.vector.ptr = reinterpret_cast<std::uintptr_t>(buffer->values().data());
+    own.vector.nx = static_cast<decltype(own.vector.nx)>(buffer->size());
+    replicas_[index] = &own.vector;
+    if (phases == nullptr) own.constant = buffer->memory_;
   }
-  for (const auto& [phases, strip] : strips) {
+  const Phases* last = nullptr;
+  for (const Task::Use& use : uses) {
+    Phases* phases = use.buffer->memory_->phases_.get();
+    if (phases == nullptr || std::exchange(last, phases) == phases ||
+        std::ranges::count(data, phases->handle(), &starpu_data_descr::handle) > 0)
+      continue;
+    strip.clear();
+    for (const auto [buffer, mode] : uses) {
+      if (buffer->memory_ == use.buffer->memory_) strip.push_back(buffer);
+    }
     if (starpu_data_handle_t chain = phases->admit(strip)) data.push_back({chain, STARPU_RW});
     data.push_back({phases->handle(), STARPU_R});
   }
   attach(task, data);
-  if (strips.empty()) return;
-
-  on_host_.reserve(uses.size());
-  for (const auto [buffer, mode] : uses) {
-    replicas_.push_back(nullptr);
-    if (!buffer->memory_->phases_) continue;
-    starpu_vector_interface& vector = on_host_.emplace_back();
-    vector.ptr = reinterpret_cast<std::uintptr_t>(buffer->values().data());
-    vector.nx = static_cast<decltype(vector.nx)>(buffer->size());
-    replicas_.back() = &vector;
-  }
 }
 
 Replica* TaskBuffers::replicas(Replica* from_starpu) {

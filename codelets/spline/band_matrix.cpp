@@ -8,7 +8,7 @@ namespace vlasta::inline codelets {
 BandMatrix::BandMatrix(int bands, int points, bool periodic)
     : bands_(bands),
       points_(points),
-      band_rows_(periodic ? points - bands : points),
+      band_rows_(periodic ? std::max(points - bands, 0) : points),
       band_((2UL * bands + 1) * points),
       last_columns_(std::size_t{1} * (points - band_rows_) * points),
       last_rows_(last_columns_.size()) {}
@@ -31,7 +31,7 @@ void BandMatrix::eliminate() {
     };
     for_each_later([&](int row) {
       for (double* entry : {&at(row, pivot), &at(pivot, row)})
-        *entry = std::abs(*entry) < 1e-20 ? 0 : *entry;
+        *entry = std::abs(*entry) < 2e-17 ? 0 : *entry;
     });
     for_each_later([&](int row) {
       const double factor = at(row, pivot) /= at(pivot, pivot);

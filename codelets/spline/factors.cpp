@@ -1,12 +1,9 @@
 #include "codelets/spline/factors.hpp"
 
-#include <lapacke.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <span>
-#include <stdexcept>
 #include <utility>
 
 #include "codelets/interpolation/stencil.hpp"
@@ -15,10 +12,6 @@
 namespace vlasta::inline codelets {
 namespace {
 
-void check_lapack(lapack_int status) {
-  if (status != 0) throw std::logic_error("LAPACK could not factorise a spline matrix");
-}
-
 /// The B-spline at `distance` nodes from its centre.
 double b_spline_at(int bands, int distance) {
   double weights[2 * max_bands + 2] = {};
@@ -26,95 +19,6 @@ double b_spline_at(int bands, int distance) {
   if (bands == 2) b_spline_weights<6>(0, weights);
   return weights[bands + distance];
 }
-
-/// The symmetric matrix that takes coefficients to values, as a band and a dense border.
-struct SplineMatrix {
-  SplineMatrix(int band_count, int points, bool periodic)
-      : bands(band_count),
-        border(periodic ? std::min(bands, points) : 0),
-        rows(points - border),
-        band(static_cast<std::size_t>(bands + 1) * rows),
-        columns(static_cast<std::size_t>(border) * rows),
-        corner(static_cast<std::size_t>(border) * border) {
-    const std::vector<SplineGhost> ghosts = spline_ghosts(bands);
-    for (int row = 0; row < points; ++row) {
-      for (int column = row - bands; column <= row + bands; ++column) {
-        const double value = b_spline_at(bands, column - row);
-        if (periodic || (column >= 0 && column < points)) {
-          add(row, wrap(column, points), value);
-          continue;
-        }
-        const SplineGhost& ghost = ghosts[column < 0 ? -1 - column : column - points];
-        for (int inner = 0; inner < bands; ++inner) {
-          add(row, column < 0 ? inner : points - 1 - inner, value * ghost.value[inner]);
-        }
-      }
-    }
-  }
-
-  double& lower(int row, int column) {
-    return band[static_cast<std::size_t>(column) * (bands + 1) + row - column];
-  }
-  double& coupling(int row, int border_row) {
-    return columns[static_cast<std::size_t>(border_row) * rows + row];
-  }
-
-  void add(int row, int column, double value) {
-    if (column >= rows && row >= rows) {
-      corner[(row - rows) * border + column - rows] += value;
-    } else if (column >= rows) {
-      coupling(row, column - rows) += value;
-    } else if (row < rows && column <= row) {
-      lower(row, column) += value;
-    }
-  }
-
-  /// Leaves Cholesky's C in the band, C⁻¹ times the columns in them, and the inverse of the Schur
-  /// complement in the corner's lower half.
-  void factorise() {
-    if (rows > 0) {
-      check_lapack(LAPACKE_dpbtrf(LAPACK_COL_MAJOR, 'L', rows, bands, band.data(), bands + 1));
-    }
-    if (border == 0) return;
-    if (rows > 0) {
-      check_lapack(LAPACKE_dtbtrs(LAPACK_COL_MAJOR, 'L', 'N', 'N', rows, bands, border, band.data(),
-                                  bands + 1, columns.data(), rows));
-    }
-    for (double& value : columns) value = std::abs(value) < 2e-17 ? 0 : value;
-    for (int left = 0; left < border; ++left) {
-      for (int right = 0; right < border; ++right) {
-        for (int row = 0; row < rows; ++row) {
-          corner[left * border + right] -= coupling(row, left) * coupling(row, right);
-        }
-      }
-    }
-    check_lapack(LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', border, corner.data(), border));
-    check_lapack(LAPACKE_dpotri(LAPACK_COL_MAJOR, 'L', border, corner.data(), border));
-  }
-
-  SplineRow factor_row(int row) {
-    SplineRow factors{};
-    const double pivot = lower(row, row);
-    factors.inverse_pivot = 1 / (pivot * pivot);
-    for (int step = 1; step <= bands; ++step) {
-      const int before = row - step;
-      if (before >= 0) factors.lower[step - 1] = lower(row, before) / lower(before, before);
-      if (row + step < rows) factors.upper[step - 1] = lower(row + step, row) / pivot;
-    }
-    for (int index = 0; index < border; ++index) {
-      factors.border[index] = coupling(row, index) / pivot;
-      factors.coupling[index] = coupling(row, index) * pivot;
-    }
-    return factors;
-  }
-
-  int bands;
-  int border;
-  int rows;
-  std::vector<double> band;
-  std::vector<double> columns;
-  std::vector<double> corner;
-};
 
 /// What the rows tend to, far from the ends. Its last bits are chosen so that a solve keeps a
 /// line's sum as nearly as doubles can: the error would be the same at every step, and pile up.
@@ -214,19 +118,21 @@ SplineFactors tabulate_factors(int bands, int points, std::vector<SplineRow> row
 
 SplineFactors factorise_spline(int bands, int points, bool periodic, std::vector<double>& tables) {
   if (bands == 0) return {.points = points, .band_rows = points, .steady = {}};
-  SplineMatrix matrix(bands, points, periodic);
-  matrix.factorise();
-  std::vector<SplineRow> rows(matrix.rows);
-  for (int row = 0; row < matrix.rows; ++row) rows[row] = matrix.factor_row(row);
-
-  SplineFactors factors = tabulate_factors(bands, points, std::move(rows), true, tables);
-  for (int column = 0; column < matrix.border; ++column) {
-    for (int row = column; row < matrix.border; ++row) {
-      factors.inverse_schur[row][column] = factors.inverse_schur[column][row] =
-          matrix.corner[column * matrix.border + row];
+  BandMatrix matrix(bands, points, periodic);
+  const std::vector<SplineGhost> ghosts = spline_ghosts(bands);
+  for (int row = 0; row < points; ++row) {
+    for (int column = row - bands; column <= row + bands; ++column) {
+      const double value = b_spline_at(bands, column - row);
+      if (periodic || (column >= 0 && column < points)) {
+        matrix.add(row, wrap(column, points), value);
+        continue;
+      }
+      const SplineGhost& ghost = ghosts[column < 0 ? -1 - column : column - points];
+      for (int inner = 0; inner < bands; ++inner)
+        matrix.add(row, column < 0 ? inner : points - 1 - inner, value * ghost.value[inner]);
     }
   }
-  return factors;
+  return matrix.factorise(/*is_uniform=*/true, tables);
 }
 
 }  // namespace vlasta::inline codelets

@@ -79,7 +79,7 @@ LaterValues KickedMoments::after_kick(Force& force, double dt) {
   Runtime& runtime = f_.context().runtime;
   const std::vector<Axis>& axes = f_.velocity_axes();
   const auto scales = shift_scales(axes, -charge_over_mass_ * dt);
-  const int slab = f_.tiling().slow.points() / axes.back().points;
+  const int plane = f_.tiling().slow.points() / axes.back().points;
   for (int index = f_.own_rows().begin; index < f_.own_rows().end; ++index) {
     const TileRow row = f_.row(index);
     Buffers weights;
@@ -96,7 +96,7 @@ LaterValues KickedMoments::after_kick(Force& force, double dt) {
     const SumWithLineWeights summing{
         row.shape,
         extents_of(axes),
-        {row.first_row / slab, (row.first_row + row.shape.points()) / slab},
+        {row.first_row / plane, (row.first_row + row.shape.points()) / plane},
         axes_[0].shifted.tiling().stride()};
     runtime.reserve_scratch(summing.scratch_size(), summing.scratch_size());
     runtime.submit(row.options, summing, row.tiles, weights, sums_.term(0, index));

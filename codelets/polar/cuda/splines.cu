@@ -9,21 +9,21 @@ namespace vlasta::inline codelets {
 namespace {
 
 constexpr int threads = 128;
-/// Small slabs let many blocks overlap.
-constexpr int usual_slab = 4608;
+/// Small bundles let many blocks overlap.
+constexpr int usual_bundle = 4608;
 
 /// A block solves `lines` whole lines in shared memory, each thread a segment of one.
-struct SlabShape {
+struct BundleShape {
   int lines = 0;
   int segment = 0;
   std::size_t bytes = 0;
 
-  SlabShape(const SplineFactors& factors, int fewest_lines) {
+  BundleShape(const SplineFactors& factors, int fewest_lines) {
     const std::size_t padded = factors.points | 1;
     const auto lines_within = [&](std::size_t values) {
       return static_cast<int>(std::bit_floor(values / padded));
     };
-    lines = std::min({std::max(lines_within(usual_slab), fewest_lines), threads,
+    lines = std::min({std::max(lines_within(usual_bundle), fewest_lines), threads,
                       lines_within(shared_memory_limit() / sizeof(double) - factors.table_size())});
     if (lines < 2)
       throw std::runtime_error("a line of a plane does not fit this GPU's shared memory");
@@ -39,14 +39,14 @@ struct SlabShape {
 template <int Bands>
 __global__ void __launch_bounds__(threads)
     solve_rows(const __grid_constant__ PlaneSweep sweep, int block, const __grid_constant__ Strip f,
-               const __grid_constant__ Strip opposite, SlabShape shape, double* rows) {
+               const __grid_constant__ Strip opposite, BundleShape shape, double* rows) {
   extern __shared__ __align__(16) double shared[];
   __shared__ const double* sources[threads];
   const int thread = static_cast<int>(threadIdx.x);
   const int radii = sweep.grid.radii;
   const int pitch = sweep.row_length() | 1;
   SplineFactors factors = sweep.radial;
-  double* slab = shared + factors.table_size();
+  double* bundle = shared + factors.table_size();
   if (Bands > 0) start_sharing(factors, shared, thread, threads);
 
   const int count = sweep.rows(block).size();
@@ -60,10 +60,10 @@ __global__ void __launch_bounds__(threads)
   for (int line = thread / warp; line < shape.lines; line += threads / warp) {
     const double* source = sources[line];
     for (int node = thread % warp; node < radii; node += warp)
-      __pipeline_memcpy_async(slab + line * pitch + sweep.ghosts + node, source + node,
+      __pipeline_memcpy_async(bundle + line * pitch + sweep.ghosts + node, source + node,
                               sizeof(double));
   }
-  const SharedLine line{slab + shape.own_line() * pitch, 1};
+  const SharedLine line{bundle + shape.own_line() * pitch, 1};
   for (int ghost = shape.own_turn(); ghost < sweep.ghosts; ghost += threads / shape.lines) {
     line.set(
         ghost,
@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(threads)
 template <int Bands>
 __global__ void __launch_bounds__(threads)
     solve_columns(const __grid_constant__ PlaneSweep sweep, int block,
-                  const __grid_constant__ LineBlocks rows, SlabShape shape, double* columns) {
+                  const __grid_constant__ LineBlocks rows, BundleShape shape, double* columns) {
   extern __shared__ __align__(16) double shared[];
   const int angles = sweep.grid.angles;
   SplineFactors factors = sweep.poloidal;
@@ -105,10 +105,10 @@ __global__ void __launch_bounds__(threads)
   if (Bands > 0) start_sharing(factors, shared, static_cast<int>(threadIdx.x), threads);
 
   const Range own = sweep.columns(block);
-  const int slabs = divide_up(own.size() * sweep.lanes, shape.lines);
+  const int bundles = divide_up(own.size() * sweep.lanes, shape.lines);
   // The last rows to be solved are still in L2, and so will the first be for the interpolation.
-  const int group = sweep.groups() - 1 - static_cast<int>(blockIdx.x) / slabs;
-  const int column = static_cast<int>(blockIdx.x) % slabs * shape.lines + shape.own_line();
+  const int group = sweep.groups() - 1 - static_cast<int>(blockIdx.x) / bundles;
+  const int column = static_cast<int>(blockIdx.x) % bundles * shape.lines + shape.own_line();
   const bool exists = column < own.size() * sweep.lanes;
   const int turns = threads / shape.lines;
   const PlaneSweep::Layout from = sweep.row_layout();
@@ -136,7 +136,7 @@ __global__ void __launch_bounds__(threads)
 
 void prepare_rows(Cuda& device, const PlaneSweep& sweep, int block, const Strip& f,
                   const Strip& opposite, double* rows) {
-  const SlabShape shape(sweep.radial, plane_lanes);
+  const BundleShape shape(sweep.radial, plane_lanes);
   const auto kernel =
       std::array{solve_rows<0>, solve_rows<1>, solve_rows<2>}.at(sweep.radial.bands);
   allow_shared_memory(kernel, shape.bytes);
@@ -154,13 +154,13 @@ void prepare_columns(Cuda& device, const PlaneSweep& sweep, int block, const Lin
                                    group_bytes, layout.at(0, sweep.taps - 1) * sizeof(double),
                                    sweep.groups(), cudaMemcpyDeviceToDevice, device.stream));
   }
-  const SlabShape shape(sweep.poloidal, 2 * plane_lanes);
+  const BundleShape shape(sweep.poloidal, 2 * plane_lanes);
   const auto kernel =
       std::array{solve_columns<0>, solve_columns<1>, solve_columns<2>}.at(sweep.poloidal.bands);
   allow_shared_memory(kernel, shape.bytes);
-  const int slabs =
+  const int bundles =
       sweep.groups() * divide_up(sweep.columns(block).size() * sweep.lanes, shape.lines);
-  kernel<<<slabs, threads, shape.bytes, device.stream>>>(sweep, block, rows, shape, columns);
+  kernel<<<bundles, threads, shape.bytes, device.stream>>>(sweep, block, rows, shape, columns);
 }
 
 }  // namespace vlasta::inline codelets

@@ -7,7 +7,7 @@
 
 namespace vlasta::inline codelets {
 
-/// A line of a slab, in double precision however it is stored.
+/// A line of a bundle, in double precision however it is stored.
 template <class Real>
 struct WideLine {
   static constexpr int burst = 8;
@@ -25,7 +25,7 @@ struct LineCorrection {
   long long largest;  ///< The bits of a double that is not negative, which keep its order.
 };
 
-/// Corrects the interpolated values of a slab, each thread a segment of one line. All the threads
+/// Corrects the interpolated values of a bundle, each thread a segment of one line. All the threads
 /// of a block make the same calls, each of which ends with a barrier.
 template <class Real>
 class SegmentCorrector {

@@ -1,70 +1,66 @@
 #include "solver/analysis/trace/chrome_writer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <cmath>
+#include <nlohmann/json.hpp>
 #include <ostream>
+#include <utility>
 
 #include "solver/analysis/trace/text.hpp"
 
 namespace vlasta::inline analysis {
-namespace {
-
-class EventList {
- public:
-  explicit EventList(std::ostream& out) : out_(out) {}
-
-  template <class... Args>
-  void add(fmt::format_string<Args...> format, Args&&... args) {
-    out_ << separator_ << fmt::format(format, std::forward<Args>(args)...);
-    separator_ = ",\n";
-  }
-
- private:
-  std::ostream& out_;
-  const char* separator_ = "\n";
-};
-
-double to_nanosecond(double microseconds) { return std::round(microseconds * 1e3) / 1e3; }
-
-void add_workers(EventList& events, const std::vector<TraceWorker>& workers, std::size_t rank) {
-  events.add(R"({{"ph":"M","name":"process_name","pid":{0},"args":{{"name":"rank {0}"}}}})", rank);
-  for (std::size_t i = 0; i < workers.size(); ++i) {
-    events.add(
-        R"({{"ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":{},"gpu":{}}}}})",
-        rank, i, json_string(workers[i].name), workers[i].is_gpu);
-  }
-}
-
-void add_task(EventList& events, const TaskEvent& task, std::size_t id) {
-  // Rounding the two ends, not the duration, keeps adjacent tasks from overlapping.
-  const double start = to_nanosecond(task.start);
-  events.add(R"({{"ph":"X","cat":"task","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},)"
-             R"("args":{{"tile":{},"step":{},"bytes":{},"id":{},"predecessors":[{}]}}}})",
-             json_string(task.codelet), task.rank, task.worker, start,
-             to_nanosecond(task.end) - start, json_string(task.tile), task.step, task.bytes, id,
-             fmt::join(task.predecessors, ","));
-}
-
-void add_transfer(EventList& events, const TransferEvent& transfer, std::size_t id) {
-  const std::string identity =
-      fmt::format(R"("cat":"{}","name":{},"id":{},"pid":{},"tid":0)",
-                  transfer.between_ranks ? "message" : "copy",
-                  json_string(transfer.from + " to " + transfer.to), id, transfer.rank);
-  events.add(R"({{"ph":"b",{},"ts":{:.3f},"args":{{"from":{},"to":{},"bytes":{}}}}})", identity,
-             transfer.start, json_string(transfer.from), json_string(transfer.to), transfer.bytes);
-  events.add(R"({{"ph":"e",{},"ts":{:.3f}}})", identity, transfer.end);
-}
-
-}  // namespace
 
 void write_chrome_trace(const Trace& trace, std::ostream& out) {
+  using Json = nlohmann::ordered_json;
+  // One event at a time, since a whole trace as a tree would take gigabytes.
   out << R"({"displayTimeUnit":"ns","traceEvents":[)";
-  EventList events(out);
-  for (std::size_t i = 0; i < trace.workers.size(); ++i) add_workers(events, trace.workers[i], i);
-  for (std::size_t i = 0; i < trace.tasks.size(); ++i) add_task(events, trace.tasks[i], i);
-  for (std::size_t i = 0; i < trace.transfers.size(); ++i) {
-    add_transfer(events, trace.transfers[i], i);
+  auto add = [&out, separator = "\n"](const Json& event) mutable {
+    out << std::exchange(separator, ",\n")
+        << event.dump(-1, ' ', false, Json::error_handler_t::replace);
+  };
+  for (std::size_t rank = 0; rank < trace.workers.size(); ++rank) {
+    add({{"ph", "M"},
+         {"name", "process_name"},
+         {"pid", rank},
+         {"args", {{"name", fmt::format("rank {}", rank)}}}});
+    for (int index = 0; const TraceWorker& worker : trace.workers[rank]) {
+      add({{"ph", "M"},
+           {"name", "thread_name"},
+           {"pid", rank},
+           {"tid", index++},
+           {"args", {{"name", worker.name}, {"gpu", worker.is_gpu}}}});
+    }
+  }
+  for (int id = 0; const TaskEvent& task : trace.tasks) {
+    // Rounding the two ends, not the duration, keeps adjacent tasks from overlapping.
+    const double start = to_nanosecond(task.start);
+    const Json details{{"tile", task.tile},
+                       {"step", task.step},
+                       {"bytes", task.bytes},
+                       {"id", id++},
+                       {"predecessors", task.predecessors}};
+    add({{"ph", "X"},
+         {"cat", "task"},
+         {"name", task.codelet},
+         {"pid", task.rank},
+         {"tid", task.worker},
+         {"ts", start},
+         {"dur", to_nanosecond(to_nanosecond(task.end) - start)},
+         {"args", details}});
+  }
+  for (int id = 0; const TransferEvent& it : trace.transfers) {
+    Json event{{"ph", "b"},
+               {"cat", it.between_ranks ? "message" : "copy"},
+               {"name", it.from + " to " + it.to},
+               {"id", id++},
+               {"pid", it.rank},
+               {"tid", 0},
+               {"ts", to_nanosecond(it.start)},
+               {"args", {{"from", it.from}, {"to", it.to}, {"bytes", it.bytes}}}};
+    add(event);
+    event.erase("args");
+    event.update({{"ph", "e"}, {"ts", to_nanosecond(it.end)}});
+    add(event);
   }
   out << "\n]}\n";
 }

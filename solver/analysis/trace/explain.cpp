@@ -7,8 +7,8 @@
 #include "solver/analysis/trace/page.hpp"
 #include "solver/analysis/trace/report.hpp"
 #include "solver/analysis/trace/text.hpp"
-#include "solver/analysis/trace/write_file.hpp"
 #include "solver/base/input_error.hpp"
+#include "solver/io/files.hpp"
 
 namespace vlasta::inline analysis {
 
@@ -25,7 +25,7 @@ void explain_traces(const std::vector<std::filesystem::path>& folders, std::ostr
   }
   for (const AnalysedRun& analysed : runs) {
     const auto file = analysed.run.folder / "trace.html";
-    write_file(file, [&](std::ostream& page) { write_page(analysed, page); });
+    write_text_file(file, [&](std::ostream& page) { write_page(analysed, page); });
     out << "Chart: " << printable(file.string()) << '\n';
   }
 }

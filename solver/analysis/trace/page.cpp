@@ -1,9 +1,8 @@
 #include "solver/analysis/trace/page.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "solver/analysis/trace/palette.hpp"
@@ -32,54 +31,35 @@ class Names {
   std::vector<std::string_view> in_order_;
 };
 
-std::string json_array(const auto& items, const auto& to_json) {
-  std::string text = "[";
-  for (const auto& item : items) {
-    if (text.size() > 1) text += ',';
-    text += to_json(item);
-  }
-  return text + ']';
-}
-
-std::string json_strings(const std::vector<std::string>& texts) {
-  return json_array(texts, json_string);
-}
-
-std::string section_json(const Section& section) {
-  return fmt::format(R"({{"title":{},"table":{},"notes":{}}})", json_string(section.title),
-                     json_array(section.table, json_strings), json_strings(section.notes));
-}
-
 /// page/model.js reads this. Rows are arrays, which makes the page half the size.
-void write_data(const AnalysedRun& analysed, std::ostream& out) {
+nlohmann::json page_data(const AnalysedRun& analysed) {
+  using Json = nlohmann::json;
   const Trace& trace = analysed.run.trace;
   const double origin = std::ranges::min_element(trace.tasks, {}, &TaskEvent::start)->start;
   Names codelets;
   Names labels;
-  const auto task_json = [&](const TaskEvent& task) {
-    return fmt::format("[{:.3f},{:.3f},{},{},{},{},{},{},[{}]]", task.start - origin,
-                       task.end - task.start, task.bytes, task.rank, task.worker,
-                       codelets[task.codelet], labels[task.tile], task.step,
-                       fmt::join(task.predecessors, ","));
-  };
-  const auto transfer_json = [&](const TransferEvent& transfer) {
-    return fmt::format("[{:.3f},{:.3f},{},{},{},{},{}]", transfer.start - origin,
-                       transfer.end - transfer.start, transfer.bytes, transfer.rank,
-                       transfer.between_ranks, labels[transfer.from], labels[transfer.to]);
-  };
-  const auto workers_json = [](const std::vector<TraceWorker>& workers) {
-    return json_array(workers, [](const TraceWorker& worker) { return json_string(worker.name); });
-  };
-  const auto codelet_json = [](std::string_view name) {
-    return fmt::format(R"({{"name":{},"colour":"{}"}})", json_string(name), codelet_colour(name));
-  };
-  out << R"({"tasks":)" << json_array(trace.tasks, task_json);
-  out << R"(,"transfers":)" << json_array(trace.transfers, transfer_json);
-  out << R"(,"workers":)" << json_array(trace.workers, workers_json);
-  out << R"(,"codelets":)" << json_array(codelets.in_order(), codelet_json);
-  out << R"(,"labels":)" << json_array(labels.in_order(), json_string);
-  out << fmt::format(R"(,"critical":[{}])", fmt::join(analysed.analysis.critical_tasks, ","));
-  out << R"(,"report":)" << json_array(report(analysed), section_json) << '}';
+  Json data{{"critical", analysed.analysis.critical_tasks}, {"transfers", Json::array()}};
+  for (const TaskEvent& task : trace.tasks) {
+    data["tasks"].push_back({to_nanosecond(task.start - origin),
+                             to_nanosecond(task.end - task.start), task.bytes, task.rank,
+                             task.worker, codelets[task.codelet], labels[task.tile], task.step,
+                             task.predecessors});
+  }
+  for (const TransferEvent& it : trace.transfers) {
+    data["transfers"].push_back({to_nanosecond(it.start - origin), to_nanosecond(it.end - it.start),
+                                 it.bytes, it.rank, it.between_ranks, labels[it.from],
+                                 labels[it.to]});
+  }
+  for (const std::vector<TraceWorker>& workers : trace.workers) {
+    Json& names = data["workers"].emplace_back(Json::array());
+    for (const TraceWorker& worker : workers) names.push_back(worker.name);
+  }
+  for (const std::string_view name : codelets.in_order())
+    data["codelets"].push_back({{"name", name}, {"colour", codelet_colour(name)}});
+  data["labels"] = labels.in_order();
+  for (const Section& it : report(analysed))
+    data["report"].push_back({{"title", it.title}, {"table", it.table}, {"notes", it.notes}});
+  return data;
 }
 
 }  // namespace
@@ -87,7 +67,10 @@ void write_data(const AnalysedRun& analysed, std::ostream& out) {
 void write_page(const AnalysedRun& analysed, std::ostream& out) {
   const std::size_t marker = page_template.find(data_marker);
   out << page_template.substr(0, marker);
-  write_data(analysed, out);
+  // A "<" in a user's name could end the script that holds the data.
+  for (const char letter :
+       page_data(analysed).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))
+    letter == '<' ? out << "\\u003c" : out << letter;
   out << page_template.substr(marker + data_marker.size());
 }
 

@@ -9,19 +9,6 @@ bool is_control(unsigned char c) { return c < 0x20 || c == 0x7f; }
 
 }  // namespace
 
-std::string json_string(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') result += '\\';
-    if (is_control(c) || c == '<') {
-      result += fmt::format("\\u{:04x}", int{c});
-    } else {
-      result += c;
-    }
-  }
-  return result + '"';
-}
-
 std::string dot_escaped(std::string_view text) {
   std::string result;
   for (const char c : printable(text)) {

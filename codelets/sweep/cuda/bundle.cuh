@@ -5,7 +5,7 @@
 
 namespace vlasta::inline codelets {
 
-/// A block takes `lanes` whole lines at a time into a slab, with half a stencil of ghost nodes at
+/// A block takes `lanes` whole lines at a time into a bundle, with half a stencil of ghost nodes at
 /// each end. Its x threads are neighbours in memory.
 struct LineGrid {
   int axis = 0;
@@ -15,15 +15,15 @@ struct LineGrid {
   int threads = 0;
   int node_pitch = 0;
   int lane_pitch = 0;
-  int slab_size = 0;  ///< In doubles.
-  int segment = 0;    ///< The nodes of a spline that one thread solves.
+  int bundle_size = 0;  ///< In doubles.
+  int segment = 0;      ///< The nodes of a spline that one thread solves.
   int row_step = 0;
   std::int64_t value_step = 0;
-  std::int64_t slabs = 0;
-  double* slab_scratch = nullptr;
+  std::int64_t bundles = 0;
+  double* bundle_scratch = nullptr;
 };
 
-struct SlabLaunch {
+struct BundleLaunch {
   LineGrid grid;
   bool in_shared;
   dim3 blocks;
@@ -33,8 +33,8 @@ struct SlabLaunch {
 
 /// For lines of `nodes`, beside `tables` doubles of shared memory and `lane_bytes` for each lane.
 template <class Real>
-SlabLaunch plan_slabs(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, int nodes,
-                      std::size_t tables, std::size_t lane_bytes);
+BundleLaunch plan_bundles(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f,
+                          int nodes, std::size_t tables, std::size_t lane_bytes);
 
 /// `Kind` is a Stencil or a PositiveStencil.
 template <class Kind>
@@ -46,9 +46,9 @@ struct Lane {
   int item;  ///< -1 past the last line.
 };
 
-/// The stages of one slab, for all the threads of a block.
+/// The stages of one bundle, for all the threads of a block.
 template <class Kind, int Bands, class Real>
-struct Slab {
+struct Bundle {
   static constexpr int margin = Kind::taps / 2;
   const Sweep& sweep;
   const SweptAxis& axis;
@@ -62,17 +62,17 @@ struct Slab {
     return {values + lane * grid.lane_pitch + margin * grid.node_pitch, grid.node_pitch};
   }
 
-  __device__ void locate_lanes(std::int64_t slab) const {
+  __device__ void locate_lanes(std::int64_t bundle) const {
     if (thread >= grid.lanes) return;
     Lane<Kind>& lane = lanes[thread];
     if (f.point_step == 1) {
-      const std::int64_t index = slab * grid.lanes + thread;
+      const std::int64_t index = bundle * grid.lanes + thread;
       lane.item = static_cast<int>(index / sweep.lines(grid.axis));
       lane.line = static_cast<int>(index % sweep.lines(grid.axis));
     } else {
-      const int slabs_a_line = divide_up(f.batch, grid.lanes);
-      lane.item = static_cast<int>(slab % slabs_a_line) * grid.lanes + thread;
-      lane.line = static_cast<int>(slab / slabs_a_line);
+      const int bundles_a_line = divide_up(f.batch, grid.lanes);
+      lane.item = static_cast<int>(bundle % bundles_a_line) * grid.lanes + thread;
+      lane.line = static_cast<int>(bundle / bundles_a_line);
     }
     const int first_point = sweep.first_point_of_line(grid.axis, lane.line);
     lane.first_row = first_point / f.length;
@@ -123,7 +123,7 @@ struct Slab {
   template <bool InShared>
   __device__ void start_loading() const {
     share_out([&](int lane, int first, int step) {
-      // Copies of 16 bytes go past L1, of which the slabs leave little.
+      // Copies of 16 bytes go past L1, of which the bundles leave little.
       if (InShared && grid.in_packets) return;
       const SharedLineOf<Real> own = line(lane);
       walk(lanes[lane], {first, axis.points}, step, [&](int node, const Real* value) {

@@ -1,6 +1,6 @@
 #include "codelets/irregular/ends.hpp"
 #include "codelets/irregular/losses.hpp"
-#include "codelets/sweep/cuda/slab.cuh"
+#include "codelets/sweep/cuda/bundle.cuh"
 #include "codelets/sweep/irregular/correction.cuh"
 
 namespace vlasta::inline codelets {
@@ -34,27 +34,27 @@ struct IrregularLane {
   LineCorrection correction;
 };
 
-/// The stages that an irregular axis adds to a slab, whose lines lie between their mirror images.
+/// The stages that an irregular axis adds to a bundle, whose lines lie between their mirror images.
 template <int Taps, bool Uneven, class Real>
-struct IrregularSlab {
-  using Plain = Slab<Stencil<Taps, Real>, 0, Real>;
-  const Plain& slab;
+struct IrregularBundle {
+  using Plain = Bundle<Stencil<Taps, Real>, 0, Real>;
+  const Plain& bundle;
   const IrregularPass& pass;
   IrregularLane<Taps, Uneven, Real>* lanes;
   const IrregularAxis& axis = pass.axis;
-  const LineGrid& grid = slab.grid;
+  const LineGrid& grid = bundle.grid;
 
   __device__ WideLine<Real> line(int lane) const {
-    const SharedLineOf<Real> kept = slab.line(lane);
+    const SharedLineOf<Real> kept = bundle.line(lane);
     return {{kept.first - axis.kept.begin * kept.pitch, kept.pitch}};
   }
 
   /// Calls `visit(lane, index)` for `count` indices of each line, on the last threads first.
   template <class Visit>
   __device__ void for_each_lane(int count, const Visit& visit) const {
-    for (int at = grid.threads - 1 - slab.thread; at < count * grid.lanes; at += grid.threads) {
+    for (int at = grid.threads - 1 - bundle.thread; at < count * grid.lanes; at += grid.threads) {
       const int lane = at & (grid.lanes - 1);
-      if (slab.lanes[lane].item >= 0) visit(lane, at / grid.lanes);
+      if (bundle.lanes[lane].item >= 0) visit(lane, at / grid.lanes);
     }
   }
 
@@ -66,7 +66,7 @@ struct IrregularSlab {
            distance += static_cast<int>(blockDim.x)) {
         const Image image = Image::at(axis, side, distance);
         for (int lane = static_cast<int>(threadIdx.y);
-             lane < grid.lanes && slab.lanes[lane].item >= 0;
+             lane < grid.lanes && bundle.lanes[lane].item >= 0;
              lane += static_cast<int>(blockDim.y)) {
           visit(lane, side, axis.from_wall(side, -distance), image);
         }
@@ -75,9 +75,9 @@ struct IrregularSlab {
   }
 
   __device__ void find_opposites() const {
-    if (slab.thread >= grid.lanes || slab.lanes[slab.thread].item < 0) return;
-    const auto& place = slab.lanes[slab.thread];
-    lanes[slab.thread].opposite = pass.opposite_of<Real>(place.item, place.line);
+    if (bundle.thread >= grid.lanes || bundle.lanes[bundle.thread].item < 0) return;
+    const auto& place = bundle.lanes[bundle.thread];
+    lanes[bundle.thread].opposite = pass.opposite_of<Real>(place.item, place.line);
   }
 
   template <bool InShared>
@@ -95,11 +95,11 @@ struct IrregularSlab {
   }
 
   __device__ void weigh_lanes() const {
-    if (slab.thread >= grid.lanes || slab.lanes[slab.thread].item < 0) return;
-    const int item = slab.lanes[slab.thread].item;
-    lanes[slab.thread].row =
-        slab.f.at(slab.lanes[slab.thread].first_row) + slab.lanes[slab.thread].offset;
-    lanes[slab.thread].shift =
+    if (bundle.thread >= grid.lanes || bundle.lanes[bundle.thread].item < 0) return;
+    const int item = bundle.lanes[bundle.thread].item;
+    lanes[bundle.thread].row =
+        bundle.f.at(bundle.lanes[bundle.thread].first_row) + bundle.lanes[bundle.thread].offset;
+    lanes[bundle.thread].shift =
         Shift<Taps, Uneven>::of(axis, pass.cells(item), pass.inflow_of(item));
   }
 
@@ -125,8 +125,8 @@ struct IrregularSlab {
       });
       __syncthreads();
     }
-    const WideLine<Real> own = line(slab.thread & (grid.lanes - 1));
-    const int first = slab.thread / grid.lanes * grid.segment;
+    const WideLine<Real> own = line(bundle.thread & (grid.lanes - 1));
+    const int first = bundle.thread / grid.lanes * grid.segment;
     if constexpr (Uneven) {
       solve_in_segments<bands>(axis.spline, UnevenLine<Real>{own, axis}, first, grid.segment);
     } else {
@@ -144,10 +144,10 @@ struct IrregularSlab {
 
   __device__ void count_outflow(double* lost) const {
     for_each_lane(1, [&](int lane, int /*index*/) {
-      const auto& place = slab.lanes[lane];
-      const bool counts = slab.sweep.counts_outflow(
-          grid.axis, slab.sweep.first_point_of_line(grid.axis, place.line));
-      lost[std::int64_t{place.line} * slab.f.batch + place.item] =
+      const auto& place = bundle.lanes[lane];
+      const bool counts = bundle.sweep.counts_outflow(
+          grid.axis, bundle.sweep.first_point_of_line(grid.axis, place.line));
+      lost[std::int64_t{place.line} * bundle.f.batch + place.item] =
           counts ? lost_beyond<Taps>(axis, line(lane), lanes[lane].shift.cells) : 0;
     });
   }
@@ -156,12 +156,12 @@ struct IrregularSlab {
   __device__ void find_crossings() const {
     const auto still = Shift<Taps, Uneven>::of(axis, 0, 0);
     const int sums = 2 * grid.lanes;
-    const int at = grid.threads - 1 - slab.thread;
+    const int at = grid.threads - 1 - bundle.thread;
     const int sharers = grid.threads >= 4 * sums ? min(grid.threads / sums, warp) : 1;
     for (int sum = at / sharers; sum < sums; sum += grid.threads / sharers) {
       const int lane = sum & (grid.lanes - 1);
       const int side = sum / grid.lanes;
-      const auto& place = slab.lanes[lane];
+      const auto& place = bundle.lanes[lane];
       double value = 0;
       if (place.item >= 0) {
         value = lost_to_wall(axis, lanes[lane].shift, still, line(lane), side,
@@ -180,46 +180,47 @@ struct IrregularSlab {
   /// A pair for each line.
   __device__ void count_wall_losses(double* lost) const {
     for_each_lane(2, [&](int lane, int side) {
-      const auto& place = slab.lanes[lane];
-      lost[(std::int64_t{place.line} * slab.f.batch + place.item) * 2 + side] =
+      const auto& place = bundle.lanes[lane];
+      lost[(std::int64_t{place.line} * bundle.f.batch + place.item) * 2 + side] =
           lanes[lane].correction.crossings[side].counted;
     });
   }
 
-  /// Takes the stored values back into the slab, in place of the coefficients.
+  /// Takes the stored values back into the bundle, in place of the coefficients.
   __device__ void correct() const {
     __syncthreads();
-    slab.template start_loading<false>();
+    bundle.template start_loading<false>();
     __syncthreads();
-    const int lane = slab.thread & (grid.lanes - 1);
-    const SegmentCorrector<Real> corrector(pass, slab.line(lane), lanes[lane].correction,
-                                           slab.lanes[lane].item >= 0, slab.thread / grid.lanes,
+    const int lane = bundle.thread & (grid.lanes - 1);
+    const SegmentCorrector<Real> corrector(pass, bundle.line(lane), lanes[lane].correction,
+                                           bundle.lanes[lane].item >= 0, bundle.thread / grid.lanes,
                                            grid.threads / grid.lanes);
     corrector.return_excesses();
     if constexpr (Taps <= 6) corrector.template damp<Taps>(std::fabs(lanes[lane].shift.cells));
     if (pass.positive) corrector.keep_positive(1 - lanes[lane].shift.upstream());
-    store_slab();
+    store_bundle();
   }
 
-  __device__ void store_slab() const {
-    slab.share_out([&](int lane, int first, int step) {
-      slab.walk(slab.lanes[lane], {first, axis.kept.size()}, step,
-                [&](int node, Real* value) { store_to_global(value, slab.line(lane)(node)); });
+  __device__ void store_bundle() const {
+    bundle.share_out([&](int lane, int first, int step) {
+      bundle.walk(bundle.lanes[lane], {first, axis.kept.size()}, step,
+                  [&](int node, Real* value) { store_to_global(value, bundle.line(lane)(node)); });
     });
   }
 
   __device__ void store() const {
     if constexpr (Uneven) {
-      if (grid.rows && grid.row_step == 0 && slab.sweep.lines(0) >= 4) return store_rows();
-      slab.share_out([&](int lane, int first, int step) { store_in_bursts(lane, first, step); });
+      if (grid.rows && grid.row_step == 0 && bundle.sweep.lines(0) >= 4) return store_rows();
+      bundle.share_out([&](int lane, int first, int step) { store_in_bursts(lane, first, step); });
     } else {
-      slab.share_out([&](int lane, int first, int step) {
+      bundle.share_out([&](int lane, int first, int step) {
         const WideLine<Real> own = line(lane);
         const Shift<Taps, Uneven> shift = lanes[lane].shift;
-        slab.walk(slab.lanes[lane], {first, axis.kept.size()}, step, [&](int node, Real* value) {
-          store_to_global(
-              value, static_cast<Real>(shift.value_at(axis, own, axis.kept.begin + node, node)));
-        });
+        bundle.walk(
+            bundle.lanes[lane], {first, axis.kept.size()}, step, [&](int node, Real* value) {
+              store_to_global(value, static_cast<Real>(
+                                         shift.value_at(axis, own, axis.kept.begin + node, node)));
+            });
       });
     }
   }
@@ -235,8 +236,8 @@ struct IrregularSlab {
     constexpr int burst = Taps == 4 ? 4 : 2;
     const WideLine<Real> own = line(lane);
     const auto [cells, reached, inflow, unused] = lanes[lane].shift;
-    const int first_row = slab.lanes[lane].first_row;
-    const std::int64_t offset = slab.lanes[lane].offset;
+    const int first_row = bundle.lanes[lane].first_row;
+    const std::int64_t offset = bundle.lanes[lane].offset;
     for (int start = axis.kept.begin + first; start < axis.kept.end; start += burst * step) {
       double feet[burst];
       TwoValues bins[burst];
@@ -260,7 +261,7 @@ struct IrregularSlab {
         const int index = node - axis.kept.begin;
         if (node >= axis.kept.end) break;
         store_to_global(
-            slab.f.at(first_row + index * grid.row_step) + offset + index * grid.value_step,
+            bundle.f.at(first_row + index * grid.row_step) + offset + index * grid.value_step,
             static_cast<Real>(reached.contains(node) ? values[next] : inflow));
       }
     }
@@ -271,8 +272,8 @@ struct IrregularSlab {
     const int count = divide_up(grid.lanes, static_cast<int>(blockDim.y));
     const int last = min(grid.lanes, count * static_cast<int>(threadIdx.y + 1));
     for (int first = count * static_cast<int>(threadIdx.y);
-         first < last && slab.lanes[first].item >= 0;) {
-      const int end = min(last, first + slab.sweep.lines(0) - slab.lanes[first].line);
+         first < last && bundle.lanes[first].item >= 0;) {
+      const int end = min(last, first + bundle.sweep.lines(0) - bundle.lanes[first].line);
       const auto [cells, reached, inflow, unused] = lanes[first].shift;
       for (int node = axis.kept.begin + static_cast<int>(threadIdx.x); node < axis.kept.end;
            node += static_cast<int>(blockDim.x)) {
@@ -295,26 +296,27 @@ struct IrregularSlab {
 
 template <int Taps, bool Uneven, bool InShared, class Real>
 __global__ void __launch_bounds__(Uneven ? 512 : 768, 1)
-    shift_irregular_slabs(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> f,
-                          const __grid_constant__ LineGrid grid,
-                          const __grid_constant__ IrregularPass pass, double* lost) {
+    shift_irregular_bundles(const __grid_constant__ Sweep sweep,
+                            const __grid_constant__ Rows<Real> f,
+                            const __grid_constant__ LineGrid grid,
+                            const __grid_constant__ IrregularPass pass, double* lost) {
   extern __shared__ __align__(16) double shared[];
   auto* values = reinterpret_cast<Real*>(
-      InShared ? shared : grid.slab_scratch + std::int64_t{blockIdx.x} * grid.slab_size);
+      InShared ? shared : grid.bundle_scratch + std::int64_t{blockIdx.x} * grid.bundle_size);
   auto* lanes =
-      reinterpret_cast<Lane<Stencil<Taps, Real>>*>(shared + (InShared ? grid.slab_size : 0));
-  const Slab<Stencil<Taps, Real>, 0, Real> slab{
+      reinterpret_cast<Lane<Stencil<Taps, Real>>*>(shared + (InShared ? grid.bundle_size : 0));
+  const Bundle<Stencil<Taps, Real>, 0, Real> bundle{
       sweep, sweep.axes[grid.axis], f, grid, values + pass.axis.kept.begin * grid.node_pitch,
       lanes};
-  const IrregularSlab<Taps, Uneven, Real> irregular{
-      slab, pass, reinterpret_cast<IrregularLane<Taps, Uneven, Real>*>(lanes + grid.lanes)};
+  const IrregularBundle<Taps, Uneven, Real> irregular{
+      bundle, pass, reinterpret_cast<IrregularLane<Taps, Uneven, Real>*>(lanes + grid.lanes)};
   const bool has_mirrors = pass.axis.has_mirrors();
 
-  for (std::int64_t index = blockIdx.x; index < grid.slabs; index += gridDim.x) {
-    slab.locate_lanes(index);
+  for (std::int64_t index = blockIdx.x; index < grid.bundles; index += gridDim.x) {
+    bundle.locate_lanes(index);
     if (has_mirrors) irregular.find_opposites();
     __syncthreads();
-    slab.template start_loading<InShared>();
+    bundle.template start_loading<InShared>();
     if (has_mirrors) irregular.template start_loading_images<InShared>();
     if (pass.interpolates) irregular.weigh_lanes();
     finish_loading();
@@ -332,7 +334,7 @@ __global__ void __launch_bounds__(Uneven ? 512 : 768, 1)
       if (pass.corrects()) irregular.correct();
       if (lost != nullptr && pass.axis.has_walls()) irregular.count_wall_losses(lost);
     } else {
-      irregular.store_slab();
+      irregular.store_bundle();
     }
     if (InShared) return;
     __syncthreads();
@@ -348,9 +350,10 @@ void shift_irregular_lines(Cuda& device, const Sweep& sweep, int axis, const Row
   with_shift_kind(pass.axis, [&]<int Taps, bool Uneven>() {
     constexpr std::size_t lane_bytes =
         sizeof(Lane<Stencil<Taps, Real>>) + sizeof(IrregularLane<Taps, Uneven, Real>);
-    const SlabLaunch launch = plan_slabs(device, sweep, axis, f, pass.axis.points, 0, lane_bytes);
-    const auto kernel = launch.in_shared ? shift_irregular_slabs<Taps, Uneven, true, Real>
-                                         : shift_irregular_slabs<Taps, Uneven, false, Real>;
+    const BundleLaunch launch =
+        plan_bundles(device, sweep, axis, f, pass.axis.points, 0, lane_bytes);
+    const auto kernel = launch.in_shared ? shift_irregular_bundles<Taps, Uneven, true, Real>
+                                         : shift_irregular_bundles<Taps, Uneven, false, Real>;
     allow_shared_memory(kernel, launch.bytes);
     kernel<<<launch.blocks, launch.threads, launch.bytes, device.stream>>>(sweep, f, launch.grid,
                                                                            pass, lost);
