@@ -6,6 +6,7 @@
 #include "codelets/reduction/moments_cpu.hpp"
 #include "codelets/sweep/cpu/item_drift.hpp"
 #include "codelets/sweep/cpu/line_block.hpp"
+#include "codelets/sweep/cpu/long_rows.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
 #include "codelets/sweep/irregular/block.hpp"
 
@@ -180,6 +181,8 @@ void sweep_staged(const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums
 template <class Real>
 void sweep_items(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums) {
   if (sums.moments != nullptr) clear_moments(sums.moments, strip.points());
+  if (ItemDrift<Real>::suits(sweep) && drifts_long_rows(sweep))
+    return drift_long_rows(sweep, strip, sums.moments, Scratch(device.scratch));
   const int row_length = sweep.axes[0].points;
   if (!strip.cuts_only_at_multiples_of(row_length)) {
     return sweep_staged(sweep, strip, sums, Scratch(device.scratch));
