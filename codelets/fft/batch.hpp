@@ -29,7 +29,7 @@ struct FftShape {
   bool in_place = false;
 };
 
-/// Unscaled transforms of several arrays at once, by FFTW or cuFFT. A batch starts on a cache line.
+/// Unscaled transforms of several arrays at once, by FFTW or cuFFT. A batch is aligned to 16 bytes.
 /// Plans are made up front, by the main thread, and then shared.
 class FftBatch {
  public:

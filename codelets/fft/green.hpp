@@ -17,6 +17,9 @@ struct PeriodicBox {
   /// A real transform keeps only the waves that go forwards in x.
   VLASTA_FORMULA int waves_along_x() const { return points[0] / 2 + 1; }
   VLASTA_FORMULA std::int64_t waves() const { return size() / points[0] * waves_along_x(); }
+  VLASTA_FORMULA double wavenumber(int axis, int index) const {
+    return lowest_wavenumber[axis] * (2 * index > points[axis] ? index - points[axis] : index);
+  }
 };
 
 /// Turns the spectrum of the charge into those of E and of the potential, one after the other.
@@ -37,11 +40,9 @@ struct ApplyGreen {
     double squared = 0;
     VLASTA_UNROLL
     for (int axis = 0; axis < max_group_axes; ++axis) {
-      const int points = box.points[axis];
-      const double k = box.lowest_wavenumber[axis] *
-                       (2 * index[axis] > points ? index[axis] - points : index[axis]);
+      const double k = box.wavenumber(axis, index[axis]);
       squared += k * k;
-      gradient[axis] = 2 * index[axis] == points ? 0 : k;
+      gradient[axis] = 2 * index[axis] == box.points[axis] ? 0 : k;
     }
     const double green = wave == 0 ? 0 : 1 / (squared * static_cast<double>(box.size()));
     const double real = green * charge[2L * wave];

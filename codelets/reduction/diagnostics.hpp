@@ -23,6 +23,7 @@ struct RecordSources {
   StripWeights weights = {};
   std::span<const double> walls = {};
   std::span<const double> drive = {};
+  std::span<const double> run_sums = {};  ///< On a CPU, what `sum_runs` has left, if anything.
 
   VLASTA_FORMULA int copied() const {
     return total_count + static_cast<int>(modes.size() + walls.size() + drive.size());
@@ -55,9 +56,31 @@ struct RecordSources {
   }
 };
 
+/// Summing in runs keeps the rounding of a million equal terms from piling up.
+inline constexpr int points_a_run = 256;
+/// Writes each SpaceSum of each of these runs, at its place among all.
+void sum_runs(const RecordSources& sources, Range runs, double* sums);
+
 void write_record(Cpu& device, const RecordSources& sources, double* record);
 void write_record(Cuda& device, const RecordSources& sources, double* record);
 inline constexpr std::size_t cuda_record_scratch = 1024;
+
+/// Some of the runs of a record's sums over space.
+struct SumOverSpace {
+  static constexpr const char* name = "reduction_space";
+  int points = 0;
+  int dimensions = 0;
+  Range runs;
+
+  double bytes() const { return 8.0 * (dimensions + 1) * points_a_run * runs.size(); }
+
+  void run(Cpu& /*device*/, In field, In force, In moments, In lost, Many<In> weights,
+           InOut sums) const {
+    RecordSources sources{points, dimensions, field.data(), force.data(), moments.data(), lost, {}};
+    if (weights.size() > 0) sources.weights.points = weights[0].data();
+    sum_runs(sources, runs, sums.data());
+  }
+};
 
 /// Writes one species' record of a step into a log.
 struct RecordDiagnostics {
@@ -68,16 +91,17 @@ struct RecordDiagnostics {
 
   double bytes() const { return 8.0 * (dimensions + 1) * points; }
 
-  /// `weights` of the points, `walls` and `drive` are each one buffer, or none.
+  /// `weights` of the points, `walls`, `drive` and `run_sums` are each one buffer, or none.
   template <class Device>
   void run(Device& device, In field, In force, In moments, In lost, Many<In> weights,
-           Many<In> walls, Many<In> drive, InOut log) const {
+           Many<In> walls, Many<In> drive, Many<In> run_sums, InOut log) const {
     const auto modes = field.subspan(static_cast<std::size_t>(dimensions + 1) * points);
     RecordSources sources{points,         dimensions, field.data(), force.data(),
                           moments.data(), lost,       modes};
     if (weights.size() > 0) sources.weights.points = weights[0].data();
     if (walls.size() > 0) sources.walls = walls[0];
     if (drive.size() > 0) sources.drive = drive[0];
+    if (run_sums.size() > 0) sources.run_sums = run_sums[0];
     write_record(device, sources, log.data() + at);
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -76,12 +77,16 @@ struct SumParts {
   static constexpr const char* name = "reduction_sum";
   double values = 0;
   std::int64_t minimum_at = -1;
+  std::optional<Range> block = {};  ///< Of the sum, if not all of it.
 
   double bytes() const { return 8 * values; }
 
   template <class Device>
   void run(Device& device, Many<In> parts, Out sum) const {
-    add_in_order(device, addresses_of(parts), {}, sum, minimum_at);
+    const Range own = block.value_or(Range{0, static_cast<int>(sum.size())});
+    std::vector<const double*> terms = addresses_of(parts);
+    for (const double*& term : terms) term += own.begin;
+    add_in_order(device, terms, {}, sum.subspan(own.begin, own.size()), minimum_at - own.begin);
   }
 };
 

@@ -3,6 +3,7 @@
 #include "solver/array/reduce.hpp"
 
 #include "codelets/reduction/sum.hpp"
+#include "solver/array/parts.hpp"
 
 namespace vlasta::inline array {
 namespace {
@@ -62,9 +63,13 @@ void Reduction::add_up(int row, int column, int priority) {
     runtime.move(nullptr, child, terms[terms.size() - (children.end - child)], rank, priority);
   TaskOptions options = sum_.row_options(row);
   options.priority = priority;
-  runtime.submit(options,
-                 SumParts{static_cast<double>((terms.size() + 1) * sum.size()), minimum_at_}, terms,
-                 sum);
+  const int blocks = parts_for(sum_.context().plan, sum.size());
+  in_parts(sum_.context(), blocks, sum, [&](const PartWriter& writer, int block) {
+    const Range own = even_part(static_cast<int>(sum.size()), blocks, block);
+    writer.submit(options,
+                  SumParts{(static_cast<double>(terms.size()) + 1) * own.size(), minimum_at_, own},
+                  terms, sum);
+  });
   if (!spans_ranks_) return;
   if (rank > 0) runtime.move(&sum, rank, nullptr, parent_of(rank), priority);
   broadcast(runtime, sum, priority);

@@ -1,5 +1,6 @@
 #include "solver/operators/poisson.hpp"
 
+#include "solver/array/parts.hpp"
 #include "solver/operators/grids.hpp"
 
 namespace vlasta::inline operators {
@@ -21,6 +22,14 @@ Poisson::Poisson(const Context& context, const std::vector<Axis>& space_axes,
                  const std::vector<std::vector<int>>& modes, const std::optional<Walls>& walls)
     : context_(context), axes_(space_axes) {
   const PeriodicBox box = box_of(axes_);
+  if (axes_[0].weights.empty() && is_worth_sharing(context.plan, box.size())) {
+    periodic_.emplace(box, modes);
+    spectra_.emplace(blocked_.emplace(box, modes).spectra_size());
+    context.runtime.is_dry() ? tables_.emplace(blocked_->response_size())
+                             : tables_.emplace(blocked_->response(*periodic_));
+    context.runtime.reserve_scratch(blocked_->scratch_size(), 0);
+    return;
+  }
   if (axes_[0].weights.empty()) {
     tables_.emplace(periodic_.emplace(box, modes).mode_table());
   } else {
@@ -46,13 +55,33 @@ DistributedArray Poisson::make_field() const {
 
 void Poisson::solve(const std::vector<double>& charges, const Buffers& densities,
                     const DistributedArray& field, const Buffers& wall_charges) {
-  if (irregular_) {
+  if (blocked_) {
+    solve_in_blocks(charges, densities, *field.tile());
+  } else if (irregular_) {
     context_.runtime.submit(field.row_options(0), SolveIrregularPoisson{*irregular_, charges},
                             densities, wall_charges, *tables_, *field.tile());
   } else {
     context_.runtime.submit(field.row_options(0), SolvePoisson{*periodic_, charges}, densities,
                             *tables_, *field.tile());
   }
+}
+
+void Poisson::solve_in_blocks(const std::vector<double>& charges, const Buffers& densities,
+                              Buffer& field) {
+  const auto stage = [&](int lines, const auto& codelet_of, auto& read, Buffer& written) {
+    const int count = std::min(parts_for(context_.plan, points_of(axes_)), lines);
+    in_parts(context_, count, written, [&](const PartWriter& writer, int part) {
+      writer.submit(context_.small_task("field block", 2, part),
+                    codelet_of(PoissonBlock{*blocked_, even_part(lines, count, part), lines}), read,
+                    written);
+    });
+  };
+  const auto charge = [&](PoissonBlock own) { return TransformBoxCharge{own, charges}; };
+  const auto waves = [](PoissonBlock own) { return ConvolveRows{own}; };
+  const auto values = [](PoissonBlock own) { return TransformBoxField{own}; };
+  stage(blocked_->panels(), charge, densities, *spectra_);
+  stage(blocked_->wave_rows(), waves, *tables_, *spectra_);
+  stage(blocked_->panels(), values, *spectra_, field);
 }
 
 }  // namespace vlasta::inline operators

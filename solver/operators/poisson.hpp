@@ -1,7 +1,7 @@
 #pragma once
 
+#include "codelets/fft/blocked_poisson.hpp"
 #include "codelets/fft/irregular_poisson.hpp"
-#include "codelets/fft/poisson.hpp"
 #include "solver/array/distributed_array.hpp"
 
 namespace vlasta::inline operators {
@@ -26,12 +26,16 @@ class Poisson {
              const DistributedArray& field, const Buffers& wall_charges = {});
 
  private:
+  void solve_in_blocks(const std::vector<double>& charges, const Buffers& densities, Buffer& field);
+
   Context context_;
   std::vector<Axis> axes_;
   std::optional<PoissonKernel> periodic_;
+  std::optional<BlockedPoisson> blocked_;
   std::optional<IrregularPoisson> irregular_;
-  /// After the kernels, since its destructor waits for the tasks that use them.
+  /// After the kernels, since their destructors wait for the tasks that use those.
   std::optional<Buffer> tables_;
+  std::optional<Buffer> spectra_;
 };
 
 }  // namespace vlasta::inline operators

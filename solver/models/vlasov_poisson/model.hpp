@@ -102,6 +102,7 @@ class VlasovPoisson final : public TaskModel {
 
   StepLog log_;
   Buffer no_outflow_;
+  std::optional<Buffer> run_sums_;  ///< Where workers share the sums over space.
   std::optional<StepLog::Slot> open_slot_;
   Interval open_interval_;
   std::deque<Interval> unread_intervals_;

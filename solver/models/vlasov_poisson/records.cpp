@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "codelets/reduction/diagnostics.hpp"
+#include "solver/array/parts.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
 
 namespace vlasta::inline models::vlasov_poisson {
@@ -14,13 +15,24 @@ void VlasovPoisson::record(bool ends_step) {
   const StepLog::Slot slot = open_slot();
   RecordDiagnostics codelet{static_cast<int>(points_of(config_.space_axes)),
                             static_cast<int>(config_.space_axes.size()), slot.at};
+  const int parts = parts_for(context_.plan, codelet.points);
+  const int runs = divide_up(codelet.points, points_a_run);
+  if (parts > 1 && !run_sums_) run_sums_.emplace(std::size_t{space_sum_count} * runs);
   for (std::size_t index = 0; index < species_.size(); ++index) {
     Species& species = species_[index];
     Buffer& outflow = open_interval_.kick() != 0 ? species.velocity.outflow() : no_outflow_;
+    Buffer& moments = species.space.moments();
+    const auto sum_part = [&](const PartWriter& writer, int part) {
+      writer.submit(context_.small_task(species.config.name, 0, part),
+                    SumOverSpace{codelet.points, codelet.dimensions, even_part(runs, parts, part)},
+                    *field_.tile(), *total_field().tile(), moments, outflow,
+                    one_or_none(space_weights_), *run_sums_);
+    };
+    if (run_sums_) in_parts(context_, parts, *run_sums_, sum_part);
     runtime_.submit(context_.small_task(species.config.name, 0), codelet, *field_.tile(),
-                    *total_field().tile(), species.space.moments(), outflow,
-                    one_or_none(space_weights_), one_or_none(collected_),
-                    drive_ ? Buffers{&drive_->sums(index)} : Buffers{}, slot.page);
+                    *total_field().tile(), moments, outflow, one_or_none(space_weights_),
+                    one_or_none(collected_), drive_ ? Buffers{&drive_->sums(index)} : Buffers{},
+                    one_or_none(run_sums_), slot.page);
     codelet.at += record_size(config_);
   }
   open_interval_.ends_step = ends_step;
