@@ -4,8 +4,10 @@
 // as CUDA.
 
 #include "codelets/common/for_each.hpp"
+#include "codelets/common/line_teams.hpp"
 #include "codelets/common/teams.hpp"
 #ifdef __CUDACC__
+#include "codelets/common/line_teams.cuh"
 #include "codelets/common/teams.cuh"
 #else
 #include "codelets/common/simd.hpp"
@@ -55,6 +57,9 @@ void for_each(Cpu& /*device*/, std::int64_t rows, std::int64_t columns, const Bo
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define VLASTA_FOR_EACH(Body) \
   template void for_each(InstanceDevice&, std::int64_t, std::int64_t, const Body&)
+#define VLASTA_FOR_EACH_LINE(Body) \
+  VLASTA_FOR_EACH(Body);           \
+  template void for_each_line(InstanceDevice&, int, int, int, const Body&)
 #define VLASTA_FOR_EACH_TEAM(Body) \
   template void for_each_team(InstanceDevice&, int, int, const Body&)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <type_traits>
 
-#include "codelets/common/for_each.hpp"
 #include "codelets/common/lanes.hpp"
+#include "codelets/common/line_teams.hpp"
 #include "codelets/polar/plane_sweep.hpp"
 
 // A steady E x B flow keeps the integrals of f and of psi f over each plane. Interpolation at its
@@ -60,13 +61,14 @@ struct SumDepartures {
   Weighing weighing;
   double* sums;
 
-  template <class Value = double>
-  VLASTA_FORMULA void operator()(std::int64_t line, std::int64_t ring) const {
+  template <class Value = double, class Team = WholeLine>
+  VLASTA_FORMULA void operator()(std::int64_t line, std::int64_t ring, Team team = {}) const {
+    const Range rows = team.segment(of.rows);
     const double* f = of.row_of(static_cast<int>(line), 0) + ring;
-    const double* reference = of.reference_of(static_cast<int>(line), 0) + ring;
+    const double* reference = of.reference_of(static_cast<int>(line), rows.begin) + ring;
     const double* psis = of.psi_of(static_cast<int>(line), 0) + ring;
     Value sum[departure_sums] = {};
-    for (int row = 0; row < of.rows; ++row, reference += of.reference_row_step) {
+    for (int row = rows.begin; row < rows.end; ++row, reference += of.reference_row_step) {
       const std::int64_t at = std::int64_t{row} * of.radii;
       const Value departure = fetch<Value>(f + at) - fetch<Value>(reference);
       const auto size = size_of_departure(fetch<Value>(f + at), fetch<Value>(reference));
@@ -79,6 +81,8 @@ struct SumDepartures {
     }
     VLASTA_UNROLL
     for (int kind = 0; kind < departure_sums; ++kind) {
+      sum[kind] = team.sum(sum[kind]);
+      if (!team.leads()) continue;
       double* own = sums + (line * departure_sums + kind) * of.radii + ring;
       if (weighing == Weighing::after && kind < gross_sum) sum[kind] -= fetch<Value>(own);
       put(own, sum[kind]);
@@ -94,17 +98,22 @@ struct FindExcess {
   bool keeps_psi_integral;  ///< Otherwise b is 0.
   double* excess;
 
-  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t line) const {
+  template <std::same_as<double> Value = double, class Team = WholeLine>
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t line, Team team = {}) const {
+    const Range rings = team.segment(grid.radii);
     double sum[departure_sums] = {};
     for (int block = 0; block < blocks; ++block) {
       const double* own = sums.of[block] + line * departure_sums * grid.radii;
-      for (int ring = 0; ring < grid.radii; ++ring) {
+      for (int ring = rings.begin; ring < rings.end; ++ring) {
         const double area = grid.radius(ring) * (ring > 0 && ring + 1 < grid.radii ? 1 : 0.5);
         VLASTA_UNROLL
         for (int kind = 0; kind < departure_sums; ++kind)
           sum[kind] += area * own[kind * grid.radii + ring];
       }
     }
+    VLASTA_UNROLL
+    for (int kind = 0; kind < departure_sums; ++kind) sum[kind] = team.sum(sum[kind]);
+    if (!team.leads()) return;
     double* own = excess + 2 * line;
     own[0] = own[1] = 0;
     if (!(sum[gross_sum] > 0)) return;
@@ -158,9 +167,9 @@ struct PlaneBalance {
   template <class Device>
   void weigh(Device& device, const Strip& f, Weighing weighing, double* sums) const {
     for (int tile = 0; tile < f.tiles; ++tile) {
-      for_each(device, lines_in(f, tile), grid.radii,
-               SumDepartures{departures(f, tile), weighing,
-                             sums + sums_size(grid, f.first_point[tile] * layers)});
+      for_each_line(device, lines_in(f, tile), grid.radii, rows,
+                    SumDepartures{departures(f, tile), weighing,
+                                  sums + sums_size(grid, f.first_point[tile] * layers)});
     }
   }
 
@@ -168,7 +177,8 @@ struct PlaneBalance {
   template <class Device>
   void restore(Device& device, const Strip& f, const LineBlocks& sums, int blocks) const {
     double* excess = device.scratch.data();
-    for_each(device, 1, f.points() * layers, FindExcess{grid, blocks, sums, has_profiles, excess});
+    for_each_line(device, 1, f.points() * layers, grid.radii,
+                  FindExcess{grid, blocks, sums, has_profiles, excess});
     for (int tile = 0; tile < f.tiles; ++tile) {
       for_each(device, lines_in(f, tile) * rows, grid.radii,
                RemoveExcess{departures(f, tile), excess + 2L * f.first_point[tile] * layers});

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "codelets/common/simd.hpp"
 #include "codelets/polar/balance.hpp"
 #include "runtime/access.hpp"
 
@@ -110,6 +111,7 @@ struct WeighPlanes {
 
   template <class Device>
   void run(Device& device, Many<In> tiles, In flow, In reference, InOut sums) const {
+    const FlushDenormals flushing;
     planes.balance(flow, reference, weighing != Weighing::only)
         .weigh(device, planes.shape.of(tiles), weighing, sums.data());
   }
@@ -124,6 +126,7 @@ struct BalancePlanes {
 
   template <class Device>
   void run(Device& device, Many<In> sums, In flow, In reference, Many<InOut> tiles) const {
+    const FlushDenormals flushing;
     planes.balance(flow, reference, weighing != Weighing::only)
         .restore(device, planes.shape.of(tiles), line_blocks(sums), sums.size());
   }

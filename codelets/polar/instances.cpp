@@ -6,10 +6,10 @@
 namespace vlasta::inline codelets {
 
 VLASTA_FOR_EACH(TraceFeet);
-VLASTA_FOR_EACH(SumDepartures);
-VLASTA_FOR_EACH(FindExcess);
+VLASTA_FOR_EACH_LINE(SumDepartures);
+VLASTA_FOR_EACH_LINE(FindExcess);
 VLASTA_FOR_EACH(RemoveExcess);
 VLASTA_FOR_EACH(AddPlanes);
-VLASTA_FOR_EACH(AddRing);
+VLASTA_FOR_EACH_LINE(AddRing);
 
 }  // namespace vlasta::inline codelets

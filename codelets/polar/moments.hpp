@@ -1,14 +1,9 @@
 #pragma once
 
-#include <algorithm>
-#include <type_traits>
-#include <vector>
-
-#include "codelets/common/for_each.hpp"
 #include "codelets/common/lanes.hpp"
-#include "codelets/common/strip.hpp"
+#include "codelets/common/line_teams.hpp"
 #include "codelets/polar/grid.hpp"
-#include "runtime/access.hpp"
+#include "codelets/polar/nodes.hpp"
 #include "runtime/range.hpp"
 
 namespace vlasta::inline codelets {
@@ -46,44 +41,6 @@ struct AddPlanes {
   }
 };
 
-/// The tiles are those of each of the z block's blocks in turn, which all have the same planes.
-struct SumOverV {
-  static constexpr const char* name = "reduction_velocities";
-  std::vector<StripShape> blocks;
-  int first_plane = 0;
-
-  double bytes() const {
-    return (blocks[0].bytes() + 24.0 * blocks[0].batch) * static_cast<double>(blocks.size());
-  }
-
-  template <class Device>
-  void run(Device& device, Many<In> tiles, In velocities, Out sums) const {
-    // A CPU follows only a few streams at a time, so it keeps a run of sums in its cache.
-    constexpr bool is_cpu = std::is_same_v<Device, Cpu>;
-    const std::int64_t sum_step = std::ssize(sums) / polar_sums;
-    double* block_sums = sums.data();
-    for (int first_tile = 0; const StripShape& shape : blocks) {
-      const int run = is_cpu ? 8192 : shape.batch;
-      for (int node = 0; node < shape.batch; node += run) {
-        for (int tile = 0; tile < shape.tiles(); ++tile) {
-          const Range held{shape.first_point[tile], shape.first_point[tile + 1]};
-          const int most = is_cpu ? 8 : held.size();
-          for (int plane = held.begin; plane < held.end; plane += most) {
-            for_each(device, 1, std::min(run, shape.batch - node),
-                     AddPlanes{tiles[first_tile + tile].data() +
-                                   (plane - held.begin) * shape.point_step + node,
-                               shape.point_step, velocities.data() + first_plane + plane,
-                               std::min(most, held.end - plane), plane > 0, block_sums + node,
-                               sum_step});
-          }
-        }
-      }
-      first_tile += shape.tiles();
-      block_sums += shape.batch;
-    }
-  }
-};
-
 /// For each layer, profiles hold an array over r of each sum over v, and of these. Most are summed
 /// over theta and mu. The deficits are minus the least over theta of the first two sum over vs.
 /// A strain is the size of the gradient of the first mu's flow, from one radius to the next. The
@@ -98,9 +55,14 @@ enum Profile {
   profile_count
 };
 
+/// Adds some rows to `totals`, and with the last of them adds those to the profiles.
 struct AddRing {
+  /// It follows only a few streams at a time.
+  static constexpr int rows_for_a_cpu = 4;
+
   PolarGrid grid;
   int layers;
+  Range rows;
   double mu;
   double weight;
   double velocity_step;  ///< 0 for the strain instead of the rate.
@@ -108,21 +70,32 @@ struct AddRing {
   const double* radii;
   const double* sums;
   const double* flow;
+  double* totals;
   double* profiles;
 
-  template <class Value = double>
-  VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t ring) const {
+  template <class Value = double, class Team = WholeLine>
+  VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t ring, Team team = {}) const {
+    const Range segment = team.segment(rows.size());
     const std::int64_t part = layers * grid.plane();
-    double* own = profiles + layer * profile_count * grid.radii + ring;
+    const auto place_of = [&](int kind) {
+      return (layer * profile_count + kind) * grid.radii + ring;
+    };
     const Value curvature = 1.0 / fetch<Value>(radii + ring);
     const Value by_arc = curvature / grid.angle_step();
     Value total[profile_count] = {};
     total[density_deficit] = total[energy_deficit] = Value{} - 1e300;
-    for (int row = 0; row < grid.angles; ++row) {
+    VLASTA_UNROLL
+    for (int kind = 0; kind < profile_count; ++kind) {
+      if (rows.begin > 0) total[kind] = fetch<Value>(totals + place_of(kind));
+    }
+    for (int row = rows.begin + segment.begin; row < rows.begin + segment.end; ++row) {
       const std::int64_t node = (layer * grid.angles + row) * grid.radii + ring;
       const auto of = [&](const double* arrays, int kind) {
         return fetch<Value>(arrays + kind * part + node);
       };
+      const std::int64_t coming = node + std::int64_t{rows_for_a_cpu} * grid.radii;
+      for (int kind = 0; kind < polar_sums; ++kind) foresee<Value>(sums + kind * part + coming);
+      for (int kind = 0; kind <= poloidal_flow; ++kind) foresee<Value>(flow + kind * part + coming);
       VLASTA_UNROLL
       for (int kind = 0; kind < polar_sums; ++kind) total[kind] += of(sums, kind);
       total[heat_flow] +=
@@ -152,33 +125,18 @@ struct AddRing {
     }
     VLASTA_UNROLL
     for (int kind = 0; kind < profile_count; ++kind) {
-      double* at = own + std::int64_t{kind} * grid.radii;
+      if (rows.end < grid.angles) {
+        put(totals + place_of(kind), total[kind]);
+        continue;
+      }
+      const bool is_extreme =
+          kind == density_deficit || kind == energy_deficit || kind == crossing_rate;
+      total[kind] = is_extreme ? team.largest(total[kind]) : team.sum(total[kind]);
+      if (!team.leads()) continue;
+      double* at = profiles + place_of(kind);
       const Value earlier = accumulates ? fetch<Value>(at) : Value{};
       put<Value>(at, kind == crossing_rate ? larger(earlier, total[kind])
                                            : earlier + weight * total[kind]);
-    }
-  }
-};
-
-/// Takes a z block's moments and its flow for each mu.
-struct SumProfiles {
-  static constexpr const char* name = "reduction_profiles";
-  PolarGrid grid;
-  int layers = 0;
-  std::vector<double> mu;
-  std::vector<double> weights;
-  double velocity_step = 0;
-
-  double bytes() const {
-    return 32.0 * layers * static_cast<double>(grid.plane() * std::ssize(mu));
-  }
-
-  template <class Device>
-  void run(Device& device, Many<In> sums, Many<In> flows, In radii, Out profiles) const {
-    for (int index = 0; index < sums.size(); ++index) {
-      for_each(device, layers, grid.radii,
-               AddRing{grid, layers, mu[index], weights[index], velocity_step, index > 0,
-                       radii.data(), sums[index].data(), flows[index].data(), profiles.data()});
     }
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/common/simd.hpp"
 #include "codelets/polar_field/stages.hpp"
 
 namespace vlasta::inline codelets {
@@ -7,20 +8,33 @@ namespace vlasta::inline codelets {
 /// A transform costs about as much as this many bytes a value.
 inline constexpr double transform_bytes = 48;
 
-struct TransformCharge {
-  static constexpr const char* name = "fft_charge";
+/// Some blocks of rings of a z block.
+struct RingBlocks {
   const PolarFieldKernel& kernel;
   int z_block;
+  std::span<const Range> rings;
 
   double bytes() const {
-    return transform_bytes *
-           static_cast<double>(kernel.spectrum_size(z_block) * kernel.problem().mu_levels.size());
+    return transform_bytes * static_cast<double>(kernel.spectrum_size(z_block)) *
+           (rings.back().end - rings.front().begin) / kernel.problem().grid.radii;
+  }
+};
+
+struct TransformCharge {
+  static constexpr const char* name = "fft_charge";
+  RingBlocks own;
+
+  double bytes() const {
+    return own.bytes() * static_cast<double>(own.kernel.problem().mu_levels.size());
   }
 
   template <class Device>
   void run(Device& device, Many<In> densities, In tables, Out spectrum) const {
-    kernel.transform_charge(device, tables.data(), z_block, addresses_of(densities),
-                            spectrum.data());
+    const FlushDenormals flushing;
+    for (const Range rings : own.rings) {
+      own.kernel.transform_charge(device, tables.data(), own.z_block, rings,
+                                  addresses_of(densities), spectrum.data());
+    }
   }
 };
 
@@ -36,6 +50,7 @@ struct SolveWaves {
 
   template <class Device>
   void run(Device& device, Many<In> spectra, In tables, Out waves, Many<Out> sums) const {
+    const FlushDenormals flushing;
     kernel.solve(device, tables.data(), block, along_z, addresses_of(spectra), waves.data(),
                  sums.size() > 0 ? sums[0].data() : nullptr);
   }
@@ -43,19 +58,19 @@ struct SolveWaves {
 
 struct TransformFlow {
   static constexpr const char* name = "fft_flow";
-  const PolarFieldKernel& kernel;
-  int z_block;
+  RingBlocks own;
   int level;
   bool along_z;
 
-  double bytes() const {
-    return 3 * transform_bytes * static_cast<double>(kernel.spectrum_size(z_block));
-  }
+  double bytes() const { return 3 * own.bytes(); }
 
   template <class Device>
   void run(Device& device, Many<In> waves, In tables, Out flow) const {
-    kernel.make_flow(device, tables.data(), z_block, level, along_z, addresses_of(waves),
-                     flow.data());
+    const FlushDenormals flushing;
+    for (const Range rings : own.rings) {
+      own.kernel.make_flow(device, tables.data(), own.z_block, rings, level, along_z,
+                           addresses_of(waves), flow.data());
+    }
   }
 };
 
@@ -69,8 +84,8 @@ struct TransformPotential {
   }
 
   template <class Device>
-  void run(Device& device, Many<In> waves, Out potential) const {
-    kernel.make_potential(device, z_block, addresses_of(waves), potential.data());
+  void run(Device& device, Many<In> waves, In tables, Out potential) const {
+    kernel.make_potential(device, tables.data(), z_block, addresses_of(waves), potential.data());
   }
 };
 

@@ -4,11 +4,13 @@
 
 namespace vlasta::inline codelets {
 
-VLASTA_FOR_EACH(SolveRadial);
+VLASTA_FOR_EACH_LINE(SolveRadial);
 VLASTA_FOR_EACH(GatherCharge);
 VLASTA_FOR_EACH(CopyRings);
 VLASTA_FOR_EACH(Differentiate);
-VLASTA_FOR_EACH(SumWaves);
+VLASTA_FOR_EACH_LINE(SumWaves);
+VLASTA_FOR_EACH(PairWithSlope);
 VLASTA_FOR_EACH(MakeFlow);
+VLASTA_FOR_EACH(TakeRealPart);
 
 }  // namespace vlasta::inline codelets

@@ -36,16 +36,19 @@ struct PolarProblem {
   std::optional<Interpolation> slope_in_theta = {};
 };
 
-/// The three stages of a solve. The first and the last take a z block of layers, and the second a
-/// block of the waves in theta.
+/// The three stages of a solve. The first and the last take a block of rings of a z block of
+/// layers, and the second a block of the waves in theta.
 class PolarFieldKernel {
  public:
-  PolarFieldKernel(PolarProblem problem, std::vector<Range> z_blocks, int wave_blocks);
+  /// With `cpu_ring_blocks`, it suits its arrays to CPUs. It then cuts the rings into up to so many
+  /// blocks, if z blocks are single layers with no gyroaverage.
+  PolarFieldKernel(PolarProblem problem, std::vector<Range> z_blocks, int wave_blocks,
+                   std::optional<int> cpu_ring_blocks = {});
 
-  static std::size_t scratch_size(const PolarGrid& grid, int layers, int thickest_z_block,
-                                  int wave_blocks);
+  std::size_t scratch_size() const;
   const PolarProblem& problem() const { return problem_; }
   const std::vector<Range>& z_blocks() const { return z_blocks_; }
+  const std::vector<Range>& rings() const { return rings_; }
   const std::vector<Range>& waves() const { return waves_; }
   const std::vector<double>& tables() const { return tables_; }
   /// On the thread of each GPU that will solve.
@@ -55,19 +58,20 @@ class PolarFieldKernel {
   /// A block's potential, and then its derivative in z.
   std::size_t waves_size(int block) const { return 2 * problem_.layers * layer_step(block); }
 
-  /// The charge's spectrum in theta, from a density for each mu.
+  /// The charge's spectrum in theta, from a density for each mu. Those of a single layer may come
+  /// in even blocks of rows, one block after the other.
   template <class Device>
-  void transform_charge(Device& device, const double* tables, int z_block,
+  void transform_charge(Device& device, const double* tables, int z_block, Range rings,
                         const std::vector<const double*>& densities, double* spectrum) const;
   template <class Device>
   void solve(Device& device, const double* tables, int block, bool along_z,
              const std::vector<const double*>& spectra, double* waves, double* sums) const;
   template <class Device>
-  void make_flow(Device& device, const double* tables, int z_block, int level, bool along_z,
-                 const std::vector<const double*>& waves, double* flow) const;
+  void make_flow(Device& device, const double* tables, int z_block, Range rings, int level,
+                 bool along_z, const std::vector<const double*>& waves, double* flow) const;
   template <class Device>
-  void make_potential(Device& device, int z_block, const std::vector<const double*>& waves,
-                      double* potential) const;
+  void make_potential(Device& device, const double* tables, int z_block,
+                      const std::vector<const double*>& waves, double* potential) const;
 
  private:
   struct Transforms {
@@ -81,23 +85,32 @@ class PolarFieldKernel {
   };
 
   void tabulate();
-  ByAngle order_of(int z_block) const;
+  ByAngle order_of_charge(int z_block, Range rings) const;
+  /// With the rings that the slopes along r reach.
+  ByAngle order_of_pairs(int z_block, Range rings) const;
   std::int64_t layer_step(int block) const;
-  /// Collects `part` of each block's waves for a z block.
+  /// Returns, in scratch, `part` of the waves paired with its slope in theta, at the nodes of
+  /// `order`. It is gyroaveraged for any `level`.
   template <class Device>
-  void collect(Device& device, int z_block, int part, const std::vector<const double*>& waves,
-               double* spectrum) const;
+  const double* pairs_of(Device& device, const double* tables, int z_block, const ByAngle& order,
+                         int part, std::optional<int> level,
+                         const std::vector<const double*>& waves) const;
   template <class Device>
   void gyroaverage(Device& device, const double* tables, int z_block, int level,
                    double* spectrum) const;
 
   PolarProblem problem_;
   std::vector<Range> z_blocks_;
+  bool suits_cpus_;
+  std::vector<Range> rings_;
   std::vector<Range> waves_;
+  std::size_t most_pairs_ = 0;
   std::vector<double> tables_;
   Offsets at_{};
-  std::map<int, Transforms> in_theta_;  ///< By the layers of a z block.
-  std::map<int, Transforms> in_z_;      ///< By the waves of a block.
+  /// These two by the transforms in a batch.
+  std::map<int, FftBatch> to_waves_;
+  std::map<int, FftBatch> to_pairs_;
+  std::map<int, Transforms> in_z_;  ///< By the waves of a block.
 };
 
 }  // namespace vlasta::inline codelets

@@ -16,15 +16,16 @@ std::vector<double> cell_areas(const PolarGrid& grid) {
 void factorise_radial(const PolarGrid& grid, const RadialOperator& problem,
                       std::vector<double>& tables) {
   const std::size_t columns = spectrum_columns(grid);
-  const std::size_t lower = tables.size();
-  const std::size_t inverse_pivot = lower + grid.radii * columns;
-  tables.resize(inverse_pivot + grid.radii * columns);
   const std::vector<double> areas = cell_areas(grid);
   const auto conductance = [&](int ring) {
     return ring < 0 ? 0
                     : problem.stiffness * grid.radius(ring + 0.5) * problem.density[2 * ring + 1] /
                           grid.spacing;
   };
+  for (int ring = 0; ring <= grid.radii; ++ring)
+    tables.push_back(ring + 1 < grid.radii ? -conductance(ring - 1) : 0);
+  const std::size_t inverse_pivots = tables.size();
+  tables.resize(inverse_pivots + grid.radii * columns);
   for (std::size_t wave = 0; 2 * wave < columns; ++wave) {
     const int first = wave == 0 && (grid.is_disc() || problem.inner_wall_floats) ? 0 : 1;
     std::vector<double> diagonal;
@@ -41,11 +42,8 @@ void factorise_radial(const PolarGrid& grid, const RadialOperator& problem,
         0)
       throw std::runtime_error("LAPACK could not factorise the radial field operator");
     for (std::size_t row = 0; row < diagonal.size(); ++row) {
-      for (const std::size_t column : {2 * wave, 2 * wave + 1}) {
-        const std::size_t at = (first + row) * columns + column;
-        tables[lower + at] = row > 0 ? beside[row - 1] : 0;
-        tables[inverse_pivot + at] = 1 / diagonal[row];
-      }
+      for (const std::size_t column : {2 * wave, 2 * wave + 1})
+        tables[inverse_pivots + (first + row) * columns + column] = 1 / diagonal[row];
     }
   }
 }

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "codelets/common/lanes.hpp"
+#include "codelets/common/line_teams.hpp"
 #include "codelets/polar/grid.hpp"
+#include "codelets/polar/nodes.hpp"
 
 namespace vlasta::inline codelets {
 
@@ -27,7 +29,8 @@ struct RadialOperator {
 std::vector<double> cell_areas(const PolarGrid& grid);
 
 /// Factorises n times the operator for each wave with LAPACK, and appends the factors to `tables`:
-/// two arrays in the shape of a layer's spectrum.
+/// what couples each ring to the last, then 0, and the inverse pivots in the shape of a layer's
+/// spectrum.
 void factorise_radial(const PolarGrid& grid, const RadialOperator& problem,
                       std::vector<double>& tables);
 
@@ -38,44 +41,66 @@ struct SolveRadial {
   const double* areas = nullptr;
   const double* factors = nullptr;
   const double* factors_of_layer_0 = nullptr;
+  int first_column = 0;
   int columns = 0;
   std::int64_t layer_step = 0;
   const double* from = nullptr;
   double* to = nullptr;  ///< May be `from`.
 
-  template <class Value = double>
-  VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t column) const {
-    const double* lower = (layer == 0 ? factors_of_layer_0 : factors) + column;
-    const double* inverse_pivot = lower + std::int64_t{radii} * all_columns;
-    const std::int64_t first = layer * layer_step + column;
-    const auto factor = [&](const double* table, int ring) {
-      return fetch<Value>(table + std::int64_t{ring} * all_columns);
+  template <class Value = double, class Team = WholeLine>
+  VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t column, Team team = {}) const {
+    const Range rings = team.segment(radii);
+    double* solution = to + layer * layer_step + column;
+    for (int pass = 0; pass < 2; ++pass) {
+      Value recent{};
+      if constexpr (Team::has_segments) {
+        Link link;
+        walk<Value>(layer, column, rings, pass == 1, [&](int, double own, double coupling) {
+          link = Link{-coupling, own}.after(link);
+        });
+        recent = team.carry(link, pass == 1);
+      }
+      walk<Value>(layer, column, rings, pass == 1,
+                  [&](int ring, const Value& own, const Value& coupling) {
+                    recent = own - coupling * recent;
+                    put(solution + std::int64_t{ring} * columns, recent);
+                  });
+    }
+  }
+
+ private:
+  /// Calls `visit(ring, own, coupling)` with the terms of the elimination, or of the substitution.
+  template <class Value, class Visit>
+  VLASTA_FORMULA void walk(std::int64_t layer, std::int64_t column, Range rings, bool backwards,
+                           const Visit& visit) const {
+    const double* couplings = layer == 0 ? factors_of_layer_0 : factors;
+    const double* inverse_pivots = couplings + radii + 1 + first_column + column;
+    const auto pivot_at = [&](int ring) {
+      return inverse_pivots + std::int64_t{ring} * all_columns;
     };
     // A burst is loaded before any of it is stored, so that a GPU waits for memory less often.
     constexpr int burst = 8;
-    Value recent{};
-    for (int pass = 0; pass < 2; ++pass) {
-      for (int done = 0; done < radii; done += burst) {
-        const auto ring_at = [&](int step) {
-          return pass == 0 ? done + step : radii - 1 - done - step;
-        };
-        Value own[burst];
-        Value coupling[burst];
-        VLASTA_UNROLL
-        for (int step = 0; step < burst; ++step) {
-          const int ring = ring_at(done + step < radii ? step : 0);
-          const std::int64_t at = first + std::int64_t{ring} * columns;
-          own[step] = pass == 0 ? areas[ring] * fetch<Value>(from + at)
-                                : factor(inverse_pivot, ring) * fetch<Value>(to + at);
-          // The first ring's factor is zero, and stands in for the one past the last.
-          coupling[step] = factor(lower, pass == 0 ? ring : (ring + 1 < radii ? ring + 1 : 0));
-        }
-        VLASTA_UNROLL
-        for (int step = 0; step < burst; ++step) {
-          if (done + step >= radii) break;
-          recent = own[step] - coupling[step] * recent;
-          put(to + first + std::int64_t{ring_at(step)} * columns, recent);
-        }
+    for (int done = 0; done < rings.size(); done += burst) {
+      const auto ring_at = [&](int step) {
+        return backwards ? rings.end - 1 - done - step : rings.begin + done + step;
+      };
+      Value own[burst];
+      Value coupling[burst];
+      VLASTA_UNROLL
+      for (int step = 0; step < burst; ++step) {
+        const int ring = ring_at(done + step < rings.size() ? step : 0);
+        const std::int64_t at = layer * layer_step + column + std::int64_t{ring} * columns;
+        if (!backwards) foresee<Value>(pivot_at(ring + 3 * burst));
+        if (!backwards) foresee<Value>(to + at + 3L * burst * columns);
+        const auto pivot = fetch<Value>(pivot_at(backwards || ring == 0 ? ring : ring - 1));
+        own[step] =
+            backwards ? pivot * fetch<Value>(to + at) : areas[ring] * fetch<Value>(from + at);
+        coupling[step] = couplings[backwards ? ring + 1 : ring] * pivot;
+      }
+      VLASTA_UNROLL
+      for (int step = 0; step < burst; ++step) {
+        if (done + step >= rings.size()) break;
+        visit(ring_at(step), own[step], coupling[step]);
       }
     }
   }

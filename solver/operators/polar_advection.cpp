@@ -90,41 +90,58 @@ void PolarAdvection::restore_mass(std::span<const TileRow> plane, Buffer& flow,
   weigh(plane, flow, 0, earlier, Weighing::only, stages_.front());
 }
 
-void PolarAdvection::submit(std::span<const TileRow> z_block, Buffer& flow, double dt,
-                            Buffer& outside, int first_plane, Buffer* profiles, Range moved) {
-  Stages& stages = stages_[calls_++ % stages_.size()];
+void PolarAdvection::displace(std::span<const TileRow> z_block, int block, Buffer& flow, double dt,
+                              Stages& stages) {
+  const PlaneSweep sweep = planes_of(z_block, block, 0).bind(nullptr);
+  runtime_.submit(z_block[block].options,
+                  DisplacePolar{{sweep.grid, sweep.layers, sweep.rows(block), dt, stops_at_walls_}},
+                  flow, stages.feet[block]);
+}
+
+void PolarAdvection::prepare(std::span<const TileRow> z_block, int first_plane, Stages& stages) {
   const int blocks = largest_.blocks;
   const PlaneSweep sweep = plan_.bind(nullptr, 1, 1, blocks);
-  const auto planes = [&](int block) { return planes_of(z_block, block, first_plane); };
-  const int layers = planes(0).layers;
-  const Buffers references(profiles == nullptr ? 0 : blocks, profiles);
-  for (int block = 0; block < blocks; ++block) {
-    if (!moved.contains(block)) continue;
-    runtime_.submit(z_block[block].options,
-                    DisplacePolar{{sweep.grid, layers, sweep.rows(block), dt, stops_at_walls_}},
-                    flow, stages.feet[block]);
-  }
-  if (largest_.is_one_task()) {
-    return runtime_.submit(z_block[0].options, SweepPolar{planes(0)}, z_block[0].tiles, tables_,
-                           stages.feet[0], outside, flow, references);
-  }
-  if (profiles != nullptr) weigh(z_block, flow, first_plane, references, Weighing::before, stages);
   for (int block = 0; block < blocks; ++block) {
     const Buffers opposite =
         sweep.ghosts > 0 && blocks > 1 ? z_block[(block + blocks / 2) % blocks].tiles : Buffers();
-    runtime_.submit(z_block[block].options, PrepareRadial{planes(block)}, z_block[block].tiles,
-                    opposite, tables_, stages.rows[block]);
+    runtime_.submit(z_block[block].options, PrepareRadial{planes_of(z_block, block, first_plane)},
+                    z_block[block].tiles, opposite, tables_, stages.rows[block]);
   }
   for (int block = 0; block < sweep.column_blocks(); ++block) {
-    runtime_.submit(z_block[block].options, PreparePoloidal{planes(block)},
+    runtime_.submit(z_block[block].options, PreparePoloidal{planes_of(z_block, block, first_plane)},
                     first_of(stages.rows, blocks), tables_, stages.columns[block]);
   }
-  for (int block = 0; block < blocks; ++block) {
-    if (!moved.contains(block)) continue;
-    runtime_.submit(z_block[block].options, InterpolatePolar{planes(block)},
-                    first_of(stages.columns, sweep.column_blocks()), stages.feet[block], outside,
-                    z_block[block].tiles);
+}
+
+void PolarAdvection::gather(std::span<const TileRow> z_block, int block, Buffer& outside,
+                            int first_plane, Stages& stages) {
+  const PlaneBlock planes = planes_of(z_block, block, first_plane);
+  runtime_.submit(z_block[block].options, InterpolatePolar{planes},
+                  first_of(stages.columns, planes.bind(nullptr).column_blocks()),
+                  stages.feet[block], outside, z_block[block].tiles);
+}
+
+void PolarAdvection::interpolate(std::span<const TileRow> plane, Buffer& flow, double dt,
+                                 Buffer& outside, Range moved) {
+  for (int block = moved.begin; block < moved.end; ++block) {
+    displace(plane, block, flow, dt, stages_.front());
+    gather(plane, block, outside, 0, stages_.front());
   }
+}
+
+void PolarAdvection::submit(std::span<const TileRow> z_block, Buffer& flow, double dt,
+                            Buffer& outside, int first_plane, Buffer* profiles) {
+  Stages& stages = stages_[calls_++ % stages_.size()];
+  const int blocks = largest_.blocks;
+  const Buffers references(profiles == nullptr ? 0 : blocks, profiles);
+  for (int block = 0; block < blocks; ++block) displace(z_block, block, flow, dt, stages);
+  if (largest_.is_one_task()) {
+    return runtime_.submit(z_block[0].options, SweepPolar{planes_of(z_block, 0, first_plane)},
+                           z_block[0].tiles, tables_, stages.feet[0], outside, flow, references);
+  }
+  if (profiles != nullptr) weigh(z_block, flow, first_plane, references, Weighing::before, stages);
+  prepare(z_block, first_plane, stages);
+  for (int block = 0; block < blocks; ++block) gather(z_block, block, outside, first_plane, stages);
   if (profiles != nullptr) weigh(z_block, flow, first_plane, references, Weighing::after, stages);
 }
 

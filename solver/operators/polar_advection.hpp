@@ -31,9 +31,15 @@ class PolarAdvection {
 
   /// `outside` has two values a plane, from `first_plane` on, for feet beyond the walls. With
   /// `profiles`, which has an equilibrium over r for each, every plane is balanced (see
-  /// balance.hpp). Blocks of lines that are not among the `moved` are only read.
+  /// balance.hpp).
   void submit(std::span<const TileRow> z_block, Buffer& flow, double dt, Buffer& outside,
-              int first_plane, Buffer* profiles = nullptr, Range moved = {0, max_blocks});
+              int first_plane, Buffer* profiles = nullptr);
+
+  /// The same in two halves, for a lone plane and a batch that does not fuse. Each `interpolate`
+  /// writes the `moved` blocks of `plane` from the one that was last prepared.
+  void prepare(std::span<const TileRow> plane) { prepare(plane, 0, stages_.front()); }
+  void interpolate(std::span<const TileRow> plane, Buffer& flow, double dt, Buffer& outside,
+                   Range moved);
   /// Gives a lone plane the mass of its `earlier` state, which has a tile for each block.
   void restore_mass(std::span<const TileRow> plane, Buffer& flow, const Buffers& earlier);
 
@@ -47,6 +53,11 @@ class PolarAdvection {
   };
 
   PlaneBlock planes_of(std::span<const TileRow> z_block, int block, int first_plane) const;
+  void displace(std::span<const TileRow> z_block, int block, Buffer& flow, double dt,
+                Stages& stages);
+  void prepare(std::span<const TileRow> z_block, int first_plane, Stages& stages);
+  void gather(std::span<const TileRow> z_block, int block, Buffer& outside, int first_plane,
+              Stages& stages);
   /// With a reference for each block. But before an advection, it then balances the planes.
   void weigh(std::span<const TileRow> z_block, Buffer& flow, int first_plane,
              const Buffers& references, Weighing weighing, Stages& stages);

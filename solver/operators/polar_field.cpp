@@ -1,30 +1,37 @@
 #include "solver/operators/polar_field.hpp"
 
 #include "codelets/polar_field/codelets.hpp"
+#include "solver/array/parts.hpp"
 
 namespace vlasta::inline operators {
 namespace {
 
-PolarFieldKernel kernel_for(PolarProblem problem, const Partition& z_blocks, int wave_blocks) {
+/// A CPU transforms about so many nodes at a time, which stay in its second cache.
+constexpr int nodes_in_cache = 1 << 15;
+
+PolarFieldKernel kernel_for(const RunPlan& plan, PolarProblem problem, const Partition& z_blocks,
+                            int wave_blocks, int ring_parts) {
   const auto plane = static_cast<int>(problem.grid.plane());
   std::vector<Range> layers;
   for (int block = 0; block < z_blocks.blocks(); ++block)
     layers.push_back({z_blocks.block(block).begin / plane, z_blocks.block(block).end / plane});
-  return {std::move(problem), layers, wave_blocks};
+  if (plan.gpu_workers > 0) return {std::move(problem), layers, wave_blocks};
+  return {std::move(problem), layers, wave_blocks,
+          round_up(divide_up(plane, nodes_in_cache), ring_parts)};
 }
 
 }  // namespace
 
 PolarField::PolarField(const Context& context, PolarProblem problem,
                        const std::vector<Axis>& space_axes, const Partition& z_blocks,
-                       int wave_blocks)
+                       int wave_blocks, int ring_parts)
     : context_(context),
-      kernel_(kernel_for(std::move(problem), z_blocks, wave_blocks)),
+      kernel_(kernel_for(context.plan, std::move(problem), z_blocks, wave_blocks, ring_parts)),
+      ring_parts_(std::min(ring_parts, static_cast<int>(kernel_.rings().size()))),
       tables_(&buffers_.emplace_back(kernel_.tables())),
       flow_(context, "field z block",
             Tiling::of_field(space_axes, z_blocks, flow_parts, 0,
                              static_cast<int>(kernel_.problem().mu_levels.size()))) {
-  const PolarGrid& grid = kernel_.problem().grid;
   const int layers = kernel_.problem().layers;
   for (int block = 0; block < z_blocks.blocks(); ++block)
     spectra_.push_back(&buffers_.emplace_back(kernel_.spectrum_size(block)));
@@ -32,18 +39,27 @@ PolarField::PolarField(const Context& context, PolarProblem problem,
     waves_.push_back(&buffers_.emplace_back(kernel_.waves_size(block++)));
     sums_.push_back(&buffers_.emplace_back(2UL * wave_sums * layers * waves.size()));
   }
-  const std::size_t scratch = PolarFieldKernel::scratch_size(
-      grid, layers, static_cast<int>(z_blocks.widest() / grid.plane()), wave_blocks);
-  context.runtime.reserve_scratch(scratch, scratch);
+  context.runtime.reserve_scratch(kernel_.scratch_size(), kernel_.scratch_size());
   context.runtime.on_each_gpu([&](Cuda& device) { kernel_.plan(device); });
 }
 
-void PolarField::solve(const DistributedArray& moments, Wanted wanted) {
+std::span<const Range> PolarField::rings_of(int part) const {
+  const Range own = even_part(static_cast<int>(kernel_.rings().size()), ring_parts_, part);
+  return std::span(kernel_.rings()).subspan(own.begin, own.size());
+}
+
+void PolarField::solve(const DistributedArray& densities, Wanted wanted) {
   Runtime& runtime = context_.runtime;
   const int z_blocks = static_cast<int>(spectra_.size());
+  const int rows_each = densities.tiling().fast.blocks() / z_blocks;
   for (int block = 0; block < z_blocks; ++block) {
-    runtime.submit(flow_.row_options(block), TransformCharge{kernel_, block},
-                   moments.row(block).tiles, *tables_, *spectra_[block]);
+    Buffers tiles;
+    for (int row = block * rows_each; row < (block + 1) * rows_each; ++row)
+      std::ranges::copy(densities.row(row).tiles, std::back_inserter(tiles));
+    in_parts(context_, ring_parts_, *spectra_[block], [&](const PartWriter& writer, int part) {
+      writer.submit(flow_.row_options(block), TransformCharge{{kernel_, block, rings_of(part)}},
+                    tiles, *tables_, *spectra_[block]);
+    });
   }
   for (int block = 0; block < std::ssize(waves_); ++block) {
     runtime.submit(context_.small_task("field waves", 2, block),
@@ -52,9 +68,12 @@ void PolarField::solve(const DistributedArray& moments, Wanted wanted) {
   }
   for (int level = 0; level < flow_.own_columns().end; ++level) {
     for (int block = 0; block < z_blocks; ++block) {
-      runtime.submit(flow_.row_options(block),
-                     TransformFlow{kernel_, block, level, wanted.parallel_field}, waves_, *tables_,
-                     *flow_.tile(block, level));
+      Buffer& flow = *flow_.tile(block, level);
+      in_parts(context_, ring_parts_, flow, [&](const PartWriter& writer, int part) {
+        writer.submit(flow_.row_options(block),
+                      TransformFlow{{kernel_, block, rings_of(part)}, level, wanted.parallel_field},
+                      waves_, *tables_, flow);
+      });
     }
   }
 }
@@ -65,7 +84,7 @@ std::vector<double> PolarField::potential() {
                              Tiling::of_field(tiling.fast_axes, tiling.fast, 1));
   for (int block = 0; block < tiling.fast.blocks(); ++block)
     context_.runtime.submit(phi.row_options(block), TransformPotential{kernel_, block}, waves_,
-                            *phi.tile(block));
+                            *tables_, *phi.tile(block));
   return phi.values({0, 1});
 }
 

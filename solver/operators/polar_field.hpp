@@ -17,15 +17,20 @@ class PolarField {
     bool sums = false;
   };
 
-  /// `z_blocks` cuts the points of space into whole planes.
+  /// `z_blocks` cuts the points of space into whole planes. Up to `ring_parts` CPU tasks share the
+  /// transforms of each.
   PolarField(const Context& context, PolarProblem problem, const std::vector<Axis>& space_axes,
-             const Partition& z_blocks, int wave_blocks);
+             const Partition& z_blocks, int wave_blocks, int ring_parts);
 
-  /// `moments` has those blocks, and a level for each mu. Its first component is the density.
-  void solve(const DistributedArray& moments, Wanted wanted);
+  /// `densities` has those blocks, or blocks of their rows, and a column for each mu. Each tile
+  /// starts with a density.
+  void solve(const DistributedArray& densities, Wanted wanted);
 
   const PolarFieldKernel& kernel() const { return kernel_; }
-  /// Likewise, with a component for each FlowPart.
+  int ring_parts() const { return ring_parts_; }
+  /// The kernel's blocks of rings that one of those takes.
+  std::span<const Range> rings_of(int part) const;
+  /// With those z blocks, a level for each mu, and a component for each FlowPart.
   const DistributedArray& flow() const { return flow_; }
   /// The WaveSums of each block of waves.
   const Buffers& sums() const { return sums_; }
@@ -35,6 +40,7 @@ class PolarField {
  private:
   Context context_;
   PolarFieldKernel kernel_;
+  int ring_parts_;
   std::deque<Buffer> buffers_;  // After the kernel, since they wait for the tasks that use it.
   Buffer* tables_;
   Buffers spectra_;

@@ -33,6 +33,17 @@ def test_each_stage_of_a_block_of_lines_is_a_task(vlasta):
     assert not [name for name in counts if name.startswith("sweep")]
 
 
+@pytest.mark.parametrize("name", ["annulus", "disc"])
+def test_workers_share_the_field_of_a_plane(vlasta, name):
+    fine = points(r=139, theta=126) | {"time.dt": 0.05}
+    alone = run_rough(vlasta, name, fine | blocks(1) | {"runtime.cpus": 1}, output="alone")
+    shared = run_rough(vlasta, name, fine | blocks(6) | {"runtime.cpus": 3})
+    assert_same_state(shared, alone)
+    for stage in ("fft_charge", "fft_flow", "reduction_profiles", "reduction_velocities"):
+        counts = [result.summary()["tasks"][stage]["cpu"] for result in (shared, alone)]
+        assert counts[0] == 6 * counts[1], stage
+
+
 ON_RANKS = [
     ("annulus", 3, {}),
     ("disc", 2, blocks(5)),

@@ -43,6 +43,27 @@ std::span<const int> Gather::weigh(const double* rings, const double* angles, in
   return {first_rows_, static_cast<std::size_t>(nodes)};
 }
 
+template <int Taps, class Vector>
+bool Gather::interpolate_adjacent(int node, const double* first, std::ptrdiff_t pitch,
+                                  double* results) const {
+  int gaps = 0;
+  for (int lane = 0; lane < lanes_of<Vector>; ++lane) {
+    gaps |= (first_columns_[node + lane] - lane - first_columns_[node]) |
+            (first_rows_[node + lane] - first_rows_[node]);
+  }
+  if (gaps != 0) return false;
+  Vector weights[2][Taps];
+  VLASTA_UNROLL
+  for (int tap = 0; tap < Taps; ++tap) {
+    for (const int axis : {0, 1}) weights[axis][tap] = load<Vector>(&weights_[axis][tap][node]);
+  }
+  store(results, weighted_sum(weights[1], [&](int row) {
+          return weighted_sum(weights[0],
+                              [&](int tap) { return load<Vector>(first + row * pitch + tap); });
+        }));
+  return true;
+}
+
 template <int Taps, int Lanes>
 void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item, NextRun next) const {
   with_simd([=, this]<class Vector>() {
@@ -63,15 +84,23 @@ void Gather::interpolate_with(const LaneRows& planes, std::ptrdiff_t item, NextR
         Values::load_from(outside_[-1 - column]).store_to(results);
         continue;
       }
+      const int block = column < step ? 0 : column / step;
+      const double* first = columns_.of[block] + group_start_ + first_rows_[node] * pitch +
+                            std::ptrdiff_t{column - block * step} * Lanes;
+      if constexpr (constexpr int run = lanes_of<Vector>; Lanes == 1) {
+        if (node % run == 0 && node + run <= nodes && column + run <= (block + 1) * step &&
+            interpolate_adjacent<Taps, Vector>(node, first, pitch, results)) {
+          node += run - 1;
+          results += run - 1;
+          continue;
+        }
+      }
       PlaneStencil<Taps> stencil;
       VLASTA_UNROLL
       for (int tap = 0; tap < Taps; ++tap) {
         stencil.radial.weight[tap] = weights_[0][tap][node];
         stencil.poloidal.weight[tap] = weights_[1][tap][node];
       }
-      const int block = column < step ? 0 : column / step;
-      const double* first = columns_.of[block] + group_start_ + first_rows_[node] * pitch +
-                            std::ptrdiff_t{column - block * step} * Lanes;
       stencil
           .apply([&](int row, int tap) {
             return Values::load_from(first + row * pitch + std::ptrdiff_t{tap} * Lanes);

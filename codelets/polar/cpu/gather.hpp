@@ -28,6 +28,10 @@ class Gather {
  private:
   template <int Taps, int Bands>
   void weigh_with(const double* __restrict rings, const double* __restrict angles);
+  /// A vector of a lone plane's nodes at once, if their stencils follow each other along a row.
+  template <int Taps, class Vector>
+  bool interpolate_adjacent(int node, const double* first, std::ptrdiff_t pitch,
+                            double* results) const;
   template <int Taps, int Lanes>
   void interpolate_with(const LaneRows& planes, std::ptrdiff_t item, NextRun next) const;
 

@@ -27,7 +27,7 @@ struct PolarConfig final : Case {
   bool has_mu() const { return model == "gyrokinetic"; }
 
   OutputOffer read(const Setting& root) override;
-  std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& blocks) const override;
+  std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& asked) const override;
   std::unique_ptr<TaskModel> make(const ModelContext& context) const override;
   std::string title() const override { return is_kinetic() ? model : "guiding centres"; }
   std::vector<CaseNote> check() const override;

@@ -36,8 +36,9 @@ PolarCuts::PolarCuts(const PolarGeometry& geometry, const RunPlan& plan)
                         : std::min(round_up(divide_up(geometry.layers, 8), busy), count());
   // Narrow blocks would leave a CPU's lanes empty, and a buffer's size has 31 bits.
   const int waves = spectrum_columns(geometry.grid) / 2;
+  const int sharers = line_blocks > 1 ? std::min(space.blocks(), workers) : workers;
   const int for_cpus =
-      plan.gpu_workers > 0 ? 1 : std::min({workers, waves / 4, space.points() >> 13});
+      plan.gpu_workers > 0 ? 1 : std::min({sharers, waves / 4, space.points() >> 13});
   wave_blocks = std::clamp(std::max(for_cpus, space.points() >> 27), 1, waves);
 }
 

@@ -12,24 +12,24 @@ class GuidingCentre final : public PolarModel {
         predicted_(density_.blank({})),
         outside_(std::vector{0.0, 0.0}),
         advection_(runtime_, config.interpolation, geometry().grid,
-                   cuts().batch(1, cuts().line_blocks, 1), /*stops_at_walls=*/true) {
+                   {.blocks = cuts().line_blocks, .fuses = false}, /*stops_at_walls=*/true) {
     declare_levels({&density_});
   }
 
  private:
   void move_by(double dt) override {
-    redistribute(density_, predicted_);
+    advection_.prepare(density_.rows());
     advect(predicted_, dt / 2);
-    sum_moments(0, predicted_);
-    solve_field({});
+    solve_field_of(predicted_);
     redistribute(density_, predicted_);
     advect(density_, dt);
     advection_.restore_mass(density_.rows(), *flow().tile(), predicted_.column(0));
   }
 
+  /// Both moves of a step start from the same plane, and share its spline.
   void advect(const DistributedArray& plane, double dt) {
     const DistributedArray own = plane.on({context_.plan.ranks, 1}, &plane);
-    advection_.submit(plane.rows(), *flow().tile(), dt, outside_, 0, nullptr, own.own_rows());
+    advection_.interpolate(plane.rows(), *flow().tile(), dt, outside_, own.own_rows());
     redistribute(own, plane);
   }
 

@@ -1,8 +1,9 @@
 #include "solver/models/polar/polar_model.hpp"
 
 #include "codelets/fill/join.hpp"
-#include "codelets/polar/moments.hpp"
+#include "codelets/polar/moment_codelets.hpp"
 #include "solver/array/host_fill.hpp"
+#include "solver/array/parts.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/models/polar/substeps.hpp"
 
@@ -14,7 +15,7 @@ PolarModel::PolarModel(const ModelContext& context, const PolarConfig& config)
       geometry_(config),
       cuts_(geometry_, context.plan),
       field_(context, field_problem(config, geometry_), config.space_axes, cuts_.z_blocks,
-             cuts_.wave_blocks),
+             cuts_.wave_blocks, cuts_.line_blocks),
       radii_(coordinate_arrays({config.space_axes.data(), 1})),
       velocities_(coordinate_arrays({&geometry_.v, 1})),
       // Every rank holds all of the guiding centres' one plane.
@@ -32,6 +33,7 @@ PolarModel::PolarModel(const ModelContext& context, const PolarConfig& config)
       gauges_{Buffer(record_.profiles_size()), Buffer(record_.profiles_size())} {
   for (const Range layers : field_.kernel().z_blocks())
     profiles_.emplace_back(std::size_t{profile_count} * geometry_.grid.radii * layers.size());
+  runtime_.reserve_scratch(std::size_t{profile_count} * geometry_.grid.radii * cuts_.thickest, 0);
 }
 
 void PolarModel::declare_levels(std::vector<const DistributedArray*> levels) {
@@ -109,16 +111,14 @@ bool PolarModel::read_measurements() {
 
 void PolarModel::sum_moments(int level, const DistributedArray& f) {
   for (int block = 0; block < cuts_.count() && !f.own_columns().empty(); ++block) {
-    const int first = block * cuts_.line_blocks;
-    SumOverV codelet{{}, f.row(first).first_row};
-    Buffers tiles;
-    for (int index = first; index < first + cuts_.line_blocks; ++index) {
-      const TileRow row = f.row(index);
-      codelet.blocks.push_back(row.shape);
-      tiles.insert(tiles.end(), row.tiles.begin(), row.tiles.end());
-    }
-    runtime_.submit(f.row_options(first), codelet, tiles, velocities_,
-                    moments_.term(0, block, level));
+    Buffer& sums = moments_.term(0, block, level);
+    in_parts(context_, cuts_.line_blocks, sums, [&](const PartWriter& writer, int part) {
+      const TileRow row = f.row(block * cuts_.line_blocks + part);
+      writer.submit(
+          row.options,
+          SumOverV{row.shape, row.first_row, row.first_column - cuts_.z_blocks.block(block).begin},
+          row.tiles, velocities_, sums);
+    });
   }
   moments_.reduce(2, Range{level, level + 1});
 }
@@ -135,8 +135,12 @@ void PolarModel::observe(bool is_whole) {
   Buffers pieces;
   for (int block = 0; block < cuts_.count(); ++block) {
     codelet.layers = field_.kernel().z_blocks()[block].size();
-    runtime_.submit(context_.small_task("z block", 1, block), codelet, moments().row(block).tiles,
+    const auto sum_part = [&](const PartWriter& writer, int part) {
+      codelet.rings = {field_.rings_of(part).front().begin, field_.rings_of(part).back().end};
+      writer.submit(context_.small_task("z block", 1, block), codelet, moments().row(block).tiles,
                     flow().row(block).tiles, radii_, profiles_[block]);
+    };
+    in_parts(context_, field_.ring_parts(), profiles_[block], sum_part);
     pieces.push_back(&profiles_[block]);
   }
   latest_gauge_ = 1 - latest_gauge_;

@@ -28,6 +28,8 @@ class PolarModel : public TaskModel {
   void sum_moments(int level, const DistributedArray& f);
   /// From the densities at the start of the moments.
   void solve_field(PolarField::Wanted wanted) { field_.solve(moments(), wanted); }
+  /// From a lone plane, which is its own density.
+  void solve_field_of(const DistributedArray& plane) { field_.solve(plane, {}); }
   /// These have a tile for each z block and level.
   const DistributedArray& moments() const { return moments_.sum(); }
   const DistributedArray& flow() const { return field_.flow(); }

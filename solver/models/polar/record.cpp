@@ -32,8 +32,12 @@ std::vector<double> PolarRecord::profile(std::span<const double> record, int kin
 double PolarRecord::integral(const std::vector<double>& profile, int power) const {
   const Axis& radius = config_.space_axes[0];
   double sum = 0;
-  for (int node = 0; node < radius.points; ++node)
-    sum += profile[node] * radius.weight(node) * std::pow(radius.node(node), power + 1);
+  for (int node = 0; node < radius.points; ++node) {
+    const double r = radius.node(node);
+    double moment = r;
+    for (int factor = 0; factor < power; ++factor) moment *= r;
+    sum += profile[node] * radius.weight(node) * moment;
+  }
   return sum * geometry_.grid.angle_step() * geometry_.layer_spacing();
 }
 

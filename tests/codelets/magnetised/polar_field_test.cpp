@@ -19,14 +19,21 @@ constexpr double width = 2;
 /// Each FlowPart of the last level and then φ, over (z, θ, r); and the WaveSums of m = 2, n = 1.
 using PolarSolution = std::array<std::vector<double>, flow_parts + 2>;
 
-/// In z blocks of two sizes, and three blocks of waves.
+/// In three blocks of waves. By default in z blocks of two sizes, and else in single layers.
 template <class Device>
 PolarSolution solve_field(const PolarProblem& problem,
-                          const std::vector<std::vector<double>>& densities) {
+                          const std::vector<std::vector<double>>& densities,
+                          std::optional<int> ring_blocks = {}) {
   TestDevice<Device> bench;
-  PolarFieldKernel kernel(problem, {{0, 2}, {2, problem.layers}}, 3);
+  std::vector<Range> z_blocks{{0, 2}, {2, problem.layers}};
+  if (ring_blocks) {
+    z_blocks.clear();
+    for (int layer = 0; layer < problem.layers; ++layer) z_blocks.push_back({layer, layer + 1});
+  }
+  PolarFieldKernel kernel(problem, z_blocks, 3, ring_blocks);
+  EXPECT_EQ(kernel.rings().size(), ring_blocks.value_or(1));
   if constexpr (std::is_same_v<Device, Cuda>) kernel.plan(bench.device);
-  bench.reserve_scratch(kernel.scratch_size(problem.grid, problem.layers, problem.layers - 2, 3));
+  bench.reserve_scratch(kernel.scratch_size());
   const double* tables = bench.upload(kernel.tables());
   const auto room = [&](std::size_t size) { return bench.upload(std::vector(size, poison)); };
   PolarSolution solution;
@@ -35,13 +42,14 @@ PolarSolution solve_field(const PolarProblem& problem,
   };
   std::vector<const double*> spectra;
   std::vector<const double*> waves;
-  for (int z_block = 0; z_block < 2; ++z_block) {
+  for (int z_block = 0; z_block < std::ssize(z_blocks); ++z_block) {
     std::vector<const double*> own;
     for (const std::vector<double>& density : densities)
       own.push_back(bench.upload(density) +
                     kernel.z_blocks()[z_block].begin * problem.grid.plane());
     double* spectrum = room(kernel.spectrum_size(z_block));
-    kernel.transform_charge(bench.device, tables, z_block, own, spectrum);
+    for (const Range rings : kernel.rings())
+      kernel.transform_charge(bench.device, tables, z_block, rings, own, spectrum);
     spectra.push_back(spectrum);
   }
   for (int block = 0; block < 3; ++block) {
@@ -53,11 +61,13 @@ PolarSolution solve_field(const PolarProblem& problem,
     for (int kind = 0; own.contains(2) && kind < wave_sums; ++kind)
       append(flow_parts + 1, sums + 2 * ((wave_sums + kind) * own.size() + 2 - own.begin), 2);
   }
-  for (int z_block = 0; z_block < 2; ++z_block) {
+  for (int z_block = 0; z_block < std::ssize(z_blocks); ++z_block) {
     const std::size_t nodes = kernel.z_blocks()[z_block].size() * problem.grid.plane();
     double* parts = room((flow_parts + 1) * nodes);
-    kernel.make_flow(bench.device, tables, z_block, std::ssize(densities) - 1, true, waves, parts);
-    kernel.make_potential(bench.device, z_block, waves, parts + flow_parts * nodes);
+    for (const Range rings : kernel.rings())
+      kernel.make_flow(bench.device, tables, z_block, rings, std::ssize(densities) - 1, true, waves,
+                       parts);
+    kernel.make_potential(bench.device, tables, z_block, waves, parts + flow_parts * nodes);
     for (int part = 0; part <= flow_parts; ++part) append(part, parts + part * nodes, nodes);
   }
   return solution;
@@ -199,6 +209,19 @@ TYPED_TEST(PolarFieldSolve, GyroaveragesTheBesselModesOfADiscByPadesFactor) {
         {mode(2, 1, 5.135622301840683), mode(0, 0, 2.404825557695773),
          mode(4, -1, 7.588342434503804)});
   });
+}
+
+TYPED_TEST(PolarFieldSolve, BlocksOfRingsGiveTheFieldOfWholePlanes) {
+  const Profile one = [](double) { return 1.0; };
+  for (const PolarGrid grid : {PolarGrid{43, 15, 0, 0.05}, PolarGrid{24, 16, 1, 0.1}}) {
+    const PolarProblem problem = problem_on(grid, one, one, {0, 0});
+    const std::vector densities{Random(7).values(problem.layers * grid.plane()),
+                                Random(8).values(problem.layers * grid.plane())};
+    const PolarSolution whole = solve_field<TypeParam>(problem, densities);
+    const PolarSolution cut = solve_field<TypeParam>(problem, densities, 3);
+    for (std::size_t part = 0; part < whole.size(); ++part)
+      EXPECT_TRUE(agree(cut[part], whole[part])) << "part " << part;
+  }
 }
 
 TYPED_TEST(PolarFieldSolve, TheFlowTakesTheSlopesOfItsAdvectionScheme) {
