@@ -8,7 +8,7 @@ target_link_libraries(vlasta_runtime
   PUBLIC MPI::MPI_CXX fmt::fmt
   PRIVATE PkgConfig::StarPU PkgConfig::hwloc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(VLASTA_CUDA)
-  target_sources(vlasta_runtime PRIVATE gpu_timing.cpp run_ahead.cpp)
+  target_sources(vlasta_runtime PRIVATE gpu_timing.cpp gpu_transport.cpp run_ahead.cpp)
   target_link_libraries(vlasta_runtime PUBLIC CUDA::cudart)
 endif()
 vlasta_join_sources(vlasta_runtime)

@@ -96,9 +96,10 @@ HostView<Value>::~HostView() {
 template class HostView<double>;
 template class HostView<const double>;
 
-Buffer::Buffer(std::size_t size) : memory_(std::make_shared<HostMemory>(size)), size_(size) {
-  enrol(size);
-  memory_->pin();
+Buffer::Buffer(std::size_t size, Home home)
+    : memory_(std::make_shared<HostMemory>(size)), size_(size) {
+  enrol(size, home);
+  if (home == Home::host) memory_->pin();
 }
 
 Buffer::Buffer(std::span<const double> constant) : Buffer(constant.size()) {
@@ -122,16 +123,18 @@ void Buffer::count(double sign) const {
                sign * sizeof(double) * static_cast<double>(size_));
 }
 
-void Buffer::enrol(std::size_t capacity) {
+void Buffer::enrol(std::size_t capacity, Home home) {
   if (memory_->dry_run_ != nullptr) return count(1);
   if (memory_->phases_) return;
   starpu_vector_interface vector{};
   vector.id = STARPU_VECTOR_INTERFACE_ID;
-  vector.ptr = vector.dev_handle = reinterpret_cast<std::uintptr_t>(values().data());
+  if (home == Home::host)
+    vector.ptr = vector.dev_handle = reinterpret_cast<std::uintptr_t>(values().data());
   vector.nx = static_cast<decltype(vector.nx)>(size_);
   vector.elemsize = sizeof(double);
   vector.allocsize = capacity * sizeof(double);
-  starpu_data_register(&handle_, STARPU_MAIN_RAM, &vector, vector_operations());
+  starpu_data_register(&handle_, home == Home::host ? STARPU_MAIN_RAM : -1, &vector,
+                       vector_operations());
 }
 
 Buffer::~Buffer() {

@@ -61,7 +61,11 @@ class HostView : public std::span<Value> {
 /// must not outlive the runtime.
 class Buffer {
  public:
-  explicit Buffer(std::size_t size);
+  /// One with no home on the host starts with any values, and only tasks and messages may use it.
+  /// StarPU-MPI receives no other straight into a GPU.
+  enum class Home { host, none };
+
+  explicit Buffer(std::size_t size, Home home = Home::host);
   /// A constant, which tasks only read.
   explicit Buffer(std::span<const double> constant);
   /// A tile: a part of `memory`. On a GPU it gets room for `capacity` values.
@@ -84,12 +88,13 @@ class Buffer {
   void move_to_host();
 
  private:
+  friend class GpuTransport;
   friend class HostTransport;
   friend class Phases;
   friend class Runtime;
   friend class TaskBuffers;
 
-  void enrol(std::size_t capacity);
+  void enrol(std::size_t capacity, Home home = Home::host);
   void count(double sign) const;
   std::span<double> values() const { return memory_->values().subspan(offset_, size_); }
   void acquire(bool writes);

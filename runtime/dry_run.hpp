@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 
 namespace vlasta::inline runtime {
 
@@ -17,6 +18,7 @@ struct Usage {
   double gpu_scratch_bytes = 0;
   double memory_traffic_bytes = 0;
   double sent_bytes = 0;
+  std::map<int, double> sent_to;  ///< The same, by rank.
   double tasks = 0;
   bool needs_cpu = false;  ///< Whether a task has no CUDA variant.
 

@@ -19,6 +19,7 @@
 #include "runtime/trace_recorder.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
+#include "runtime/gpu_transport.hpp"
 #endif
 
 namespace vlasta::inline runtime {
@@ -84,6 +85,9 @@ struct Runtime::State {
   Workers workers;
   HostTransport host_transport;
   bool has_bare_constants;
+#if VLASTA_CUDA
+  std::optional<GpuTransport> gpu_transport;
+#endif
   std::shared_ptr<RunAhead> run_ahead;
   std::map<int, Cuda> gpus;  // By worker.
   std::map<int, std::unique_ptr<HostMemory>> cpu_scratch;
@@ -181,6 +185,8 @@ Runtime::Runtime(const World& world, const WorkerOptions& options)
     device.stream =
         state_->run_ahead ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
   });
+  if (options.sends_between_gpus && takes_shortcut("gpu_transport"))
+    state_->gpu_transport.emplace(world, options.gpus[0].id);
 #endif
   if (options.traced) {
     state_->recorder.emplace(world);
@@ -227,7 +233,10 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
   if (world_.rank() != from && world_.rank() != to) return;
   const double sent = world_.rank() == from ? static_cast<double>(source->size()) : 0;
   (is_dry() ? dry_run_->usage.sent_bytes : state_->sent_bytes) += sizeof(double) * sent;
-  if (is_dry()) return;
+  if (is_dry()) {
+    dry_run_->usage.sent_to[to] += sizeof(double) * sent;
+    return;
+  }
   // The two directions take turns with the tags, since a message's receipt goes back under its tag.
   const std::int64_t message = 2 * state_->messages[{from, to}]++ + (from < to ? 1 : 0);
   const std::int64_t traced_as = (message * world_.size() + from) * world_.size() + to;
@@ -235,6 +244,10 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
     if (state_->recorder) state_->recorder->add_send(traced_as, *source);
     if (state_->host_transport.carries(*source, to))
       return state_->host_transport.send(*source, to, message, priority);
+#if VLASTA_CUDA
+    if (state_->gpu_transport && state_->gpu_transport->carries(*source, to))
+      return state_->gpu_transport->send(*source, to, message, priority);
+#endif
     starpu_mpi_isend_detached_prio(source->handle_, to, message, priority, world_.communicator(),
                                    nullptr, nullptr);
   }
@@ -243,12 +256,20 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
         state_->recorder ? state_->recorder->add_receive(traced_as, from, *target) : nullptr;
     if (state_->host_transport.carries(*target, from))
       return state_->host_transport.receive(*target, from, message, arrival);
+#if VLASTA_CUDA
+    if (state_->gpu_transport && state_->gpu_transport->carries(*target, from))
+      return state_->gpu_transport->receive(*target, from, message, arrival);
+#endif
     const auto note_arrival = [](void* time) {
       if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
     };
     starpu_mpi_irecv_detached(target->handle_, from, message, world_.communicator(), note_arrival,
                               arrival);
   }
+}
+
+Buffer::Home Runtime::home_of_messages() const {
+  return !is_dry() && state_->workers.sends_from_gpus() ? Buffer::Home::none : Buffer::Home::host;
 }
 
 void Runtime::wait() {
@@ -339,6 +360,9 @@ void Runtime::stop_and_write_paje(const std::filesystem::path& file) {
 
 void Runtime::release_gpus() {
   starpu_task_wait_for_all();
+#if VLASTA_CUDA
+  state_->gpu_transport.reset();
+#endif
   state_->failure = nullptr;
   state_->recorder.reset();
   on_each_gpu([](Cuda& device) {

@@ -47,6 +47,9 @@ class Runtime {
   /// make their calls for each other in the same order, and pass null for the other's buffer.
   void move(Buffer* source, int from, Buffer* target, int to, int priority = 0);
 
+  /// For a buffer that only messages and tasks use.
+  Buffer::Home home_of_messages() const;
+
   /// Waits for all tasks and messages.
   void wait();
   /// Throws the first exception that a task has thrown, if any. Any thread may call this.

@@ -22,6 +22,8 @@ struct WorkerOptions {
   bool prefetches = true;
   /// One GPU runs every task and holds all the data, so it may run ahead: see RunAhead.
   bool has_lone_gpu = false;
+  /// Each rank has one GPU, on which its large messages begin and end.
+  bool sends_between_gpus = false;
 };
 
 inline constexpr int max_cpu_workers = 256;
@@ -38,6 +40,8 @@ class Workers {
 
   /// For a CPU worker that has just run a task.
   static void note_busy();
+  /// Whether StarPU-MPI hands the memory of GPUs to MPI.
+  bool sends_from_gpus() const { return sends_from_gpus_; }
   void stop_and_write_paje(const std::filesystem::path& file);
 
  private:
@@ -48,6 +52,7 @@ class Workers {
   Variables variables_;
   cpu_set_t earlier_cpus_{};  ///< Of the main thread.
   bool running_ = false;
+  bool sends_from_gpus_ = false;
   int idle_hook_ = -1;
 };
 

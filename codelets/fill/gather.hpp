@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/common/box.hpp"
 #include "codelets/common/for_each.hpp"
 #include "codelets/common/strip.hpp"
 #include "runtime/access.hpp"
@@ -23,11 +24,12 @@ template <class Real>
 struct GatherPlane {
   StripOf<Real> strip;
   PlaneInStrip plane;
+  Box box;  ///< The strip's points, unless they are consecutive and this is the default.
   double* values;
 
   VLASTA_FORMULA void operator()(std::int64_t row, std::int64_t column) const {
-    const std::int64_t point =
-        plane.origin.point + row * plane.down.point + column * plane.across.point;
+    std::int64_t point = plane.origin.point + row * plane.down.point + column * plane.across.point;
+    if (box.extents[0] > 1) point = box.in_box(static_cast<int>(point));
     const std::int64_t item =
         plane.origin.item + row * plane.down.item + column * plane.across.item;
     if (point >= 0 && point < strip.points() && item >= 0 && item < strip.batch) {
@@ -42,6 +44,7 @@ struct CopyPlane {
   static constexpr const char* name = "copy_plane";
   StripShape shape;
   PlaneInStrip plane;
+  Box box = {};
 
   double bytes() const { return 16.0 * plane.rows * plane.columns; }
 
@@ -49,7 +52,7 @@ struct CopyPlane {
   void run(Device& device, Many<In> tiles, InOut values) const {
     with_precision(shape.precision, [&]<class Real>() {
       for_each(device, plane.rows, plane.columns,
-               GatherPlane<Real>{shape.of<Real>(tiles), plane, values.data()});
+               GatherPlane<Real>{shape.of<Real>(tiles), plane, box, values.data()});
     });
   }
 };

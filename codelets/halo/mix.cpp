@@ -17,26 +17,26 @@ std::vector<double> RowMix::encode(const std::vector<std::vector<Term>>& rows) {
 }
 
 template <class Real>
-void mix_rows(Cpu& /*device*/, const StripOf<Real>& from, RowMix mix, int rows, Real* to) {
+void mix_rows(Cpu& /*device*/, const StripOf<Real>& from, RowMix mix, const StripOf<Real>& to) {
   constexpr std::int64_t piece = 1024;
   const FlushDenormals flushing;
   with_simd([&]<class Vector>() {
     for (std::int64_t first = 0; first < from.point_step; first += piece) {
       const std::int64_t count = std::min(piece, from.point_step - first);
-      for (int row = 0; row < rows; ++row) {
+      for (int row = 0; row < to.points(); ++row) {
         alignas(64) double sum[piece];
         std::fill_n(sum, count, 0.0);
         for (int at = mix.first_term(row); at < mix.first_term(row + 1); at = mix.next_term(at)) {
           add_scaled(mix.term(at).weight, from.at(mix.term(at).row) + first, sum, count);
         }
-        std::transform(sum, sum + count, to + row * from.point_step + first,
+        std::transform(sum, sum + count, to.at(row) + first,
                        [](double value) { return static_cast<Real>(value); });
       }
     }
   });
 }
 
-template void mix_rows(Cpu&, const StripOf<double>&, RowMix, int, double*);
-template void mix_rows(Cpu&, const StripOf<float>&, RowMix, int, float*);
+template void mix_rows(Cpu&, const StripOf<double>&, RowMix, const StripOf<double>&);
+template void mix_rows(Cpu&, const StripOf<float>&, RowMix, const StripOf<float>&);
 
 }  // namespace vlasta::inline codelets

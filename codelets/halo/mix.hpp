@@ -25,26 +25,27 @@ struct RowMix {
   VLASTA_FORMULA Term term(int at) const { return {static_cast<int>(table[at]), table[at + 1]}; }
 };
 
-/// The points of `from` are rows of `from.point_step` values, and `to` gets `rows` such rows.
+/// The points of both strips are rows of `point_step` values.
 template <class Real>
-void mix_rows(Cpu& device, const StripOf<Real>& from, RowMix mix, int rows, Real* to);
+void mix_rows(Cpu& device, const StripOf<Real>& from, RowMix mix, const StripOf<Real>& to);
 template <class Real>
-void mix_rows(Cuda& device, const StripOf<Real>& from, RowMix mix, int rows, Real* to);
+void mix_rows(Cuda& device, const StripOf<Real>& from, RowMix mix, const StripOf<Real>& to);
 
 struct MixRows {
   static constexpr const char* name = "halo_mix";
   StripShape from;
-  int rows = 0;
+  StripShape to;
   int rows_read = 0;
 
   double bytes() const {
-    return bytes_of(from.precision) * static_cast<double>(from.point_step) * (rows + rows_read);
+    return bytes_of(from.precision) * static_cast<double>(from.point_step) *
+           (to.points() + rows_read);
   }
 
   template <class Device>
-  void run(Device& device, Many<In> tiles, In mix, Out to) const {
+  void run(Device& device, Many<In> tiles, In mix, Many<Out> made) const {
     with_precision(from.precision, [&]<class Real>() {
-      mix_rows(device, from.of<Real>(tiles), {mix.data()}, rows, values_in<Real>(to.data()));
+      mix_rows(device, from.of<Real>(tiles), {mix.data()}, to.of<Real>(made));
     });
   }
 };

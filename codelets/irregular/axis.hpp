@@ -101,6 +101,7 @@ struct IrregularAxis {
   int bins = 0;
   double first_bin = 0;
   double bins_a_cell = 0;
+  bool is_cut[2] = {};
 
   VLASTA_FORMULA bool periodic() const { return ends[0] == LineEnd::periodic; }
   VLASTA_FORMULA bool has_walls() const { return ends[0] >= LineEnd::absorbing; }

@@ -17,6 +17,8 @@ struct LineShape {
   std::vector<double> nodes = {};  ///< From 0 on; empty if they are evenly spaced.
   double longest_shift = 0;        ///< Only mirrors need it.
   bool damps = false;  ///< Whether a scheme that would not damp the shortest waves gets a filter.
+  /// Whether each end is that of a halo, so that nothing leaves the grid there.
+  std::array<bool, 2> is_cut{};
 
   bool is_uniform() const { return nodes.empty(); }
   double node(int index) const { return is_uniform() ? index : nodes[index]; }

@@ -47,6 +47,7 @@ VLASTA_FORMULA auto sum_beyond(const IrregularAxis& axis, double least, double m
   const double length = axis.node(axis.points) - axis.node(-1);
   decltype(value_beyond(0.0)) lost{};
   for (int side = 0; side < 2; ++side) {
+    if (axis.is_cut[side]) continue;
     const double first = axis.node(axis.from_end(side, -1));
     const double step = first - axis.node(axis.from_end(side, 0));
     const double spacing = std::fabs(step);

@@ -11,7 +11,9 @@ IrregularPlan::IrregularPlan(Interpolation scheme, const IrregularGroup& group,
     : reflection_(group.reflection) {
   const int dimensions = static_cast<int>(axes.size());
   for (int axis = 0; axis < dimensions; ++axis) {
-    if (group.shapes[axis]) axes_[axis] = tabulate_axis(scheme, *group.shapes[axis], tables);
+    if (!group.shapes[axis]) continue;
+    axes_[axis] = tabulate_axis(scheme, *group.shapes[axis], tables);
+    std::ranges::copy(group.shapes[axis]->is_cut, axes_[axis]->is_cut);
   }
   const auto append = [&](const std::vector<double>& values) -> Offset {
     if (values.empty()) return {};

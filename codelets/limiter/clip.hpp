@@ -6,6 +6,7 @@
 #include "codelets/common/for_each.hpp"
 #include "codelets/common/strip.hpp"
 #include "codelets/irregular/irregular_sweep.hpp"
+#include "codelets/reduction/sum.hpp"
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
@@ -53,9 +54,10 @@ struct ClipNegatives {
   }
 };
 
-/// Replaces the first of those arrays by the factor that gives each item its mass again.
+/// The factor that gives each item its mass again. It may take the place of the first sums.
 struct FindShrinking {
-  double* sums;
+  const double* sums;
+  double* factors;
   int parts;
   std::int64_t batch;
 
@@ -66,7 +68,7 @@ struct FindShrinking {
       kept += sums[2 * part * batch + item];
       added += sums[(2 * part + 1) * batch + item];
     }
-    sums[item] = added < kept ? 1 - added / kept : (added > 0 ? 0 : 1);
+    factors[item] = added < kept ? 1 - added / kept : (added > 0 ? 0 : 1);
   }
 };
 
@@ -82,6 +84,7 @@ struct Shrink {
   }
 };
 
+/// For a row of tiles with all velocities. `weights` is one buffer over those, or none.
 struct Clip {
   static constexpr const char* name = "limiter";
   static constexpr int most_parts = 64;
@@ -90,18 +93,51 @@ struct Clip {
 
   static std::size_t scratch_size(int batch) { return 2UL * most_parts * batch; }
   double bytes() const { return shape.bytes(); }
+  int parts() const { return std::min(most_parts, shape.points()); }
 
-  /// `weights` is one buffer over all velocities, or none.
+  /// Leaves the sums of each part in the scratch.
+  template <class Device>
+  void clip(Device& device, const Many<InOut>& tiles, const Many<In>& weights) const {
+    const StripWeights shares{weights.size() > 0 ? weights[0].data() + first_point : nullptr};
+    with_precision(shape.precision, [&]<class Real>() {
+      for_each(
+          device, parts(), shape.batch,
+          ClipNegatives<Real>{{shape.of<Real>(tiles), parts()}, shares, device.scratch.data()});
+    });
+  }
+  template <class Device>
+  void shrink(Device& device, const Many<InOut>& tiles, const double* sums, int terms) const {
+    double* factors = device.scratch.data();
+    for_each(device, 1, shape.batch, FindShrinking{sums, factors, terms, shape.batch});
+    with_precision(shape.precision, [&]<class Real>() {
+      for_each(device, parts(), shape.batch,
+               Shrink<Real>{{shape.of<Real>(tiles), parts()}, factors});
+    });
+  }
+
   template <class Device>
   void run(Device& device, Many<InOut> tiles, Many<In> weights) const {
-    with_precision(shape.precision, [&]<class Real>() {
-      const VelocityParts<Real> parts{shape.of<Real>(tiles), std::min(most_parts, shape.points())};
-      const StripWeights shares{weights.size() > 0 ? weights[0].data() + first_point : nullptr};
-      double* sums = device.scratch.data();
-      for_each(device, parts.count, shape.batch, ClipNegatives<Real>{parts, shares, sums});
-      for_each(device, 1, shape.batch, FindShrinking{sums, parts.count, shape.batch});
-      for_each(device, parts.count, shape.batch, Shrink<Real>{parts, sums});
-    });
+    clip(device, tiles, weights);
+    shrink(device, tiles, device.scratch.data(), parts());
+  }
+};
+
+/// Its two halves, for a row whose velocities are on several ranks, which add up their sums.
+struct ClipAndSum : Clip {
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, Many<In> weights, Out sums) const {
+    clip(device, tiles, weights);
+    std::vector<const double*> terms(parts());
+    for (int part = 0; part < parts(); ++part)
+      terms[part] = &device.scratch[2UL * part * shape.batch];
+    add_in_order(device, terms, {}, sums);
+  }
+};
+
+struct ShrinkBySums : Clip {
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, In sums) const {
+    shrink(device, tiles, sums.data(), 1);
   }
 };
 

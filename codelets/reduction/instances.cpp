@@ -4,6 +4,7 @@
 
 namespace vlasta::inline codelets {
 
+VLASTA_FOR_EACH(ClearValues);
 VLASTA_FOR_EACH(WeighValues);
 VLASTA_FOR_EACH(AddTerms);
 VLASTA_FOR_EACH_TEAM(AddUpDrive);

@@ -40,6 +40,14 @@ struct AddTerms {
   }
 };
 
+struct ClearValues {
+  double* values;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t index) const {
+    values[index] = 0;
+  }
+};
+
 struct WeighValues {
   const double* weights;
   double* values;

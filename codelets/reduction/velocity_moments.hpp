@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/common/box.hpp"
 #include "codelets/common/strip.hpp"
 #include "runtime/access.hpp"
 
@@ -65,13 +66,12 @@ void sum_lines(Cuda& device, const StripOf<Real>& strip, LineWeights weights, do
 struct SumWithLineWeights {
   static constexpr const char* name = "reduction_lines";
   StripShape shape;
-  std::vector<int> extents;
-  Range last_nodes;  ///< Those of the last axis that the row has.
+  Box box;  ///< The velocities that the row has.
   std::int64_t weight_stride = 0;
 
   double bytes() const { return shape.bytes(); }
   std::size_t first_sums() const {
-    return std::size_t{power_count} * (shape.points() / extents[0]) * shape.batch;
+    return std::size_t{power_count} * (shape.points() / box.nodes[0].size()) * shape.batch;
   }
   /// The axes write its halves in turn.
   std::size_t scratch_size() const { return 2 * first_sums(); }
@@ -83,9 +83,9 @@ struct SumWithLineWeights {
     const double* from = nullptr;
     for (int axis = 0; axis < weights.size(); ++axis) {
       const bool is_last = axis + 1 == weights.size();
-      const Range nodes = is_last ? last_nodes : Range{0, extents[axis]};
+      const Range nodes = box.nodes[axis];
       const LineWeights along{weights[axis].data() + nodes.begin * weight_stride, weight_stride,
-                              extents[axis] * weight_stride, nodes.size()};
+                              box.extents[axis] * weight_stride, nodes.size()};
       double* to = is_last ? sums.data() : &device.scratch[axis % 2 * first_sums()];
       if (axis == 0) {
         with_precision(shape.precision,

@@ -49,6 +49,15 @@ struct SweptStrip {
   void load_kernels(Cuda& device) const;
 };
 
+template <class Device, class Real>
+void sweep_in_place(Device& device, const Sweep& work, const StripOf<Real>& strip, SweepSums sums) {
+  if constexpr (std::is_same_v<Device, Cpu>) {
+    sweep(device, work, strip, sums);
+  } else {
+    sweep(device, work, strip, sums, nullptr);
+  }
+}
+
 /// Once the last axis is done, the outflow of each item takes that item's weight.
 template <class Device>
 void weigh_outflow(Device& device, const Sweep& work, std::span<double> outflow, int batch) {
@@ -112,14 +121,69 @@ struct KickLines {
       with_precision(strip.shape.precision, [&]<class Real>() {
         const int first = line % stride + line / stride * stride * nodes;
         const StripOf<Real> part = strip.of<Real>(tiles, halos).every(stride, first, nodes);
-        const SweepSums sums{.outflow = work.spills() ? lost : nullptr};
-        if constexpr (std::is_same_v<Device, Cpu>) {
-          sweep(device, work, part, sums);
-        } else {
-          sweep(device, work, part, sums, nullptr);
-        }
+        sweep_in_place(device, work, part, {.outflow = work.spills() ? lost : nullptr});
       });
       if (line > 0 && work.spills()) add_in_order(device, {sum.data(), lost}, {}, sum);
+    }
+  }
+};
+
+/// The swept axes of a plan that lacks the slower ones, where ranks cut the last that it has. So a
+/// row of tiles, and each of its halos, is several `parts` in turn. Beside a sweep's scratch, it
+/// needs a value for each item.
+struct KickParts {
+  static constexpr const char* name = "sweep_kick";
+  SweptStrip strip;  ///< Without the halos.
+  Rates rates;
+  bool begins_kick = true;  ///< Otherwise it adds to the outflow.
+
+  int own_points() const {
+    const Sweep& outline = strip.plan->outline();
+    return outline.stride(outline.dimensions - 1) * outline.slowest().kept.size();
+  }
+  int parts() const { return strip.shape.points() / own_points(); }
+  double bytes() const {
+    return 2 * strip.shape.bytes() * strip.plan->outline().points() / own_points();
+  }
+
+  template <class Real>
+  StripOf<Real> part_of(const Many<InOut>& tiles, const Many<InOut>& halos, int part) const {
+    const Sweep& outline = strip.plan->outline();
+    const StripOf<Real> own =
+        strip.shape.of<Real>(tiles).every(1, part * own_points(), own_points());
+    StripOf<Real> whole{0, own.batch, own.point_step, own.item_step};
+    const auto append = [&](Real* values, int points) {
+      whole.values[whole.tiles] = values;
+      whole.first_point[whole.tiles + 1] = whole.points() + points;
+      ++whole.tiles;
+    };
+    const auto append_halo = [&](int halo, int points) {
+      if (points > 0)
+        append(values_in<Real>(halos[halo].data()) + own.point_step * part * points, points);
+    };
+    append_halo(0, outline.stride(outline.dimensions - 1) * outline.slowest().kept.begin);
+    for (int tile = 0; tile < own.tiles; ++tile)
+      append(own.values[tile], own.first_point[tile + 1] - own.first_point[tile]);
+    append_halo(halos.size() - 1, outline.points() - whole.points());
+    return whole;
+  }
+
+  template <class Device>
+  void run(Device& device, Many<InOut> tiles, Many<InOut> halos, In tables, In field,
+           InOut outflow) const {
+    const Sweep work = strip.bind(tables, rates.in(field));
+    const std::span<double> sum = outflow.first(strip.shape.batch);
+    double* lost = work.spills() ? device.scratch.last(sum.size()).data() : nullptr;
+    if (begins_kick) for_each(device, 1, std::ssize(sum), ClearValues{sum.data()});
+    for (int part = 0; part < parts(); ++part) {
+      if (lost != nullptr) for_each(device, 1, std::ssize(sum), ClearValues{lost});
+      with_precision(strip.shape.precision, [&]<class Real>() {
+        sweep_in_place(device, work, part_of<Real>(tiles, halos, part), {.outflow = lost});
+      });
+      if (lost == nullptr) continue;
+      if (const double* weights = work.irregular.weights.items)
+        for_each(device, 1, std::ssize(sum), WeighValues{weights, lost});
+      add_in_order(device, {sum.data(), lost}, {}, sum);
     }
   }
 };

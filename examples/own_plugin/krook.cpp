@@ -104,8 +104,8 @@ void run_with_krook(MPI_Comm communicator, const std::vector<std::string>& words
       config->precision != Precision::float64)
     throw InputError("this example takes a 1D1V Vlasov-Poisson case in float64");
   RunRequest request{.folder = words.at(1), .earlier = EarlierResults::resume};
-  request.plugins.emplace_back(
-      [&](TaskModel& model) { return std::make_unique<Krook>(model, std::stod(words.at(2))); });
+  request.plugins.push_back(
+      {[&](TaskModel& model) { return std::make_unique<Krook>(model, std::stod(words.at(2))); }});
   std::ostream nowhere(nullptr);
   run_case(world, *config, request, {world.is_root() ? std::cout : nowhere});
 }

@@ -7,8 +7,7 @@ namespace {
 /// Files take doubles, so a tile of floats goes through a copy, some rows at a time. Calls
 /// `transfer(patch)` for each part, which fills it unless the tile is constant.
 template <class Value, class Transfer>
-void transfer_tile(const TileRow& strip, int tile, Value* memory, const Transfer& transfer) {
-  const Range rows = strip.rows_of(tile);
+void transfer_run(const TileRow& strip, Range rows, Value* memory, const Transfer& transfer) {
   const std::int64_t stride = strip.shape.point_step;
   if (strip.shape.precision == Precision::float64)
     return transfer(Patch<Value>{rows, strip.columns(), memory, stride});
@@ -22,6 +21,15 @@ void transfer_tile(const TileRow& strip, int tile, Value* memory, const Transfer
     transfer(Patch<Value>{part, strip.columns(), copy.data(), stride});
     if constexpr (!std::is_const_v<Value>) std::ranges::copy(copy, floats);
   }
+}
+
+template <class Value, class Transfer>
+void transfer_tile(const TileRow& strip, int tile, Value* memory, const Transfer& transfer) {
+  const Range points = strip.points_of(tile);
+  strip.for_each_run(points, [&](int point, Range rows) {
+    const std::size_t skipped = (point - points.begin) * strip.shape.point_step;
+    transfer_run(strip, rows, memory + doubles_for(skipped, strip.shape.precision), transfer);
+  });
 }
 
 std::size_t size_of(const ArrayLayout& layout) {

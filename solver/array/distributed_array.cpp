@@ -125,7 +125,9 @@ TileRow DistributedArray::row(int index) const {
           tiling().row_shape(index, own_columns_),
           {first + own_columns_.begin, first + own_columns_.end},
           row_options(index),
-          context().rank() >= grid_.size()};
+          context().rank() >= grid_.size(),
+          tiling().slow_ranks.empty() ? std::nullopt
+                                      : std::optional(tiling().box_of(context().rank()))};
 }
 
 Buffers DistributedArray::column(int index) const {

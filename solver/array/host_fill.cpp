@@ -17,12 +17,15 @@ void fill_on_host(std::span<const TileRow> strips, const RowSampler& sample, int
   const auto fill = [&](Range share) {
     std::vector<double> values;
     for (int tile = 0; tile < last.shape.tiles(); ++tile) {
-      const Range block = last.rows_of(tile);
+      const Range block = last.points_of(tile);
       const Range own = block.overlap(share);
       for (int first = own.begin; first < own.end; first += at_once) {
         const int count = std::min(at_once, own.end - first);
         values.resize(count * columns);
-        sample(first, values);
+        last.for_each_run({first, first + count}, [&](int point, Range rows) {
+          sample(rows.begin,
+                 std::span(values).subspan((point - first) * columns, rows.size() * columns));
+        });
         for (std::size_t index = 0; index < strips.size(); ++index) {
           const TileRow& strip = strips[index];
           with_precision(strip.shape.precision, [&]<class Real>() {
@@ -38,9 +41,8 @@ void fill_on_host(std::span<const TileRow> strips, const RowSampler& sample, int
   };
   std::vector<std::future<void>> shares;
   for (int thread = 0; thread < threads; ++thread) {
-    const Range part = even_part(last.shape.points(), threads, thread);
-    shares.push_back(std::async(std::launch::async, fill,
-                                Range{last.first_row + part.begin, last.first_row + part.end}));
+    shares.push_back(
+        std::async(std::launch::async, fill, even_part(last.shape.points(), threads, thread)));
   }
   for (std::future<void>& share : shares) share.get();
 }

@@ -53,6 +53,19 @@ Partition Partition::cut_units(int units, int unit, int blocks, int ranks, int g
   return {units, unit, blocks, ranks, 0, grain};
 }
 
+Partition Partition::joined(std::span<const Partition> parts, int first_rank, int ranks) {
+  Partition all;
+  all.first_blocks_.resize(first_rank + 1, 0);
+  for (const Partition& part : parts) {
+    for (const int first : std::span(part.first_blocks_).subspan(1))
+      all.first_blocks_.push_back(all.blocks() + first);
+    for (const int before = all.points(); const int edge : std::span(part.edges_).subspan(1))
+      all.edges_.push_back(before + edge);
+  }
+  all.first_blocks_.resize(ranks + 1, all.blocks());
+  return all;
+}
+
 Partition Partition::merged(int blocks_each) const {
   Partition coarse = *this;
   coarse.edges_.clear();

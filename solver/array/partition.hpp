@@ -20,6 +20,9 @@ class Partition {
   /// Cuts between `units` of `unit` points each, and gives each rank a multiple of `grain` units.
   static Partition cut_units(int units, int unit, int blocks, int ranks, int grain);
 
+  /// One after another, each with its own ranks. The first of those is `first_rank` of `ranks`.
+  static Partition joined(std::span<const Partition> parts, int first_rank, int ranks);
+
   static Partition whole(int points) { return cut_units(1, points, 1, 1, 1); }
 
   /// With so many blocks joined into each. Ranks then own those that start among theirs.
@@ -35,11 +38,14 @@ class Partition {
   Range blocks_of(int rank) const { return {first_blocks_[rank], first_blocks_[rank + 1]}; }
   Range points_of(Range blocks) const { return {edges_[blocks.begin], edges_[blocks.end]}; }
   int owner(int block) const;
+  /// The ranks that own any block.
+  Range owners() const { return {owner(0), owner(blocks() - 1) + 1}; }
   int block_holding(int point) const;
   /// Where each of `blocks` starts, and the last ends, counted from the first.
   std::vector<int> edges_of(Range blocks) const;
 
  private:
+  Partition() = default;
   Partition(int units, int unit, int blocks, int ranks, int edge, int grain = 1);
 
   std::vector<int> edges_{0};

@@ -8,14 +8,24 @@
 namespace vlasta::inline array {
 namespace {
 
-/// Ranks form a tree with rank 0 at its root.
-constexpr int fan = 8;
+/// Some ranks, as a tree.
+struct Tree {
+  static constexpr int fan = 8;
+  Range ranks;
+  int root;
 
-int parent_of(int rank) { return (rank - 1) / fan; }
-
-Range children_of(const World& world) {
-  return Range{fan * world.rank() + 1, fan * world.rank() + fan + 1}.overlap({0, world.size()});
-}
+  int rank_at(int place) const { return ranks.begin + (root - ranks.begin + place) % ranks.size(); }
+  int place_of(int rank) const { return (rank - root + ranks.size()) % ranks.size(); }
+  int parent_of(int rank) const { return rank_at((place_of(rank) - 1) / fan); }
+  std::vector<int> children_of(int rank) const {
+    std::vector<int> children;
+    const int first = fan * place_of(rank) + 1;
+    for (int place = first; ranks.contains(rank) && place < std::min(first + fan, ranks.size());
+         ++place)
+      children.push_back(rank_at(place));
+    return children;
+  }
+};
 
 }  // namespace
 
@@ -23,22 +33,24 @@ Reduction::Reduction(const Context& context, const std::string& label, Tiling su
                      const RankGrid& grid, int terms, std::int64_t minimum_at)
     : sum_(context, label, std::move(sum)),
       own_sum_(sum_.on({grid.fast, 1})),
+      writers_(grid.slow > 1 ? grid.holders.value_or(Range{0, context.plan.ranks})
+                             : Range{context.rank(), context.rank() + 1}),
       spans_ranks_(grid.slow > 1),
       minimum_at_(minimum_at) {
   if (grid.fast > 1 && spans_ranks_) throw std::logic_error("a sum's terms are cut both ways");
-  const int children = spans_ranks_ ? children_of(context.runtime.world()).size() : 0;
+  const auto children = std::ssize(Tree{writers_, writers_.begin}.children_of(context.rank()));
   for (int row = 0; row < sum_.tiling().fast.blocks(); ++row) {
     for (int column = 0; column < sum_.tiling().slow.blocks(); ++column) {
       Buffers& own = terms_.emplace_back();
       Buffer* tile = own_sum_.tile(row, column);
-      if (tile == nullptr) continue;
-      if (terms == 1 && !spans_ranks_) own.push_back(tile);
+      if (tile == nullptr || !writers_.contains(context.rank())) continue;
+      if (terms == 1 && writers_.size() == 1) own.push_back(tile);
       if (terms == 0) {
         std::vector<double> nothing(tile->size());
         if (minimum_at >= 0) nothing[minimum_at] = std::numeric_limits<double>::infinity();
         own.push_back(&buffers_.emplace_back(nothing));
       }
-      while (std::ssize(own) < std::max(terms, 1) + std::max(children, 0))
+      while (std::ssize(own) < std::max(terms, 1) + children)
         own.push_back(&buffers_.emplace_back(tile->size()));
     }
   }
@@ -47,39 +59,47 @@ Reduction::Reduction(const Context& context, const std::string& label, Tiling su
 void Reduction::reduce(int priority, std::optional<Range> columns) {
   const Range taken = columns.value_or(sum_.own_columns());
   for (int row = own_sum_.own_rows().begin; row < own_sum_.own_rows().end; ++row) {
-    for (int column = taken.begin; column < taken.end; ++column) add_up(row, column, priority);
+    for (int column = taken.begin; column < taken.end; ++column)
+      add_up(row, column, priority, {0, sum_.context().plan.ranks});
   }
   if (own_sum_.grid().fast > 1) redistribute(own_sum_, sum_, [=](int, int) { return priority; });
 }
 
-void Reduction::add_up(int row, int column, int priority) {
-  const Buffers& terms = terms_[row * sum_.tiling().slow.blocks() + column];
-  Buffer& sum = *sum_.tile(row, column);
-  if (terms.front() == &sum) return;
-  Runtime& runtime = sum_.context().runtime;
-  const int rank = runtime.world().rank();
-  const Range children = spans_ranks_ ? children_of(runtime.world()) : Range{};
-  for (int child = children.begin; child < children.end; ++child)
-    runtime.move(nullptr, child, terms[terms.size() - (children.end - child)], rank, priority);
-  TaskOptions options = sum_.row_options(row);
-  options.priority = priority;
-  const int blocks = parts_for(sum_.context().plan, sum.size());
-  in_parts(sum_.context(), blocks, sum, [&](const PartWriter& writer, int block) {
-    const Range own = even_part(static_cast<int>(sum.size()), blocks, block);
-    writer.submit(options,
-                  SumParts{(static_cast<double>(terms.size()) + 1) * own.size(), minimum_at_, own},
-                  terms, sum);
-  });
-  if (!spans_ranks_) return;
-  if (rank > 0) runtime.move(&sum, rank, nullptr, parent_of(rank), priority);
-  broadcast(runtime, sum, priority);
+Buffer& Reduction::reduce_row(int row) {
+  add_up(row, 0, 2, writers_);
+  return *sum_.tile(row);
 }
 
-void broadcast(Runtime& runtime, Buffer& buffer, int priority) {
+void Reduction::add_up(int row, int column, int priority, Range readers) {
+  const Buffers& terms = terms_[row * sum_.tiling().slow.blocks() + column];
+  Buffer& sum = *sum_.tile(row, column);
+  Runtime& runtime = sum_.context().runtime;
+  if (!terms.empty() && terms.front() != &sum) {
+    const int rank = runtime.world().rank();
+    const Tree tree{writers_, writers_.begin};
+    const std::vector<int> children = tree.children_of(rank);
+    for (std::size_t term = terms.size() - children.size(); const int child : children)
+      runtime.move(nullptr, child, terms[term++], rank, priority);
+    TaskOptions options = sum_.row_options(row);
+    options.priority = priority;
+    const int blocks = parts_for(sum_.context().plan, sum.size());
+    in_parts(sum_.context(), blocks, sum, [&](const PartWriter& writer, int block) {
+      const Range own = even_part(static_cast<int>(sum.size()), blocks, block);
+      writer.submit(options,
+                    SumParts{(static_cast<double>(terms.size()) + 1) * own.size(), minimum_at_, own},
+                    terms, sum);
+    });
+    if (rank != tree.root) runtime.move(&sum, rank, nullptr, tree.parent_of(rank), priority);
+  }
+  if (spans_ranks_) broadcast(runtime, sum, priority, writers_.begin, readers);
+}
+
+void broadcast(Runtime& runtime, Buffer& buffer, int priority, int root,
+               std::optional<Range> ranks) {
   const int rank = runtime.world().rank();
-  if (rank > 0) runtime.move(nullptr, parent_of(rank), &buffer, rank, priority);
-  const Range children = children_of(runtime.world());
-  for (int child = children.begin; child < children.end; ++child)
+  const Tree tree{ranks.value_or(Range{0, runtime.world().size()}), root};
+  if (rank != root) runtime.move(nullptr, tree.parent_of(rank), &buffer, rank, priority);
+  for (const int child : tree.children_of(rank))
     runtime.move(&buffer, rank, nullptr, child, priority);
 }
 

@@ -19,21 +19,26 @@ class Reduction {
   }
   /// Every rank calls it, after submitting the tasks that write the terms of these columns.
   void reduce(int priority = 2, std::optional<Range> columns = {});
+  /// For the ranks that hold a part of one row of the terms' array: gives just them its sum.
+  Buffer& reduce_row(int row);
   const DistributedArray& sum() const { return sum_; }
 
  private:
-  void add_up(int row, int column, int priority);
+  void add_up(int row, int column, int priority, Range readers);
 
   DistributedArray sum_;
   DistributedArray own_sum_;  ///< The rows that this rank adds up.
+  Range
+      writers_;  ///< The ranks whose terms are added up: just this one, unless slow blocks are cut.
   bool spans_ranks_;
   std::int64_t minimum_at_;
   std::deque<Buffer> buffers_;
   std::vector<Buffers> terms_;  ///< For each tile: this rank's, and then the sums of its children.
 };
 
-/// Gives every rank the values that rank 0 has.
-void broadcast(Runtime& runtime, Buffer& buffer, int priority);
+/// Gives every rank the values that `root` has.
+void broadcast(Runtime& runtime, Buffer& buffer, int priority, int root = 0,
+               std::optional<Range> ranks = {});
 
 /// The largest size among `values` on any rank. Collective.
 double largest_on_any_rank(const World& world, std::span<const double> values);

@@ -44,9 +44,20 @@ struct RunPlan {
   double staging_bytes = 0;  ///< For the parts of a snapshot that wait to be written.
   /// Whether tasks on rows of tiles work on each rank's own slow blocks, rather than on whole rows.
   bool uses_halos = false;
+  /// With halos: how many ranks share out each axis that is named, such as "vx" or "species".
+  std::map<std::string, int, std::less<>> rank_grid;
   KernelShape kernels;
   std::vector<Tiling> tilings;  ///< For each species: space is fast, velocity slow.
 
+  int ranks_along(std::string_view axis) const {
+    const auto found = rank_grid.find(axis);
+    return found != rank_grid.end() ? found->second : 1;
+  }
+  /// The ranks of one of `count` things, such as species, that groups of ranks share out.
+  Range ranks_of(std::string_view axis, int index, int count) const {
+    const int groups = ranks_along(axis);
+    return even_part(ranks, groups, ((index + 1) * groups - 1) / count);
+  }
   /// The grids of ranks on which tasks take columns, and rows, of tiles.
   RankGrid column_grid() const { return {1, ranks}; }
   RankGrid row_grid() const { return uses_halos ? column_grid() : RankGrid{ranks, 1}; }

@@ -35,13 +35,16 @@ void Staging::send(const ArrayLayout& layout, const TileRow& row, const PostPart
       const std::shared_future<HostView<const double>> view = arrival->get_future();
       packed.read_then(
           [arrival](HostView<const double> values) { arrival->set_value(std::move(values)); });
-      const Range rows{row.first_row + points.begin, row.first_row + points.end};
+      std::vector<std::pair<int, Range>> runs;
+      row.for_each_run(points,
+                       [&](int first, Range rows) { runs.emplace_back(first - point, rows); });
       const Range columns{row.first_column + items.begin, row.first_column + items.end};
       const auto write = [=, path = layout.path](const World&, ArrayWriter& file) {
         for (int first = columns.begin; first < columns.end; first += width) {
-          const Range run = columns.overlap({first, first + width});
-          file.write(path, {rows, run, &view.get()[1UL * (first - columns.begin) * rows.size()],
-                            run.size()});
+          const Range line = columns.overlap({first, first + width});
+          const double* values = &view.get()[1UL * (first - columns.begin) * points.size()];
+          for (const auto& [skipped, rows] : runs)
+            file.write(path, {rows, line, values + 1L * skipped * line.size(), line.size()});
         }
       };
       post(write, 0);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
+
 #include <functional>
 #include <set>
 
+#include "codelets/common/box.hpp"
 #include "codelets/common/strip.hpp"
 #include "solver/array/partition.hpp"
 #include "solver/io/arrays.hpp"
@@ -20,6 +23,9 @@ struct Tiling {
   int gap = 0;  ///< Values left free after each row, besides its padding.
   bool is_padded = true;
   std::size_t extra = 0;  ///< Values after the rows of each tile, such as a field's totals.
+  /// How many ranks cut each slow axis, if any but the slowest is cut. Each owner of `slow` then
+  /// has a box of those axes, and the slow points are stored box after box.
+  std::vector<int> slow_ranks = {};
 
   /// An unpadded field, each of whose tiles holds `components` arrays over a block of `fast`. There
   /// is a slow block for each of `levels`.
@@ -29,6 +35,13 @@ struct Tiling {
   static Tiling of_values(std::size_t size) {
     return of_field({}, Partition::whole(1), 1, size - 1);
   }
+
+  /// The slow points of a rank, where `slow` gives each a box.
+  Box box_of(int rank) const;
+  /// The owners whose boxes lie in line with that of `rank` along a slow axis, in order.
+  std::vector<int> ranks_along(int axis, int rank) const;
+  /// Takes arrays over the slow points from the order of the grid to that of the tiles.
+  std::vector<double> in_stored_order(std::vector<double> arrays) const;
 
   /// In values, of padded rows.
   std::int64_t stride() const { return padded_stride(fast.widest() + gap, precision); }
@@ -61,9 +74,14 @@ struct RankGrid {
   int slow = 1;
   /// Pairs of a slow block and a rank that holds a copy of it besides.
   std::set<std::pair<int, int>> readers = {};
+  /// Where it is known that the other ranks hold nothing.
+  std::optional<Range> holders = {};
 
   int size() const { return fast * slow; }
 };
+
+/// Box `index` of a grid whose axes are cut into so many even parts each.
+Box even_box(std::span<const Axis> axes, std::span<const int> parts, int index);
 
 struct TileOffsets {
   std::vector<std::size_t> of_tiles;  ///< Row by row; meaningless for tiles that are not held.

@@ -19,6 +19,26 @@ int units_of(std::span<const Axis> axes, int blocks) {
   return units;
 }
 
+/// The slowest axis takes the ranks that the plan leaves to it.
+void cut_for_halos(Tiling& tiling, const RunPlan& plan, Range ranks, int blocks, int edge) {
+  std::vector<int> along;
+  int inner = 1;
+  for (const Axis& axis : std::span(tiling.slow_axes).first(tiling.slow_axes.size() - 1))
+    inner *= along.emplace_back(plan.ranks_along(axis.name));
+  along.push_back(ranks.size() / inner);
+  std::vector<Partition> boxes;
+  if (inner == 1)
+    boxes.push_back(Partition::cut_slabs(extents_of(tiling.slow_axes), blocks, ranks.size(), edge));
+  for (int index = 0; inner > 1 && index < ranks.size(); ++index) {
+    const Box box = even_box(tiling.slow_axes, along, index);
+    const int last = static_cast<int>(along.size()) - 1;
+    boxes.push_back(Partition::cut_slabs(std::array{box.stride(last), box.nodes[last].size()},
+                                         divide_up(blocks, ranks.size()), 1, edge));
+  }
+  tiling.slow = Partition::joined(boxes, ranks.begin, plan.ranks);
+  if (inner > 1) tiling.slow_ranks = along;
+}
+
 }  // namespace
 
 int blocks_for_cpus(int workers, int a_worker, double points, int units, int most) {
@@ -41,43 +61,45 @@ int blocks_for_cpus(int workers, int a_worker, double points, int units, int mos
 
 Tiling tiling_for_sweeps(const RunPlan& plan, const std::vector<Axis>& space_axes,
                          const std::vector<Axis>& velocity_axes, const BlockCounts& blocks,
-                         Interpolation scheme, Precision precision) {
+                         Interpolation scheme, Precision precision, std::optional<Range> group) {
+  const Range ranks = group.value_or(Range{0, plan.ranks});
   const int space_ranks = plan.uses_halos ? 1 : plan.ranks;
   const double points = static_cast<double>(points_of(space_axes)) *
-                        static_cast<double>(points_of(velocity_axes)) / plan.ranks;
+                        static_cast<double>(points_of(velocity_axes)) / ranks.size();
   // Every rank waits for the slowest, so halos want small tasks. A transpose pays for each tile.
   const int a_worker = plan.ranks == 1 ? 4 : (plan.uses_halos ? 7 : 2);
-  const auto automatic = [&](std::span<const Axis> axes, int ranks, int least_points) {
-    if (blocks.a_rank > 0) return blocks.a_rank * ranks;
+  const auto automatic = [&](std::span<const Axis> axes, int sharers, int least_points) {
+    if (blocks.a_rank > 0) return blocks.a_rank * sharers;
     const int workers = std::max(plan.cpu_workers, 1);
-    const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), ranks));
+    const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), sharers));
     const int most =
         std::max({own / least_points, std::min(workers, divide_up(4 * own, least_points)), 1});
-    return ranks * blocks_for_cpus(workers, a_worker, points,
-                                   divide_up(units_of(axes, 2 * workers * ranks), ranks), most);
+    return sharers * blocks_for_cpus(workers, a_worker, points,
+                                   divide_up(units_of(axes, 2 * workers * sharers), sharers), most);
   };
   int space_blocks = blocks.space.value_or(
       automatic(space_axes, space_ranks, least_space_bytes / bytes_of(precision)));
   int velocity_blocks =
-      blocks.velocity.value_or(automatic(velocity_axes, plan.ranks, least_velocity_points));
+      blocks.velocity.value_or(automatic(velocity_axes, ranks.size(), least_velocity_points));
 
-  const std::vector<int> velocities = extents_of(velocity_axes);
-  // A tile that is a neighbour's usual halo travels as it is, with no packing.
-  const int edge = bands_of(scheme) == 0 ? taps_of(scheme) / 2 : 0;
+  // Between CPUs, a tile that is a neighbour's usual halo travels as it is, with no packing.
+  const int edge = bands_of(scheme) == 0 && plan.gpu_workers == 0 ? taps_of(scheme) / 2 : 0;
   const auto cut = [&] {
-    return Tiling{
+    Tiling tiling{
         space_axes, velocity_axes,
         Partition::cut(extents_of(space_axes), std::min(space_blocks, max_blocks), space_ranks),
-        plan.uses_halos
-            ? Partition::cut_slabs(velocities, std::min(velocity_blocks, max_blocks * plan.ranks),
-                                   plan.ranks, edge)
-            : Partition::cut(velocities, std::min(velocity_blocks, max_blocks), plan.ranks),
+        Partition::cut(extents_of(velocity_axes), std::min(velocity_blocks, max_blocks),
+                       plan.ranks),
         precision};
+    if (plan.uses_halos)
+      cut_for_halos(tiling, plan, ranks, std::min(velocity_blocks, max_blocks * ranks.size()),
+                    edge);
+    return tiling;
   };
   // A halo may be as large as a whole row.
   const auto is_too_large = [&](const Tiling& tiling) {
     const double lines =
-        plan.uses_halos ? 2.0 * tiling.slow.points() / plan.ranks : tiling.slow.widest();
+        plan.uses_halos ? 2.0 * tiling.slow.points() / ranks.size() : tiling.slow.widest();
     return lines * static_cast<double>(tiling.stride()) > most_values_a_buffer(plan);
   };
   Tiling tiling = cut();

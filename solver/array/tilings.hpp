@@ -25,9 +25,11 @@ struct BlockCounts {
   int a_rank = 0;
 };
 
-/// Cuts an f that is swept by `scheme`, for the workers and the exchange of `plan`.
+/// Cuts an f that is swept by `scheme`, for the workers and the exchange of `plan`. With halos it
+/// lies on the `group` of ranks, or on all.
 Tiling tiling_for_sweeps(const RunPlan& plan, const std::vector<Axis>& space_axes,
                          const std::vector<Axis>& velocity_axes, const BlockCounts& blocks,
-                         Interpolation scheme, Precision precision = Precision::float64);
+                         Interpolation scheme, Precision precision = Precision::float64,
+                         std::optional<Range> group = {});
 
 }  // namespace vlasta::inline array

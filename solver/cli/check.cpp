@@ -4,6 +4,7 @@
 
 #include "solver/base/text.hpp"
 #include "solver/cli/commands.hpp"
+#include "solver/run/rank_grids.hpp"
 #include "solver/run/report.hpp"
 #include "solver/run/simulation.hpp"
 
@@ -33,16 +34,31 @@ void print_choices(const Choices& choices, int ranks) {
   print_line("tasks", fmt::format("{} for each rank and step", choices.tasks));
 }
 
+void print_scaling(const Case& config, const Forecast& predicted) {
+  const Cluster& cluster = predicted.cluster;
+  if (!predicted.choices.rank_grid.empty())
+    print_line("rank grid", describe_grid(config, predicted.choices.rank_grid));
+  print_line(
+      "cluster",
+      fmt::format(
+          "{} a host; GB/s: {:.4g} for a rank's sweeps, {:.4g} within a host, {:.4g} between hosts",
+          count_of(*cluster.ranks_per_host, "rank"), *cluster.sweep_rate, *cluster.host_link_rate,
+          cluster.network_rate));
+  print_line("prediction", fmt::format("{:.4g} ms a step, at {:.0f}% parallel efficiency",
+                                       1e3 * predicted.seconds, 100 * predicted.efficiency));
+}
+
 }  // namespace
 
 void check_command(const CheckOptions& options, const PluginMakers& plugins) {
   const auto config = load_case(options.input.file, options.input.overrides);
   // First, as it refuses at once a grid that would take hours to sample.
-  const Choices choices = predict(*config, options.ranks, plugins);
+  const Forecast predicted = forecast(*config, options.cluster, plugins);
   const std::vector<CaseNote> notes = config->check();
   config->check_soundness();
   std::cout << config->resolved_toml << "\n# The case is valid.\n";
-  print_choices(choices, options.ranks);
+  print_choices(predicted.choices, options.cluster.ranks);
+  if (options.cluster.ranks > 1) print_scaling(*config, predicted);
   for (const CaseNote& note : notes) print_line(note.label, note.text);
 }
 

@@ -76,9 +76,28 @@ void add_check(CLI::App& program, Command& chosen) {
       "check", "Validate a case, and predict its tiles, memory, traffic and recurrence time");
   const auto options = std::make_shared<CheckOptions>();
   add_case_options(app, options->input);
-  app.add_option("--ranks", options->ranks, "Predict for this many ranks; by default 1")
-      ->type_name("N")
-      ->check(CLI::Range(1, most_ranks).description(""));
+  Cluster& cluster = options->cluster;
+  const auto add_count = [&](const char* name, auto& value, int least, const char* help) {
+    app.add_option(name, value, help)
+        ->type_name("N")
+        ->check(CLI::Range(least, most_ranks).description(""));
+  };
+  const auto add_amount = [&](const char* name, auto& value, const char* unit, const char* help) {
+    app.add_option(name, value, help)
+        ->type_name(unit)
+        ->check(CLI::Range(1e-6, 1e6).description(""));
+  };
+  add_count("--ranks", cluster.ranks, 1, "Predict for this many ranks; by default 1");
+  add_count("--gpus-per-host", cluster.gpus_per_host, 0,
+            "Predict for another cluster, with so many");
+  add_count("--ranks-per-host", cluster.ranks_per_host, 1,
+            "By default one for each GPU, or else each core");
+  add_amount("--gpu-memory", cluster.gpu_memory_gib, "GIB", "Of each of those GPUs; by default 80");
+  add_amount("--network-rate", cluster.network_rate, "GB/S",
+             "From one host to the others; by default 25");
+  add_amount("--host-link-rate", cluster.host_link_rate, "GB/S", "Between the ranks of a host");
+  add_amount("--sweep-rate", cluster.sweep_rate, "GB/S",
+             "A rank's memory traffic, over the time of its step");
   app.callback([options, &chosen] {
     chosen = {[options](const World& world, const PluginMakers& plugins) {
       on_root(world, [&] { check_command(*options, plugins); });

@@ -5,6 +5,7 @@
 #include "runtime/world.hpp"
 #include "solver/driver/load_case.hpp"
 #include "solver/models/plugin.hpp"
+#include "solver/run/forecast.hpp"
 
 namespace vlasta::inline cli {
 
@@ -26,7 +27,7 @@ struct RunOptions {
 
 struct CheckOptions {
   CaseOptions input;
-  int ranks = 1;
+  Cluster cluster;
 };
 
 struct TuneOptions {

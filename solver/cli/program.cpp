@@ -43,7 +43,7 @@ int execute(const Command& command, const World& world, const PluginMakers& plug
 }  // namespace
 
 int run_program(int argc, const char* const* argv, PluginMakers plugins) {
-  plugins.emplace_back(make_pca);
+  plugins.push_back(pca_maker());
   const Command command = parse_command_line(argc, argv);
   require_room_for_blas();
   // Before MPI, which is slow to start.

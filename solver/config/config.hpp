@@ -45,6 +45,7 @@ struct RuntimeConfig {
   OrAuto<int> gpus;
   OrAuto<std::int64_t> gpu_memory_mib;
   OrAuto<Exchange> exchange;
+  OrAuto<std::map<std::string, int, std::less<>>> rank_grid = {};  ///< Ranks along each axis named.
 };
 
 struct GranularityConfig {

@@ -36,7 +36,7 @@ OrAuto<std::size_t> choice_or_auto(const Setting& table, std::string_view key, N
 }  // namespace
 
 RuntimeConfig read_runtime(const Setting& table) {
-  table.allow({"scheduler", "cpus", "gpus", "gpu_memory_mib", "exchange"});
+  table.allow({"scheduler", "cpus", "gpus", "gpu_memory_mib", "exchange", "rank_grid"});
   RuntimeConfig runtime;
   const Names policies = policy_names();
   if (const auto policy = choice_or_auto(table, "scheduler", policies)) {
@@ -50,6 +50,14 @@ RuntimeConfig read_runtime(const Setting& table) {
   runtime.gpu_memory_mib = count_or_auto(table, "gpu_memory_mib", 1, limits::memory_mib);
   if (const auto exchange = choice_or_auto(table, "exchange", {"halo", "transpose"})) {
     runtime.exchange = static_cast<Exchange>(*exchange);
+  }
+  if (const auto grid = table.unless_auto("rank_grid")) {
+    runtime.rank_grid.emplace();
+    for (const Setting& count : grid->entries(8))
+      (*runtime.rank_grid)[count.name()] = count.small_integer(1, 1 << 20);
+    grid->write_on_one_line();
+    if (runtime.exchange == Exchange::transpose)
+      grid->refuse(R"(a transpose has no grid of ranks; set this or runtime.exchange to "auto")");
   }
   return runtime;
 }

@@ -15,7 +15,7 @@ struct RunRequest {
   std::filesystem::path folder;  ///< Empty for a new one under runs/.
   EarlierResults earlier = EarlierResults::refuse;
   bool traced = false;
-  PluginMakers plugins = {make_pca};
+  PluginMakers plugins = {pca_maker()};
   /// Asked after every step. The run then stops with a checkpoint.
   std::function<bool()> is_asked_to_stop = [] { return false; };
   /// Called once all the input has proved good, before anything is written.

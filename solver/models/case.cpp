@@ -17,6 +17,12 @@ CaseNote Case::recurrence_note(const std::string& species, std::span<const Axis>
                                     format_key(species), back > end ? "after" : "BEFORE", end)};
 }
 
+std::vector<RankAxis> Case::rank_axes() const {
+  if (species_grids[0].velocity_axes.empty()) return {};
+  const Axis& slowest = species_grids[0].velocity_axes.back();
+  return {{slowest.name, RankAxis::slowest, slowest.points}};
+}
+
 WaveConditions Case::wave_conditions(std::size_t steps) const {
   WaveConditions conditions{std::vector<double>(steps), 1, {}};
   for (const Axis& axis : species_grids.at(0).velocity_axes)

@@ -15,6 +15,20 @@ struct WaveConditions {
   std::vector<double> velocity_spacings;
 };
 
+/// Something that ranks may share out, when they exchange halos.
+struct RankAxis {
+  enum Kind {
+    independent,  ///< It needs no halo, as species do not.
+    inner,        ///< A velocity axis whose halos take a pass of their own.
+    slowest
+  };
+
+  std::string name;
+  Kind kind = slowest;
+  int parts = 1;            ///< The most that it can be cut into.
+  std::string keeper = {};  ///< What in this case keeps it whole, if anything.
+};
+
 /// A model's config, and what is known of the model before one exists.
 class Case : public Config {
  public:
@@ -39,6 +53,8 @@ class Case : public Config {
   virtual void keep_choices_of(ArrayReader& /*checkpoint*/) {}
   /// Empty where either exchange serves.
   virtual std::optional<Exchange> only_exchange() const { return {}; }
+  /// By default the slowest velocity axis. A model with none shares out its work in its own way.
+  virtual std::vector<RankAxis> rank_axes() const;
   /// What `granularity.batch` came to, or 0 in a model without that key.
   virtual int batch(const RunPlan& /*plan*/) const { return 0; }
   virtual WaveConditions wave_conditions(std::size_t steps) const;

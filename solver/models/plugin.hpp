@@ -27,14 +27,17 @@ class Plugin {
   virtual void restore(ArrayReader& /*checkpoint*/, std::int64_t /*step*/) {}
 };
 
-/// Each returns null where it has nothing to do.
-using PluginMakers = std::vector<std::function<std::unique_ptr<Plugin>(TaskModel&)>>;
+struct PluginMaker {
+  std::function<std::unique_ptr<Plugin>(TaskModel&)> make;
+  std::function<bool(const Config&)> is_wanted = [](const Config&) { return true; };
+};
+using PluginMakers = std::vector<PluginMaker>;
 using Plugins = std::vector<std::unique_ptr<Plugin>>;
 
 inline Plugins make_plugins(const PluginMakers& makers, TaskModel& model) {
   Plugins plugins;
-  for (const auto& make : makers) {
-    if (auto plugin = make(model)) plugins.push_back(std::move(plugin));
+  for (const PluginMaker& maker : makers) {
+    if (maker.is_wanted(model.config())) plugins.push_back(maker.make(model));
   }
   return plugins;
 }

@@ -96,10 +96,10 @@ void Slices::put_into(Archive& file, const DistributedArray* sample, const Archi
                             : !crosses(slice, strip.columns()))
         continue;
       PlaneInStrip plane = sample != nullptr ? slice.in_sample : slice.plane;
-      plane.origin.point -= strip.first_row;
+      plane.origin.point -= strip.box ? 0 : strip.first_row;
       plane.origin.item -= strip.first_column;
-      runtime.submit(strip.options, CopyPlane{strip.shape, plane}, strip.tiles,
-                     planes_[index].term(0));
+      runtime.submit(strip.options, CopyPlane{strip.shape, plane, strip.box.value_or(Box{})},
+                     strip.tiles, planes_[index].term(0));
     }
   };
   if (sample != nullptr) {

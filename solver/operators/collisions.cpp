@@ -1,4 +1,5 @@
 #include "solver/operators/collisions.hpp"
+#include "codelets/collision/split_bgk.hpp"
 
 namespace vlasta::inline operators {
 namespace {
@@ -22,7 +23,8 @@ std::vector<double> describe(std::span<const Axis> axes, CollisionOperator kind,
 
 Collisions::Collisions(const Distribution& f, CollisionOperator kind,
                        const TimeTable::Function& frequency)
-    : runtime_(f.context().runtime),
+    : f_(f),
+      runtime_(f.context().runtime),
       tables_(describe(f.velocity_axes(), kind, collision_)),
       frequency_(f.tiling().fast.points() + lane_block,
                  {[fill = frequency.fill](double time, std::span<double> values) {
@@ -36,10 +38,20 @@ Collisions::Collisions(const Distribution& f, CollisionOperator kind,
         [&](Cuda& device) { load_collision_kernels(device, f.tiling().precision); });
   }
   runtime_.reserve_scratch(cpu_collision_scratch(collision_), cuda_scratch);
+  if (!f.context().plan.uses_halos || f.tiling().slow.owners().size() == 1) return;
+  moments_.emplace(f, fluid_weights(f.velocity_axes()));
+  const std::size_t table = RelaxBox::scratch_size(collision_, f.tiling().fast.widest());
+  runtime_.reserve_scratch(table, table);
 }
 
 void Collisions::submit(const TileRow& row, double time, double dt) {
   collision_.dt = dt;
+  if (moments_) {
+    const RelaxBox relaxing{collision_, row.shape, f_.tiling().box_of(f_.context().rank()),
+                            row.first_column, cell_volume(f_.velocity_axes())};
+    return runtime_.submit(row.options, relaxing, row.tiles, tables_, frequency_.at(time),
+                           moments_->sum_of(row));
+  }
   runtime_.submit(row.options, Collide{collision_, row.shape, row.first_column}, row.tiles, tables_,
                   frequency_.at(time));
 }

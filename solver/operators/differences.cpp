@@ -10,7 +10,7 @@ Differences::Differences(DistributedArray f, const DifferenceStage& outline, int
       radial_table_(tabulate_radial_differences(outline.grid)),
       arrays_(std::move(f), {}, /*in_place=*/context_.plan.fuse),
       // This scheme reaches as far as the differences do.
-      halo_(arrays_[1], Interpolation::lagrange3, 1) {
+      halo_(arrays_[1], 0, Interpolation::lagrange3, 1) {
   outline_.plane_step = tiling_.stride();
   outline_.gives_rate = !context_.plan.fuse;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/array/distributed_array.hpp"
+#include "solver/array/reduce.hpp"
 
 namespace vlasta::inline operators {
 
@@ -13,6 +13,9 @@ class Distribution : public DistributedArray {
   const std::string& name() const { return name_; }
   const std::vector<Axis>& space_axes() const { return tiling().fast_axes; }
   const std::vector<Axis>& velocity_axes() const { return tiling().slow_axes; }
+  bool has_all_velocities(const TileRow& row) const {
+    return row.shape.points() == tiling().slow.points();
+  }
   /// Sets f to a function of space times a function of velocity, given at their nodes.
   void fill_product(std::span<const double> of_space, std::span<const double> of_velocity) const;
 
@@ -25,10 +28,12 @@ class Clipper {
  public:
   explicit Clipper(const Distribution& f);
 
+  /// Every rank that has a part of the row calls it.
   void operator()(const TileRow& row);
 
  private:
-  Runtime& runtime_;
+  const Distribution& f_;
+  Reduction sums_;
   std::optional<Buffer> weights_;
 };
 

@@ -15,14 +15,30 @@ class Force {
   /// The tile that holds a block of space which starts at `point`, and where its values lie there.
   Buffer& tile_at(int point) const;
   Rates rates_at(int point, int components) const;
-  /// The largest size of some components on any rank. It waits for the field, the first time.
-  double largest(Range components);
+  /// How wide a halo must be for shifts of `scale` times some components, along an axis of so many
+  /// `points`. Collective. It waits for the field, unless `follow` has settled the answer.
+  int halo_cells(Range components, double scale, int points);
+  /// Says that no component's largest size is further than `change` from that in `earlier`.
+  /// Collective. It waits for that field, and throws SharedFailure if it broke such a promise.
+  void follow(Force& earlier, double change);
+  /// Throws that on this rank alone.
+  void check_promise();
 
  private:
+  struct Largest {
+    LaterValues values;
+    std::optional<double> on_any_rank = {};
+    double promised = std::numeric_limits<double>::infinity();  ///< What the halos allow.
+  };
+  using Components = std::pair<int, int>;
+
+  double settle(Largest& largest) const;
+
   const DistributedArray* field_;
   int first_;
   int level_;
-  std::optional<std::pair<Range, double>> largest_;
+  std::map<Components, Largest> largest_;
+  std::map<Components, std::pair<double, double>> bounds_;
 };
 
 }  // namespace vlasta::inline operators

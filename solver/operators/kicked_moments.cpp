@@ -35,13 +35,13 @@ std::vector<double> fluid_sums(std::span<const double> all, std::size_t axes) {
 bool KickedMoments::suit(const Distribution& f, const SweepScheme& scheme) {
   const Partition& slow = f.tiling().slow;
   const std::vector<Axis>& axes = f.velocity_axes();
-  const int ranks = f.grid().slow;
+  const int ranks = slow.owners().size();
   int weights = 0;
   for (const Axis& axis : axes) {
     if (!axis.weights.empty() || axis.points < power_count) return false;
     weights += power_count * axis.points;
   }
-  for (int block = 0; block < slow.blocks(); ++block) {
+  for (int block = 0; f.tiling().slow_ranks.empty() && block < slow.blocks(); ++block) {
     const bool begins_rank = block == slow.blocks_of(slow.owner(block)).begin;
     const int unit = begins_rank ? slow.points() / axes.back().points : axes[0].points;
     if (slow.block(block).begin % unit != 0) return false;
@@ -79,7 +79,6 @@ LaterValues KickedMoments::after_kick(Force& force, double dt) {
   Runtime& runtime = f_.context().runtime;
   const std::vector<Axis>& axes = f_.velocity_axes();
   const auto scales = shift_scales(axes, -charge_over_mass_ * dt);
-  const int plane = f_.tiling().slow.points() / axes.back().points;
   for (int index = f_.own_rows().begin; index < f_.own_rows().end; ++index) {
     const TileRow row = f_.row(index);
     Buffers weights;
@@ -93,11 +92,8 @@ LaterValues KickedMoments::after_kick(Force& force, double dt) {
       weights.push_back(shifted.tiles[0]);
       ++axis;
     }
-    const SumWithLineWeights summing{
-        row.shape,
-        extents_of(axes),
-        {row.first_row / plane, (row.first_row + row.shape.points()) / plane},
-        axes_[0].shifted.tiling().stride()};
+    const SumWithLineWeights summing{row.shape, f_.tiling().box_of(f_.context().rank()),
+                                     axes_[0].shifted.tiling().stride()};
     runtime.reserve_scratch(summing.scratch_size(), summing.scratch_size());
     runtime.submit(row.options, summing, row.tiles, weights, sums_.term(0, index));
   }

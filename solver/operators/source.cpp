@@ -8,7 +8,7 @@ Source::Source(const Distribution& f, SourceTerms terms, double dt)
       dt_(dt),
       layout_{static_cast<std::size_t>(f.tiling().fast.points())},
       volumes_(volumes_of(f.space_axes())),
-      shape_(terms_.shape),
+      shape_(f.tiling().in_stored_order(terms_.shape)),
       mass_of_shape_(moment_of_shape(false)),
       energy_of_shape_(moment_of_shape(true)),
       table_(layout_.of(SourceLayout::arrays) + source_sum_count,

@@ -17,12 +17,18 @@ std::vector<SweptAxis> drift_axes(const Distribution& f) {
   return axes;
 }
 
+SweepScheme in_stored_order(const Tiling& tiling, SweepScheme scheme) {
+  for (std::vector<double>* table : {&scheme.irregular.item_weights, &scheme.irregular.inflow})
+    *table = tiling.in_stored_order(*table);
+  return scheme;
+}
+
 }  // namespace
 
 SpaceAdvection::SpaceAdvection(const Distribution& f, const SweepScheme& scheme)
     : f_(f),
-      method_(f, scheme, drift_axes(f), first_drifting_axis(f)),
-      velocities_(coordinate_arrays(f.velocity_axes())) {
+      method_(f, in_stored_order(f.tiling(), scheme), drift_axes(f), first_drifting_axis(f)),
+      velocities_(f.tiling().in_stored_order(coordinate_arrays(f.velocity_axes()))) {
   const Tiling& tiling = f.tiling();
   if (method_.has_spares)
     method_.runtime.reserve_spares(tiling.tile_capacity(), tiling.fast.blocks());

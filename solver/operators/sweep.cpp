@@ -138,6 +138,17 @@ void kick_lines(SweepMethod& method, const RowWithHalos& tiles, int stride,
                         method.tables, field, outflow);
 }
 
+void kick_parts(SweepMethod& method, const RowWithHalos& tiles, bool begins_kick,
+                const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow) {
+  StripShape part = tiles.shape;
+  part.first_point = {0, method.plan->outline().points()};
+  reserve_sweep_scratch(method.runtime, method.plan->outline(), part, part.batch);
+  method.runtime.submit(
+      options,
+      KickParts{{method.plan, tiles.shape, false, false, tiles.first_item}, rates, begins_kick},
+      tiles.own, present({tiles.lower_halo, tiles.upper_halo}), method.tables, field, outflow);
+}
+
 void StripSweep::shift_by_stages(const TaskOptions& options, const Rates& rates, Buffer& source,
                                  const Buffers& lines, const Buffers& outflow) {
   const int batch = strip_->shape.batch;

@@ -66,4 +66,9 @@ class StripSweep {
 void kick_lines(SweepMethod& method, const RowWithHalos& tiles, int stride,
                 const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow);
 
+/// Sweeps a row of tiles by a `method` that may lack its slower axes. The shape of `tiles` leaves
+/// out the halos.
+void kick_parts(SweepMethod& method, const RowWithHalos& tiles, bool begins_kick,
+                const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow);
+
 }  // namespace vlasta::inline operators

@@ -4,6 +4,29 @@
 
 namespace vlasta::inline operators {
 
+namespace {
+
+/// The nodes of an uneven axis that a rank has between its halos.
+LineShape part_of(LineShape whole, Range nodes) {
+  const std::vector<double> all = std::exchange(whole.nodes, {});
+  for (int node = nodes.begin; node < nodes.end; ++node)
+    whole.nodes.push_back(all[node] - all[nodes.begin]);
+  whole.is_cut = {nodes.begin > 0, nodes.end < whole.points};
+  whole.points = nodes.size();
+  return whole;
+}
+
+/// Uneven splines have no common sum for what lies beyond a halo, so it reaches until they forget.
+int nodes_reached(const LineShape& shape, Interpolation scheme, int cells) {
+  double finest = shape.points;
+  for (int node = 1; node < shape.points; ++node)
+    finest = std::min(finest, shape.node(node) - shape.node(node - 1));
+  return static_cast<int>(std::min<double>(std::ceil(cells / finest), shape.points)) +
+         spline_reach(bands_of(scheme)) * 5 / 4;
+}
+
+}  // namespace
+
 VelocityAdvection::VelocityAdvection(const Distribution& f, SweepScheme scheme,
                                      double charge_over_mass)
     : f_(f),
@@ -15,40 +38,76 @@ VelocityAdvection::VelocityAdvection(const Distribution& f, SweepScheme scheme,
     outflows_.emplace_back(f.context(), f.name(), Tiling::of_values(f.tiling().fast.widest()),
                            f.grid(), rows_.own_rows().size());
   }
-  prepare(1);
-  if (reach_->method->has_spares)
+  for (int first = last_axis_, end = last_axis_ + 1; first >= 0; --first) {
+    if (first == 0 || is_cut(first - 1))
+      passes_.push_back(make_pass({first, std::exchange(end, first)}, 1));
+  }
+  if (passes_[0]->method && passes_[0]->method->has_spares)
     f.context().runtime.reserve_spares(f.tiling().tile_capacity(), rows_.own_columns().size());
 }
 
-void VelocityAdvection::prepare(int cells) {
-  // Messages may still be on their way into the old halos.
-  if (reach_) f_.context().runtime.wait();
-  halos_are_sent_ = false;
-  reach_ = std::make_unique<Reach>();
-  reach_->cells = cells;
-  reach_->axes = swept_axes(f_.velocity_axes());
-  if (f_.context().plan.uses_halos) {
-    // A limited spline looks one node further.
-    const bool looks_further = scheme_.keeps_positive && bands_of(scheme_.interpolation) > 0;
-    reach_->halo.emplace(f_, scheme_.interpolation, cells + (looks_further ? 1 : 0));
-    if (!f_.own_columns().empty()) reach_->axes.back() = reach_->halo->axis();
+bool VelocityAdvection::is_cut(int axis) const {
+  const Tiling& tiling = f_.tiling();
+  return f_.context().plan.uses_halos &&
+         tiling.ranks_along(axis, tiling.slow.owners().begin).size() > 1;
+}
+
+auto VelocityAdvection::make_pass(Range axes, int cells) -> std::unique_ptr<Pass> {
+  auto pass = std::make_unique<Pass>();
+  pass->axes = axes;
+  pass->cells = cells;
+  if (rows_.own_rows().empty()) return pass;
+  const int last = axes.end - 1;
+  const bool is_whole = axes.size() == last_axis_ + 1;
+  SweepScheme scheme = scheme_;
+  scheme.uses_spares = scheme.uses_spares && is_whole;
+  pass->swept = swept_axes(std::span(f_.velocity_axes()).first(axes.end));
+  if (!is_whole || is_cut(last)) {
+    const Box box = f_.tiling().box_of(f_.context().rank());
+    for (int axis = 0; axis < axes.begin; ++axis)
+      pass->swept[axis] = whole_axis(box.nodes[axis].size(), true);
+    if (std::optional<LineShape>& uneven = scheme.irregular.shapes[last]; is_cut(last) && uneven) {
+      // The narrowest stencil, whose halo is plain copies.
+      pass->halo.emplace(f_, last, Interpolation::lagrange3,
+                         nodes_reached(*uneven, scheme.interpolation, cells));
+      const int first = box.nodes[last].begin - pass->halo->axis().kept.begin;
+      uneven = part_of(*uneven, {first, first + pass->halo->axis().points});
+    } else if (is_cut(last)) {
+      // A limited spline looks one node further.
+      const bool looks_further = scheme.keeps_positive && bands_of(scheme.interpolation) > 0;
+      pass->halo.emplace(f_, last, scheme.interpolation, cells + (looks_further ? 1 : 0));
+    }
+    if (pass->halo) pass->swept[last] = pass->halo->axis();
   }
-  reach_->method.emplace(f_, scheme_, reach_->axes);
-  for (int row = rows_.own_rows().begin; row < rows_.own_rows().end; ++row)
-    reach_->rows.emplace_back(*reach_->method, with_halos(rows_, row));
+  pass->method.emplace(f_, scheme, pass->swept, axes.begin);
+  for (int row = rows_.own_rows().begin; is_whole && row < rows_.own_rows().end; ++row)
+    pass->rows.try_emplace(row, *pass->method, with_halos(*pass, rows_, row));
+  return pass;
 }
 
 /// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.
-void VelocityAdvection::widen_for(Force& force, Range components, double dt) {
-  if (!reach_->halo) return;
-  const double scale = shift_scales(f_.velocity_axes(), charge_over_mass_ * dt)[last_axis_];
-  const int cells = HaloRoutes::cells_for(force.largest(components) * std::abs(scale),
-                                          f_.velocity_axes().back().points);
-  if (cells != reach_->cells) prepare(cells);
+void VelocityAdvection::widen_for(std::unique_ptr<Pass>& pass, Force& force, Range components,
+                                  double dt) {
+  const int axis = pass->axes.end - 1;
+  if (!is_cut(axis)) return;
+  const int cells =
+      force.halo_cells(components, shift_scales(f_.velocity_axes(), charge_over_mass_ * dt)[axis],
+                       f_.velocity_axes()[axis].points);
+  if (cells == pass->cells) return;
+  // Messages may still be on their way into the old halos.
+  f_.context().runtime.wait();
+  if (pass == passes_[0]) halos_are_sent_ = false;
+  pass = make_pass(pass->axes, cells);
 }
 
-RowWithHalos VelocityAdvection::with_halos(const DistributedArray& array, int row) const {
-  if (reach_->halo) return reach_->halo->around(array, row);
+void VelocityAdvection::widen_for(Force& force, double dt) {
+  for (std::unique_ptr<Pass>& pass : passes_)
+    widen_for(pass, force, {pass->axes.end - 1, pass->axes.end}, dt);
+}
+
+RowWithHalos VelocityAdvection::with_halos(const Pass& pass, const DistributedArray& array,
+                                           int row) {
+  if (pass.halo) return pass.halo->around(array, row);
   TileRow whole = array.row(row);
   return {.shape = whole.shape, .own = std::move(whole.tiles), .first_item = whole.first_column};
 }
@@ -59,12 +118,27 @@ Rates VelocityAdvection::rates_of(const Force& force, int row, double dt) const 
   return rates;
 }
 
-void VelocityAdvection::send_halos() {
-  if (!reach_->halo || std::exchange(halos_are_sent_, true)) return;
-  for (int row = 0; row < f_.tiling().fast.blocks(); ++row) reach_->halo->exchange(f_, row);
+void VelocityAdvection::submit(Pass& pass, const DistributedArray& array, int row, Force& force,
+                               double dt, Buffer& outflow) {
+  Buffer& field = force.tile_at(f_.tiling().fast.block(row).begin);
+  const Rates rates = rates_of(force, row, dt);
+  if (passes_.size() > 1) {
+    RowWithHalos tiles = with_halos(pass, array, row);
+    tiles.shape = array.row(row).shape;
+    return kick_parts(*pass.method, tiles, &pass == passes_[0].get(), array.row_options(row), rates,
+                      field, outflow);
+  }
+  std::map<int, StripSweep>& sweeps = &array == &rows_ ? pass.rows : pass.previews;
+  if (!sweeps.contains(row)) sweeps.try_emplace(row, *pass.method, with_halos(pass, array, row));
+  sweeps.at(row).kick(array.row_options(row), rates, field, outflow);
 }
 
-void VelocityAdvection::kick_rows(const std::function<void(int, Buffer&)>& submit,
+void VelocityAdvection::send_halos() {
+  if (!passes_[0]->halo || std::exchange(halos_are_sent_, true)) return;
+  for (int row = 0; row < f_.tiling().fast.blocks(); ++row) passes_[0]->halo->exchange(f_, row);
+}
+
+void VelocityAdvection::kick_rows(const std::function<void(Pass&, int, Buffer&)>& sweep,
                                   const Then& then) {
   const bool transposes = rows_.grid().fast > 1;
   halos_are_sent_ = outflow_is_summed_ = false;
@@ -72,7 +146,10 @@ void VelocityAdvection::kick_rows(const std::function<void(int, Buffer&)>& submi
   if (transposes) redistribute(f_, rows_);
   const Range own = rows_.own_rows();
   for (int row = own.begin; row < own.end; ++row) {
-    submit(row, outflows_[turn_].term(row - own.begin));
+    for (const std::unique_ptr<Pass>& pass : passes_) {
+      if (pass != passes_[0]) pass->halo->exchange(f_, row);
+      sweep(*pass, row, outflows_[turn_].term(row - own.begin));
+    }
     if (then) then(rows_.row(row));
     rows_.release(rows_.row_options(row), {row, row + 1}, rows_.own_columns());
   }
@@ -81,38 +158,37 @@ void VelocityAdvection::kick_rows(const std::function<void(int, Buffer&)>& submi
 
 void VelocityAdvection::kick(Force& force, double dt, const Then& then) {
   send_halos();
-  widen_for(force, {last_axis_, last_axis_ + 1}, dt);
+  widen_for(force, dt);
   send_halos();
-  const auto submit = [&](int row, Buffer& outflow) {
-    reach_->rows[row - rows_.own_rows().begin].kick(
-        rows_.row_options(row), rates_of(force, row, dt),
-        force.tile_at(f_.tiling().fast.block(row).begin), outflow);
-  };
-  kick_rows(submit, then);
+  kick_rows(
+      [&](Pass& pass, int row, Buffer& outflow) { submit(pass, rows_, row, force, dt, outflow); },
+      then);
 }
 
 void VelocityAdvection::kick_along(int axis, Force& force, double dt) {
+  if (passes_.size() > 1)
+    throw std::logic_error("ranks cut an axis that a kick's lines need whole");
   const std::span<const Axis> axes = f_.velocity_axes();
   const bool is_last = axis == last_axis_;
   if (is_last) {
-    widen_for(force, {0, f_.tiling().slow.points() / axes[axis].points}, dt);
+    widen_for(passes_[0], force, {0, f_.tiling().slow.points() / axes[axis].points}, dt);
     send_halos();
   }
   const SweepScheme scheme{scheme_.interpolation, scheme_.keeps_positive, {}, false};
-  SweepMethod& method =
-      reach_->along_axes.try_emplace(axis, f_, scheme, std::span(&reach_->axes[axis], 1))
-          .first->second;
-  const auto submit = [&](int row, Buffer& outflow) {
+  const auto sweep = [&](Pass& pass, int row, Buffer& outflow) {
+    SweepMethod& method =
+        pass.along_axes.try_emplace(axis, f_, scheme, std::span(&pass.swept[axis], 1))
+            .first->second;
     const TileRow own = rows_.row(row);
     Rates rates = rates_of(force, row, dt);
     rates.dimensions = 1;
     rates.scale[0] = rates.scale[axis];
     if (!is_last) rates.first_item += own.first_row / axes[axis].points * rates.axis_step;
-    kick_lines(method, is_last ? with_halos(rows_, row) : RowWithHalos{own.shape, own.tiles},
+    kick_lines(method, is_last ? with_halos(pass, rows_, row) : RowWithHalos{own.shape, own.tiles},
                static_cast<int>(points_of(axes.first(axis))), own.options, rates,
                force.tile_at(own.first_column), outflow);
   };
-  kick_rows(submit, {});
+  kick_rows(sweep, {});
 }
 
 Buffer& VelocityAdvection::outflow() {
@@ -123,7 +199,7 @@ Buffer& VelocityAdvection::outflow() {
 
 void VelocityAdvection::preview(Force& force, double dt, const Then& then,
                                 const RowVisitor& visitor) {
-  widen_for(force, {last_axis_, last_axis_ + 1}, dt);
+  widen_for(force, dt);
   const Partition& space = f_.tiling().fast;
   const int kickers = rows_.grid().fast;
   const int rounds = divide_up(space.blocks(), kickers);
@@ -136,21 +212,21 @@ void VelocityAdvection::preview(Force& force, double dt, const Then& then,
     for (int kicker = 0; kicker < kickers; ++kicker) {
       const int row = space.blocks_of(kicker).begin + round;
       if (!space.blocks_of(kicker).contains(row) || !visitor.wants(space.block(row))) continue;
-      if (reach_->halo) reach_->halo->exchange(f_, row);
       redistribute(f_, *copies_, {}, Range{row, row + 1});
       if (copies_->own_rows().contains(row)) own = row;
     }
     if (!own) continue;
     const TileRow copy = copies_->row(*own);
     // An unfused sweep holds a transposed copy, so only a few of those are kept.
-    if (!reach_->method->fused) reach_->previews.erase(*own - slots);
-    reach_->previews.try_emplace(*own, *reach_->method, with_halos(*copies_, *own))
-        .first->second.kick(copy.options, rates_of(force, *own, dt),
-                            force.tile_at(copy.first_column), copies_outflows_[round % slots]);
+    if (!f_.context().plan.fuse) passes_[0]->previews.erase(*own - slots);
+    for (const std::unique_ptr<Pass>& pass : passes_) {
+      if (pass->halo) pass->halo->exchange(*copies_, *own);
+      submit(*pass, *copies_, *own, force, dt, copies_outflows_[round % slots]);
+    }
     if (then) then(copy);
     visitor.use(copy);
   }
-  if (!reach_->method->fused) reach_->previews.clear();
+  if (!f_.context().plan.fuse) passes_[0]->previews.clear();
 }
 
 }  // namespace vlasta::inline operators

@@ -22,6 +22,7 @@ class VelocityAdvection {
   void kick(Force& force, double dt, const Then& then = {});
   /// Along one even axis, for a force that depends on the other velocities, as a magnetic one does.
   /// It has a component for each line along that axis, counted with the first other axis fastest.
+  /// Ranks may cut only the slowest axis.
   void kick_along(int axis, Force& force, double dt);
   /// What the last kick lost through open edges on all ranks, as an array to be summed.
   Buffer& outflow();
@@ -30,30 +31,36 @@ class VelocityAdvection {
   void preview(Force& force, double dt, const Then& then, const RowVisitor& visitor);
 
  private:
-  /// All that kicks up to some reach need.
-  struct Reach {
-    int cells = 0;
+  /// One sweep of a kick: some axes, of which ranks cut at most the last.
+  struct Pass {
+    Range axes;
+    int cells = 0;  ///< How far its halos let it shift.
     std::optional<Halo> halo;
-    std::vector<SweptAxis> axes;  ///< As this rank's kicks see them.
+    std::vector<SweptAxis> swept;  ///< Up to its last axis, as this rank sees them.
     std::optional<SweepMethod> method;
-    std::deque<StripSweep> rows;
+    /// For a pass that is the whole kick.
+    std::map<int, StripSweep> rows;
     std::map<int, StripSweep> previews;
     std::map<int, SweepMethod> along_axes;
   };
 
-  void prepare(int cells);
-  void widen_for(Force& force, Range components, double dt);
+  bool is_cut(int axis) const;
+  std::unique_ptr<Pass> make_pass(Range axes, int cells);
+  void widen_for(std::unique_ptr<Pass>& pass, Force& force, Range components, double dt);
+  void widen_for(Force& force, double dt);
   Rates rates_of(const Force& force, int row, double dt) const;
-  RowWithHalos with_halos(const DistributedArray& array, int row) const;
-  /// Calls `submit(row, outflow)` for each row that this rank kicks.
-  void kick_rows(const std::function<void(int, Buffer&)>& submit, const Then& then);
+  static RowWithHalos with_halos(const Pass& pass, const DistributedArray& array, int row);
+  void submit(Pass& pass, const DistributedArray& array, int row, Force& force, double dt,
+              Buffer& outflow);
+  /// Calls `sweep(pass, row, outflow)` for each pass and each row that this rank kicks.
+  void kick_rows(const std::function<void(Pass&, int, Buffer&)>& sweep, const Then& then);
 
   const Distribution& f_;
   SweepScheme scheme_;
   double charge_over_mass_;
   int last_axis_;
-  DistributedArray rows_;  ///< f where it is kicked.
-  std::unique_ptr<Reach> reach_;
+  DistributedArray rows_;                      ///< f where it is kicked.
+  std::vector<std::unique_ptr<Pass>> passes_;  ///< The slowest axes first.
   bool halos_are_sent_ = false;
   /// Two, used in turns, so that a step need not wait for the diagnostics of the last.
   std::deque<Reduction> outflows_;

@@ -7,7 +7,7 @@ namespace vlasta::inline operators {
 VelocityMoments::VelocityMoments(const Distribution& f, std::span<const double> weights,
                                  const RankGrid& grid)
     : f_(f),
-      weights_(weights),
+      weights_(f.tiling().in_stored_order({weights.begin(), weights.end()})),
       count_(static_cast<int>(weights.size() / f.tiling().slow.points())),
       sums_(f.context(), f.name(), Tiling::of_field(f.space_axes(), f.tiling().fast, count_), grid,
             grid.slow > 1 && f.own_columns().empty() ? 0 : 1) {}
@@ -17,6 +17,11 @@ void VelocityMoments::add(const TileRow& row) {
   f_.context().runtime.submit(
       row.options, SumVelocityMoments{row.shape, row.first_row, tiling.slow.points(), count_},
       row.tiles, weights_, sums_.term(0, tiling.fast.block_holding(row.first_column)));
+}
+
+Buffer& VelocityMoments::sum_of(const TileRow& row) {
+  add(row);
+  return sums_.reduce_row(f_.tiling().fast.block_holding(row.first_column));
 }
 
 std::vector<double> fluid_weights(std::span<const Axis> velocity_axes) {

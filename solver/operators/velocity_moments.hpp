@@ -16,6 +16,8 @@ class VelocityMoments {
   /// For each of this rank's rows; and then `reduce` on every rank.
   void add(const TileRow& row);
   void reduce() { sums_.reduce(); }
+  /// Instead, for the ranks that hold a part of one row: its sums.
+  Buffer& sum_of(const TileRow& row);
   /// A field with a component for each moment.
   const DistributedArray& sums() const { return sums_.sum(); }
 

@@ -13,6 +13,7 @@ Costs rehearse(const Case& config, const PluginMakers& makers, const RunPlan& pl
   model->start();
   Usage& usage = dry_run.usage;
   usage.tasks = usage.sent_bytes = usage.memory_traffic_bytes = 0;
+  usage.sent_to.clear();
   model->advance();
   const Usage step = usage;
 
@@ -27,6 +28,7 @@ Costs rehearse(const Case& config, const PluginMakers& makers, const RunPlan& pl
   for (const auto of_step : {&Usage::tile_bytes, &Usage::largest_task_bytes,
                              &Usage::memory_traffic_bytes, &Usage::sent_bytes, &Usage::tasks})
     costs.*of_step = step.*of_step;
+  costs.sent_to = step.sent_to;
   return costs;
 }
 
@@ -44,8 +46,11 @@ Costs costs_of(const Case& config, const PluginMakers& plugins, const RunPlan& p
       most.*cost = std::max(most.*cost, costs.*cost);
     }
     most.snapshot_bytes = std::max(most.snapshot_bytes, costs.snapshot_bytes);
+    for (const auto& [to, bytes] : costs.sent_to)
+      most.sent_to[to] = std::max(most.sent_to[to], bytes);
     most.needs_cpu = most.needs_cpu || costs.needs_cpu;
   }
+  most.outbox_bytes = plan.uses_halos ? most.sent_bytes : 0;
   return most;
 }
 

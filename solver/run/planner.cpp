@@ -9,6 +9,7 @@
 #include "runtime/cost_model.hpp"
 #include "solver/base/input_error.hpp"
 #include "solver/base/text.hpp"
+#include "solver/run/rank_grids.hpp"
 
 namespace vlasta::inline run {
 namespace {
@@ -17,6 +18,9 @@ constexpr double mebibyte = 1 << 20;
 /// A step on fewer points is over on a few cores before a GPU has launched its kernels.
 constexpr std::int64_t least_points_for_a_gpu = 1 << 18;
 constexpr double bus_bytes_per_second = 30e9;
+/// How much slower a link is than the memory of a rank.
+constexpr double cpu_cost_of_sending = 8;
+constexpr double gpu_cost_of_sending = 50;
 
 /// glibc sets this much address space aside for each thread that allocates.
 constexpr double heap_of_a_thread = 64 * mebibyte;
@@ -132,28 +136,48 @@ class Planner {
              fmt::format("this model and scheme take only \"{}\"; set it to \"auto\"",
                          only == Exchange::halo ? "halo" : "transpose"));
     }
-    plan_.uses_halos = plan_.ranks > 1 && (only ? only : asked_.exchange) == Exchange::halo;
-    if (only == Exchange::transpose && plan_.ranks > max_blocks) {
-      refuse(config_, "runtime.exchange",
-             fmt::format("this case needs \"transpose\", which takes up to {} ranks; use fewer",
-                         max_blocks));
+    const std::optional<Exchange> exchange = only ? only : asked_.exchange;
+    if (plan_.ranks == 1 && !asked_.rank_grid) return;
+    std::vector<std::optional<RankCounts>> ways;  // Empty for a transpose.
+    if (exchange != Exchange::transpose) {
+      std::ranges::copy(
+          rank_grids(config_, plan_.ranks,
+                     std::ranges::any_of(
+                         plugins_, [&](const PluginMaker& it) { return it.is_wanted(config_); })),
+          std::back_inserter(ways));
     }
-    if (only || plan_.ranks == 1) return;
-    if (asked_.exchange == Exchange::transpose && plan_.ranks > max_blocks) {
-      refuse(config_, "runtime.exchange",
-             fmt::format("\"transpose\" takes up to {} ranks; use \"halo\"", max_blocks));
+    if (plan_.ranks == 1) return;
+    if (exchange != Exchange::halo && !asked_.rank_grid && plan_.ranks <= max_blocks)
+      ways.emplace_back();
+    if (ways.empty()) {
+      refuse(
+          config_, "runtime.exchange",
+          exchange == Exchange::transpose && !only
+              ? fmt::format("\"transpose\" takes up to {} ranks; use \"halo\"", max_blocks)
+              : fmt::format("this case needs \"transpose\", which takes up to {} ranks; use fewer",
+                            max_blocks));
     }
-    if (asked_.exchange) return;
-    const auto bytes_sent = [&](bool by_halos) {
-      plan_.uses_halos = by_halos;
-      return cut_into(1, {plan_.ranks / 2}).sent_bytes;
+    const auto take = [&](const std::optional<RankCounts>& way) {
+      plan_.uses_halos = way.has_value();
+      plan_.rank_grid = way.value_or(RankCounts{});
     };
-    const double by_halos = bytes_sent(true);
-    const bool every_rank_gets_velocities = std::ranges::none_of(
-        plan_.tilings,
-        [&](const Tiling& tiling) { return tiling.slow.blocks_of(plan_.ranks - 1).empty(); });
-    plan_.uses_halos =
-        plan_.ranks > max_blocks || (every_rank_gets_velocities && by_halos <= bytes_sent(false));
+    std::vector<double> burdens(ways.size());
+    for (std::size_t index = 0; ways.size() > 1 && index < ways.size(); ++index) {
+      take(ways[index]);
+      burdens[index] = burden();
+    }
+    take(ways[std::ranges::min_element(burdens) - burdens.begin()]);
+  }
+
+  /// What the busiest rank sends and sweeps in a step, in bytes of memory traffic.
+  double burden() {
+    try {
+      const Costs costs = cut_into(1);
+      return costs.memory_traffic_bytes +
+             costs.sent_bytes * (plan_.gpu_workers > 0 ? gpu_cost_of_sending : cpu_cost_of_sending);
+    } catch (const InputError&) {
+      return INFINITY;
+    }
   }
 
   /// Codelets with no CUDA variant keep a run on the CPUs, unless it asks for GPUs.
@@ -173,16 +197,13 @@ class Planner {
     cut_into(0);
   }
 
-  /// The first rank adds up the sums, the middle one has two neighbours, the last the widest share.
-  Costs cut_into(int blocks) { return cut_into(blocks, {0, plan_.ranks / 2, plan_.ranks - 1}); }
-
-  Costs cut_into(int blocks, const std::set<int>& ranks) {
+  Costs cut_into(int blocks) {
     const GranularityConfig& asked = config_.granularity;
     blocks_ = blocks;
     plan_.tilings = config_.tilings(plan_, {asked.space_blocks, asked.velocity_blocks, blocks});
     const double room = std::min(resources_.memory_bytes, resources_.address_space_bytes);
     try {
-      return costs_ = costs_of(config_, plugins_, plan_, ranks, 2 * room);
+      return costs_ = costs_of(config_, plugins_, plan_, busiest_ranks(config_, plan_), 2 * room);
     } catch (const std::bad_alloc&) {
       refuse(config_, "grid",
              fmt::format("not enough memory: a rank needs far more than the {} that {}; use fewer "
@@ -207,8 +228,8 @@ class Planner {
       if (held + costs.gpu_overhead_bytes() > 0.97 * plan_.gpu_memory_bytes) continue;
       plan_.gpu_share.is_fixed = !asked_.scheduler;
       if (plan_.gpu_share.is_fixed) plan_.small_tasks = Place::gpu;
-      plan_.policy =
-          asked_.scheduler.value_or(gpus == 1 && plan_.cpu_workers == 0 ? "eager" : "dmdas");
+      plan_.policy = asked_.scheduler.value_or(
+          gpus > 1 || plan_.cpu_workers > 0 ? "dmdas" : (plan_.ranks > 1 ? "prio" : "eager"));
       return true;
     }
     plan_.cpu_workers = cpus;
@@ -299,6 +320,7 @@ WorkerOptions worker_options(const RunPlan& plan, const Machine& machine, bool t
   options.prefetches = !plan.gpu_share.is_fixed || plan.gpu_share.of_blocks_resident >= 1;
   options.has_lone_gpu = plan.ranks == 1 && plan.gpu_workers == 1 && plan.cpu_workers == 0 &&
                          plan.gpu_share.of_blocks_resident >= 1;
+  options.sends_between_gpus = plan.uses_halos && plan.gpu_workers == 1 && !plan.tiles_travel;
   options.gpus.resize(plan.gpu_workers);
   for (Gpu& gpu : options.gpus) gpu.free_bytes = plan.gpu_memory_bytes;
   return options;

@@ -24,6 +24,8 @@ Resources agree(const World& world, Resources resources) {
   return resources;
 }
 
+}  // namespace
+
 Choices choices_of(const Case& config, const PlannedRun& planned) {
   const auto& [plan, costs] = planned;
   Choices choices;
@@ -33,6 +35,7 @@ Choices choices_of(const Case& config, const PlannedRun& planned) {
   choices.gpu_workers = plan.gpu_workers;
   choices.scheduler = plan.policy;
   choices.exchange = plan.ranks == 1 ? "none" : (plan.uses_halos ? "halo" : "transpose");
+  choices.rank_grid = plan.rank_grid;
   choices.f_exceeds_gpu = plan.gpu_share.of_blocks_resident < 1;
   for (const Tiling& tiling : plan.tilings) {
     choices.space_blocks = std::max(choices.space_blocks, tiling.fast.blocks());
@@ -53,8 +56,6 @@ Choices choices_of(const Case& config, const PlannedRun& planned) {
   return choices;
 }
 
-}  // namespace
-
 std::string describe_machine() {
   const Machine machine = detect_machine(true);
   std::string text =
@@ -67,13 +68,6 @@ std::string describe_machine() {
     text += fmt::format("GPU {}:    {}, {:.1f} GiB\n", gpu.id, gpu.name, gpu.free_bytes / 0x1p30);
   }
   return text;
-}
-
-Choices predict(const Case& config, int ranks, const PluginMakers& plugins) {
-  const Machine host = detect_machine(may_use_gpus(config));
-  // More ranks than cores must mean several hosts like this one.
-  const int on_host = std::min(ranks, host.cpu_quota);
-  return choices_of(config, plan_run(config, resources_of(host.share(0, on_host), ranks), plugins));
 }
 
 Simulation::Simulation(const World& world, const Case& config, const PluginMakers& plugins,

@@ -12,6 +12,7 @@ struct Choices {
   int gpu_workers = 0;
   std::string scheduler;
   std::string exchange;  ///< "none" on one rank.
+  std::map<std::string, int, std::less<>> rank_grid;
   bool f_exceeds_gpu = false;
   int space_blocks = 0;
   int velocity_blocks = 0;
@@ -24,12 +25,10 @@ struct Choices {
   int tasks = 0;
 };
 
+Choices choices_of(const Case& config, const PlannedRun& planned);
+
 /// The build, and the cores and GPUs on offer, as lines for people.
 std::string describe_machine();
-
-/// What a run of `config` on `ranks` ranks of this host would choose. Starts and allocates nothing.
-/// Throws InputError where the run would.
-Choices predict(const Case& config, int ranks, const PluginMakers& plugins = {});
 
 /// A model on started workers. One exists at a time, and every rank makes the same calls.
 class Simulation {

@@ -60,6 +60,7 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
             {"exchange", choices.exchange},
             {"space_blocks", choices.space_blocks},
             {"velocity_blocks", choices.velocity_blocks}};
+  if (!choices.rank_grid.empty()) json["rank_grid"] = choices.rank_grid;
   if (choices.batch > 0) json["batch"] = choices.batch;
   json["kernels"] = {{"cpu_panel", or_null(choices.kernels.cpu_panel)},
                      {"cpu_unroll", or_null(choices.kernels.cpu_unroll)},

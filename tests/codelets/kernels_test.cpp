@@ -68,7 +68,8 @@ TYPED_TEST(Kernels, MixesRowsAcrossTiles) {
                     this->bench.upload(std::vector<double>{3, 4, 5, 6})}};
   const std::vector<double> table = RowMix::encode({{{4, 10}, {6, 1}}, {}, {{5, -1}}});
   double* to = this->blank(6);
-  mix_rows(this->bench.device, from, {this->bench.upload(table)}, 3, to);
+  mix_rows(this->bench.device, from, {this->bench.upload(table)},
+           StripShape{{0, 3}, 1, from.point_step, 1}.with([&](int) { return to; }));
   EXPECT_EQ(this->bench.download(to, 6), (std::vector<double>{15, 26, 0, 0, -3, -4}));
 }
 

@@ -76,7 +76,9 @@ class PanelSweep {
 
   /// Returns whether the first two axes could be done in one pass.
   bool kick_locally(int first) {
-    if (sweep_.swept.size() < 2 || sweep_.solves_splines() || sweep_.positive) return false;
+    if (sweep_.swept.begin > 0 || sweep_.swept.size() < 2 || sweep_.solves_splines() ||
+        sweep_.positive)
+      return false;
     for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
       if (!local_.suits(stencils_of(item, 1))) return false;
     }

@@ -100,8 +100,9 @@ void Pca::restore(ArrayReader& checkpoint, std::int64_t step) {
 
 }  // namespace
 
-std::unique_ptr<Plugin> make_pca(TaskModel& model) {
-  return model.config().pca.is_on() ? std::make_unique<Pca>(model) : nullptr;
+PluginMaker pca_maker() {
+  return {[](TaskModel& model) { return std::make_unique<Pca>(model); },
+          [](const Config& config) { return config.pca.is_on(); }};
 }
 
 }  // namespace vlasta::inline analysis

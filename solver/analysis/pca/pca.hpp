@@ -4,7 +4,7 @@
 
 namespace vlasta::inline analysis {
 
-/// The in-situ PCA of each species, which only ever reads the model. Null if the config has none.
-std::unique_ptr<Plugin> make_pca(TaskModel& model);
+/// The in-situ PCA of each species, which only ever reads the model.
+PluginMaker pca_maker();
 
 }  // namespace vlasta::inline analysis

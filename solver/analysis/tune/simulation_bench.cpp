@@ -7,6 +7,7 @@
 #include "solver/base/failure.hpp"
 #include "solver/input/load_case.hpp"
 #include "solver/models/registry.hpp"
+#include "solver/run/forecast.hpp"
 #include "solver/run/simulation.hpp"
 
 namespace vlasta::inline analysis {
@@ -65,7 +66,7 @@ double SimulationBench::now() { return agreed(world_, process_seconds()); }
 std::optional<Settings> SimulationBench::foresee(const Settings& settings) {
   // For several ranks, `predict` has to guess how they are spread over hosts and cores.
   if (world_.size() > 1) return std::nullopt;
-  return resolve(settings, predict(*with_settings(config_, settings), 1, plugins_));
+  return resolve(settings, forecast(*with_settings(config_, settings), {}, plugins_).choices);
 }
 
 Trial SimulationBench::time(const Settings& settings, const Allowance& allowance) {

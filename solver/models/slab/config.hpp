@@ -14,6 +14,7 @@ struct Plasma {
 
 /// A case of the gyrokinetic slab. Its one species has the axes v and mu.
 struct SlabConfig final : Case {
+  std::vector<RankAxis> rank_axes() const override { return {}; }
   Plasma plasma;
   Expression perturbation;                 ///< The initial g / F.
   bool is_same_at_all_velocities = false;  ///< It then starts much faster.

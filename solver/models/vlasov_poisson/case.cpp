@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "solver/base/input_error.hpp"
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
@@ -51,29 +50,36 @@ std::vector<CaseNote> VlasovConfig::check() const {
   return notes;
 }
 
-std::optional<Exchange> VlasovConfig::only_exchange() const {
-  for (const SpeciesConfig& own : species) {
-    const Axis& slowest = own.velocity_axes.back();
-    if (!own.collisions && slowest.is_uniform()) continue;
-    if (runtime.exchange != Exchange::halo) return Exchange::transpose;
-    if (!own.collisions) {
-      throw InputError(
-          fmt::format(R"({}: runtime.exchange: "halo" needs even nodes along {}; set it to "auto")",
-                      file, slowest.name));
+std::vector<RankAxis> VlasovConfig::rank_axes() const {
+  std::vector<RankAxis> axes{{"species", RankAxis::independent, static_cast<int>(species.size())}};
+  for (std::size_t index = 0; index < space_axes.size(); ++index) {
+    const bool is_inner = index + 1 < space_axes.size();
+    RankAxis& axis =
+        axes.emplace_back(RankAxis{species[0].velocity_axes[index].name,
+                                   is_inner ? RankAxis::inner : RankAxis::slowest, INT_MAX});
+    if (index == 0 && walls && (walls->sides[0].reflects || walls->sides[1].reflects) && is_inner)
+      axis.keeper = "a reflecting wall";
+    for (const SpeciesConfig& own : species) {
+      const Axis& nodes = own.velocity_axes[index];
+      axis.parts = std::min(axis.parts, nodes.points);
+      if (is_inner && !std::ranges::all_of(own.velocity_axes, &Axis::is_uniform))
+        axis.keeper = "an uneven velocity axis";
+      if (!nodes.is_uniform() && nodes.boundary == Boundary::periodic)
+        axis.keeper = "a periodic axis with uneven nodes";
+      if (own.collisions && own.collisions->kind == CollisionOperator::dougherty)
+        axis.keeper = fmt::format("species.{}.collisions", format_key(own.name));
     }
-    throw InputError(
-        fmt::format("{}: runtime.exchange: \"halo\" cuts the velocities, and "
-                    "species.{}.collisions needs them whole; set it to \"auto\"",
-                    file, format_key(own.name)));
   }
-  return {};
+  return axes;
 }
 
 std::vector<Tiling> VlasovConfig::tilings(const RunPlan& plan, const BlockCounts& blocks) const {
   std::vector<Tiling> all;
-  for (const SpeciesConfig& own : species)
-    all.push_back(tiling_for_sweeps(plan, space_axes, own.velocity_axes, blocks,
-                                    scheme.interpolation, precision));
+  for (int index = 0; const SpeciesConfig& own : species) {
+    all.push_back(tiling_for_sweeps(
+        plan, space_axes, own.velocity_axes, blocks, scheme.interpolation, precision,
+        plan.ranks_of("species", index++, static_cast<int>(species.size()))));
+  }
   return all;
 }
 

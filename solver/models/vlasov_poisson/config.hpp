@@ -58,7 +58,7 @@ struct VlasovConfig final : Case {
   std::string title() const override;
   std::vector<CaseNote> check() const override;
   void check_soundness() const override;
-  std::optional<Exchange> only_exchange() const override;
+  std::vector<RankAxis> rank_axes() const override;
   WaveConditions wave_conditions(std::size_t steps) const override;
 };
 

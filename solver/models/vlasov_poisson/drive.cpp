@@ -19,7 +19,7 @@ Drive::Drive(const Context& context, const VlasovConfig& config, const std::dequ
                },
                std::ranges::any_of(config.drive, depends_on_time)}) {
   for (const Species& own : species) {
-    weights_.emplace_back(fluid_weights(own.f.velocity_axes()));
+    weights_.emplace_back(own.f.tiling().in_stored_order(fluid_weights(own.f.velocity_axes())));
     sums_.emplace_back(context, own.config.name, Tiling::of_values(drive_sum_count), own.f.grid(),
                        own.f.own_rows().size());
     const std::size_t scratch = SumDrive::scratch_size(own.f.tiling().fast.widest());

@@ -102,6 +102,7 @@ void VlasovPoisson::prepare_sources() {
 }
 
 bool VlasovPoisson::read_measurements() {
+  force_.check_promise();
   log_.flush();
   if (measured_.is_finite()) inspect_fluids();
   return measured_.is_finite();
@@ -130,6 +131,7 @@ void VlasovPoisson::drift(double dt, double end_time) {
   for (Species& species : species_) species.space.drift(dt);
   if (config_.walls) collect_on_walls(dt);
   open_interval_.time = end_time;
+  drifted_ += std::abs(dt);
 }
 
 void VlasovPoisson::kick(double before, double after, double collision_dt) {
@@ -183,7 +185,8 @@ void VlasovPoisson::solve_poisson(const DistributedArray& field) {
 void VlasovPoisson::add_drive(double time) {
   field_time_ = time;
   if (drive_) drive_->add_to(*field_.tile(), time);
-  force_ = Force(total_field());
+  Force earlier = std::exchange(force_, Force(total_field()));
+  force_.follow(earlier, std::exchange(drifted_, 0) * fastest_field_change());
 }
 
 }  // namespace vlasta::inline models::vlasov_poisson

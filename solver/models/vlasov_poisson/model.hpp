@@ -73,6 +73,8 @@ class VlasovPoisson final : public TaskModel {
 
   bool review_is_due() const;
   void choose_substeps();
+  /// A bound on how fast the largest field changes. It is infinite where none is known.
+  double fastest_field_change() const;
   /// Needs the log flushed.
   void inspect_fluids();
   /// Those of `fluid_weights`, of f at the whole step or of f as it is.
@@ -97,8 +99,10 @@ class VlasovPoisson final : public TaskModel {
   std::optional<Drive> drive_;
   Force force_{field_};
   double field_time_ = 0;
-  std::optional<Buffer> collected_;      ///< The walls' sums, as `AddToWalls` keeps them.
-  std::optional<Buffer> space_weights_;  ///< Relative to the mean cell, where they differ.
+  double drifted_ = 0;                     ///< Since the field was solved.
+  std::vector<double> largest_densities_;  ///< At the last review.
+  std::optional<Buffer> collected_;        ///< The walls' sums, as `AddToWalls` keeps them.
+  std::optional<Buffer> space_weights_;    ///< Relative to the mean cell, where they differ.
 
   StepLog log_;
   Buffer no_outflow_;

@@ -20,7 +20,7 @@ bool VlasovPoisson::review_is_due() const {
 }
 
 void VlasovPoisson::choose_substeps() {
-  std::vector<double> densities;
+  std::vector<double>& densities = largest_densities_ = {};
   for (Species& species : species_) {
     densities.push_back(
         cell_volume(species.f.velocity_axes()) *
@@ -31,6 +31,20 @@ void VlasovPoisson::choose_substeps() {
     stepping_.wanted = std::max(stepping_.wanted, need.granted(config_.time));
     if (const auto finding = need.shortfall(config_.time)) fail_check("time_step", step_, *finding);
   }
+}
+
+/// By Ampère's law, as if each species carried its largest density at its mean speed.
+double VlasovPoisson::fastest_field_change() const {
+  if (largest_densities_.empty() || drive_ || config_.walls || config_.has_sources() ||
+      has_operators())
+    return INFINITY;
+  double current = 0;
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    const auto& sums = measured_.species[index];
+    current += std::abs(config_.species[index].charge) * largest_densities_[index] *
+               std::sqrt(2 * sums[Measurement::kinetic_energy] / sums[Measurement::mass]);
+  }
+  return 2 * current;
 }
 
 void VlasovPoisson::inspect_fluids() {
