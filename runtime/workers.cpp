@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "runtime/backoff.hpp"
+#include "runtime/gpu_transport.hpp"
 #include "runtime/shortcuts.hpp"
 
 namespace vlasta::inline runtime {
@@ -195,6 +196,14 @@ Workers::Workers(const World& world, const WorkerOptions& options)
       folder_(make_private_folder(fs::absolute(fs::temp_directory_path()), "vlasta")) {
   if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
   variables_ = variables_for(options, folder_);
+#if VLASTA_CUDA
+  if (world.size() > 1 && !options.gpus.empty()) {
+    const char* asked = std::getenv("STARPU_MPI_GPUDIRECT");
+    sends_from_gpus_ = asked != nullptr ? std::string_view(asked) != "0"
+                                        : mpi_is_faster_from_gpus(world, options.gpus[0].id);
+    variables_["STARPU_MPI_GPUDIRECT"] = sends_from_gpus_ ? "1" : "0";
+  }
+#endif
   BusFigures bus(folder_ / "bus", !options.gpus.empty());
   // Even with no GPU workers, StarPU would wake every GPU and time its bus. CUDA reads this
   // once, for all of the process.

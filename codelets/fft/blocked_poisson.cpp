@@ -123,6 +123,28 @@ void BlockedPoisson::for_each_run(int panel, std::int64_t end, const Visit& visi
     visit(in_panel, point, std::min<std::int64_t>(width, end - point));
 }
 
+void BlockedPoisson::visit_spectra(int arrays, Range panels, Range rows,
+                                   const VisitRun& visit) const {
+  for (int array = 0; array < arrays; ++array) {
+    for (int panel = panels.begin; panel < panels.end; ++panel)
+      visit(panel_at(array, panel) + 2UL * rows.begin * width_, 2UL * rows.size() * width_);
+  }
+}
+
+void BlockedPoisson::visit_modes(Range panels, const VisitRun& visit) const {
+  if (!modes_.empty()) visit(modes_at(panels.begin), modes_at(panels.end) - modes_at(panels.begin));
+}
+
+void BlockedPoisson::visit_field(Range panels, const VisitRun& visit) const {
+  const std::int64_t points = box_.size();
+  const Range own = Range{panels.begin * width_, panels.end * width_}.overlap({0, columns_});
+  for (int array = 0; array < arrays(); ++array) {
+    for (std::int64_t point = own.begin; point < points; point += columns_)
+      visit(array * points + point, std::min<std::int64_t>(own.size(), points - point));
+  }
+  if (panels.contains(0) && !modes_.empty()) visit(arrays() * points, 2 * modes_.size());
+}
+
 std::vector<double> BlockedPoisson::response(const PoissonKernel& whole) const {
   std::vector<double> memory(std::max(PoissonKernel::scratch_size(box_), scratch_size()) +
                              std::size_t{1} * rows_ * width_ + Scratch::slack);

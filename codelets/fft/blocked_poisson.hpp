@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <functional>
 
 #include "codelets/fft/poisson.hpp"
 #include "runtime/range.hpp"
@@ -32,6 +33,13 @@ class BlockedPoisson {
   void convolve(Cpu& device, Range rows, const double* response, double* spectra) const;
   /// The first panel also writes the modes.
   void make_field(Cpu& device, Range panels, const double* spectra, double* field) const;
+
+  /// These call `visit(first, count)` for each run of values that some panels have: of the first
+  /// arrays of the spectra in some rows, of their modes, and of the field.
+  using VisitRun = std::function<void(std::size_t, std::size_t)>;
+  void visit_spectra(int arrays, Range panels, Range rows, const VisitRun& visit) const;
+  void visit_modes(Range panels, const VisitRun& visit) const;
+  void visit_field(Range panels, const VisitRun& visit) const;
 
  private:
   using Complex = std::complex<double>;

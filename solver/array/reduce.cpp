@@ -65,6 +65,13 @@ void Reduction::reduce(int priority, std::optional<Range> columns) {
   if (own_sum_.grid().fast > 1) redistribute(own_sum_, sum_, [=](int, int) { return priority; });
 }
 
+void Reduction::reduce_among_holders(Range columns) {
+  for (int row = 0; row < sum_.tiling().fast.blocks(); ++row) {
+    for (int column = columns.begin; column < columns.end; ++column)
+      add_up(row, column, 2, writers_);
+  }
+}
+
 Buffer& Reduction::reduce_row(int row) {
   add_up(row, 0, 2, writers_);
   return *sum_.tile(row);
@@ -85,9 +92,9 @@ void Reduction::add_up(int row, int column, int priority, Range readers) {
     const int blocks = parts_for(sum_.context().plan, sum.size());
     in_parts(sum_.context(), blocks, sum, [&](const PartWriter& writer, int block) {
       const Range own = even_part(static_cast<int>(sum.size()), blocks, block);
-      writer.submit(options,
-                    SumParts{(static_cast<double>(terms.size()) + 1) * own.size(), minimum_at_, own},
-                    terms, sum);
+      writer.submit(
+          options, SumParts{(static_cast<double>(terms.size()) + 1) * own.size(), minimum_at_, own},
+          terms, sum);
     });
     if (rank != tree.root) runtime.move(&sum, rank, nullptr, tree.parent_of(rank), priority);
   }

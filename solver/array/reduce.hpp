@@ -19,6 +19,8 @@ class Reduction {
   }
   /// Every rank calls it, after submitting the tasks that write the terms of these columns.
   void reduce(int priority = 2, std::optional<Range> columns = {});
+  /// The same for the ranks that hold the terms' array, and which alone get the sum.
+  void reduce_among_holders(Range columns);
   /// For the ranks that hold a part of one row of the terms' array: gives just them its sum.
   Buffer& reduce_row(int row);
   const DistributedArray& sum() const { return sum_; }

@@ -27,6 +27,7 @@ struct RankAxis {
   Kind kind = slowest;
   int parts = 1;            ///< The most that it can be cut into.
   std::string keeper = {};  ///< What in this case keeps it whole, if anything.
+  bool needs_equal_parts = false;
 };
 
 /// A model's config, and what is known of the model before one exists.
@@ -37,7 +38,7 @@ class Case : public Config {
   /// Reads [grid], [scheme] and the model's own tables, and gives the config its axes and species.
   /// It has its file, model and time by then.
   virtual OutputOffer read(const Setting& root) = 0;
-  /// For the workers and the exchange of `plan`: one for each species.
+  /// For the workers and the exchange of `plan`: one for each species, or group of ranks.
   virtual std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& blocks) const = 0;
   /// This case must outlive it.
   virtual std::unique_ptr<TaskModel> make(const ModelContext& context) const = 0;

@@ -7,13 +7,14 @@
 
 namespace vlasta::inline models {
 
-void TaskModel::declare_state(ArrayLayout layout, std::vector<const DistributedArray*> parts) {
-  state_.push_back({std::move(layout), std::move(parts)});
+void TaskModel::declare_state(ArrayLayout layout, std::vector<const DistributedArray*> parts,
+                              int first_row) {
+  state_.push_back({std::move(layout), std::move(parts), first_row});
 }
 
 std::vector<TileRow> TaskModel::State::rows() const {
   std::vector<TileRow> all;
-  for (int skipped = 0; const DistributedArray* part : parts) {
+  for (int skipped = first_row; const DistributedArray* part : parts) {
     for (TileRow& row : part->rows()) all.emplace_back(std::move(row)).first_row += skipped;
     skipped += part->tiling().slow.points();
   }

@@ -47,8 +47,10 @@ class TaskModel : public Model {
   TaskModel(const ModelContext& context, const Config& config)
       : context_(context), runtime_(context.runtime), config_(config) {}
 
-  /// For each species in turn: the arrays that hold consecutive rows of its state.
-  void declare_state(ArrayLayout layout, std::vector<const DistributedArray*> parts);
+  /// For each species in turn: the arrays that hold consecutive rows of its state, from
+  /// `first_row` on. Other ranks declare the rest.
+  void declare_state(ArrayLayout layout, std::vector<const DistributedArray*> parts,
+                     int first_row = 0);
   void declare_state(const std::string& species, const DistributedArray& f) {
     declare_state(f.tiling().stored_as(species + "/f", "distribution function"), {&f});
   }
@@ -100,6 +102,7 @@ class TaskModel : public Model {
   struct State {
     ArrayLayout layout;
     std::vector<const DistributedArray*> parts;
+    int first_row;
 
     std::vector<TileRow> rows() const;
   };

@@ -28,6 +28,7 @@ Poisson::Poisson(const Context& context, const std::vector<Axis>& space_axes,
     context.runtime.is_dry() ? tables_.emplace(blocked_->response_size())
                              : tables_.emplace(blocked_->response(*periodic_));
     context.runtime.reserve_scratch(blocked_->scratch_size(), 0);
+    form_team();
     return;
   }
   if (axes_[0].weights.empty()) {
@@ -41,6 +42,34 @@ Poisson::Poisson(const Context& context, const std::vector<Axis>& space_axes,
   if constexpr (built_with_cuda) {
     context.runtime.on_each_gpu(
         [&](Cuda& device) { irregular_ ? irregular_->plan(device) : periodic_->plan(device); });
+  }
+}
+
+/// Where the solve is a good part of a step. Each member sends to every other, so teams are small.
+void Poisson::form_team() {
+  const RunPlan& plan = context_.plan;
+  int velocities = 0;
+  for (const Tiling& tiling : plan.tilings)
+    velocities += divide_up(tiling.slow.points(), plan.ranks);
+  const int most = velocities > 256 ? 1 : std::min({8, blocked_->panels(), blocked_->wave_rows()});
+  const int teams = divide_up(plan.ranks, most);
+  for (int team = 0; !team_.contains(context_.rank()); ++team)
+    team_ = even_part(plan.ranks, teams, team);
+  const auto panels = [&](int member) { return share_of(blocked_->panels(), member); };
+  const auto rows = [&](int member) { return share_of(blocked_->wave_rows(), member); };
+  for (int stage = 0; stage < 3; ++stage) {
+    exchanges_.emplace_back(context_, team_, [&](int from, int to) {
+      std::vector<SharedParts::Run> runs;
+      const auto add = [&](std::size_t first, std::size_t count) {
+        runs.push_back({first, count});
+      };
+      if (stage == 0) blocked_->visit_spectra(1, panels(from), rows(to), add);
+      if (stage == 0 && to == 0) blocked_->visit_modes(panels(from), add);
+      if (stage == 1)
+        blocked_->visit_spectra(static_cast<int>(axes_.size()) + 1, panels(to), rows(from), add);
+      if (stage == 2) blocked_->visit_field(panels(from), add);
+      return runs;
+    });
   }
 }
 
@@ -68,13 +97,18 @@ void Poisson::solve(const std::vector<double>& charges, const Buffers& densities
 
 void Poisson::solve_in_blocks(const std::vector<double>& charges, const Buffers& densities,
                               Buffer& field) {
+  auto exchange = exchanges_.begin();
   const auto stage = [&](int lines, const auto& codelet_of, auto& read, Buffer& written) {
-    const int count = std::min(parts_for(context_.plan, points_of(axes_)), lines);
+    const Range share = share_of(lines, context_.rank() - team_.begin);
+    const int count = std::min(parts_for(context_.plan, points_of(axes_)), share.size());
     in_parts(context_, count, written, [&](const PartWriter& writer, int part) {
+      const Range block = even_part(share.size(), count, part);
       writer.submit(context_.small_task("field block", 2, part),
-                    codelet_of(PoissonBlock{*blocked_, even_part(lines, count, part), lines}), read,
-                    written);
+                    codelet_of(PoissonBlock{
+                        *blocked_, {share.begin + block.begin, share.begin + block.end}, lines}),
+                    read, written);
     });
+    exchange++->exchange(written);
   };
   const auto charge = [&](PoissonBlock own) { return TransformBoxCharge{own, charges}; };
   const auto waves = [](PoissonBlock own) { return ConvolveRows{own}; };

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <deque>
+
 #include "codelets/fft/blocked_poisson.hpp"
 #include "codelets/fft/irregular_poisson.hpp"
 #include "solver/array/distributed_array.hpp"
+#include "solver/array/shared_parts.hpp"
 
 namespace vlasta::inline operators {
 
@@ -27,8 +30,12 @@ class Poisson {
 
  private:
   void solve_in_blocks(const std::vector<double>& charges, const Buffers& densities, Buffer& field);
+  void form_team();
+  /// Those of so many panels or rows that a member of the team takes.
+  Range share_of(int lines, int member) const { return even_part(lines, team_.size(), member); }
 
   Context context_;
+  Range team_;  ///< The ranks that share this one's solves.
   std::vector<Axis> axes_;
   std::optional<PoissonKernel> periodic_;
   std::optional<BlockedPoisson> blocked_;
@@ -36,6 +43,7 @@ class Poisson {
   /// After the kernels, since their destructors wait for the tasks that use those.
   std::optional<Buffer> tables_;
   std::optional<Buffer> spectra_;
+  std::deque<SharedParts> exchanges_;  ///< After each stage.
 };
 
 }  // namespace vlasta::inline operators

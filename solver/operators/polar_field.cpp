@@ -24,17 +24,21 @@ PolarFieldKernel kernel_for(const RunPlan& plan, PolarProblem problem, const Par
 
 PolarField::PolarField(const Context& context, PolarProblem problem,
                        const std::vector<Axis>& space_axes, const Partition& z_blocks,
-                       int wave_blocks, int ring_parts)
+                       int wave_blocks, int ring_parts, std::optional<bool> adds_charge)
     : context_(context),
       kernel_(kernel_for(context.plan, std::move(problem), z_blocks, wave_blocks, ring_parts)),
       ring_parts_(std::min(ring_parts, static_cast<int>(kernel_.rings().size()))),
       tables_(&buffers_.emplace_back(kernel_.tables())),
+      adds_charge_(adds_charge.value_or(true)),
       flow_(context, "field z block",
             Tiling::of_field(space_axes, z_blocks, flow_parts, 0,
                              static_cast<int>(kernel_.problem().mu_levels.size()))) {
   const int layers = kernel_.problem().layers;
-  for (int block = 0; block < z_blocks.blocks(); ++block)
-    spectra_.push_back(&buffers_.emplace_back(kernel_.spectrum_size(block)));
+  for (int block = 0; block < z_blocks.blocks(); ++block) {
+    charges_.emplace_back(context, "charge", Tiling::of_values(kernel_.spectrum_size(block)),
+                          adds_charge ? context.plan.column_grid() : RankGrid{},
+                          adds_charge_ ? 1 : 0);
+  }
   for (int block = 0; const Range waves : kernel_.waves()) {
     waves_.push_back(&buffers_.emplace_back(kernel_.waves_size(block++)));
     sums_.push_back(&buffers_.emplace_back(2UL * wave_sums * layers * waves.size()));
@@ -50,20 +54,25 @@ std::span<const Range> PolarField::rings_of(int part) const {
 
 void PolarField::solve(const DistributedArray& densities, Wanted wanted) {
   Runtime& runtime = context_.runtime;
-  const int z_blocks = static_cast<int>(spectra_.size());
+  const int z_blocks = static_cast<int>(charges_.size());
+  Buffers spectra;
   const int rows_each = densities.tiling().fast.blocks() / z_blocks;
   for (int block = 0; block < z_blocks; ++block) {
     Buffers tiles;
     for (int row = block * rows_each; row < (block + 1) * rows_each; ++row)
       std::ranges::copy(densities.row(row).tiles, std::back_inserter(tiles));
-    in_parts(context_, ring_parts_, *spectra_[block], [&](const PartWriter& writer, int part) {
-      writer.submit(flow_.row_options(block), TransformCharge{{kernel_, block, rings_of(part)}},
-                    tiles, *tables_, *spectra_[block]);
-    });
+    Buffer& own = charges_[block].term(0);
+    in_parts(
+        context_, adds_charge_ ? ring_parts_ : 0, own, [&](const PartWriter& writer, int part) {
+          writer.submit(flow_.row_options(block), TransformCharge{{kernel_, block, rings_of(part)}},
+                        tiles, *tables_, own);
+        });
+    charges_[block].reduce();
+    spectra.push_back(charges_[block].sum().tile());
   }
   for (int block = 0; block < std::ssize(waves_); ++block) {
     runtime.submit(context_.small_task("field waves", 2, block),
-                   SolveWaves{kernel_, block, wanted.parallel_field}, spectra_, *tables_,
+                   SolveWaves{kernel_, block, wanted.parallel_field}, spectra, *tables_,
                    *waves_[block], Buffers(wanted.sums ? 1 : 0, sums_[block]));
   }
   for (int level = 0; level < flow_.own_columns().end; ++level) {

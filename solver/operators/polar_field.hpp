@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "codelets/polar_field/kernel.hpp"
-#include "solver/array/distributed_array.hpp"
+#include "solver/array/reduce.hpp"
 
 namespace vlasta::inline operators {
 
@@ -18,9 +18,11 @@ class PolarField {
   };
 
   /// `z_blocks` cuts the points of space into whole planes. Up to `ring_parts` CPU tasks share the
-  /// transforms of each.
+  /// transforms of each. Where other ranks have other levels of mu, `adds_charge` says whether this
+  /// one is to add that of its own.
   PolarField(const Context& context, PolarProblem problem, const std::vector<Axis>& space_axes,
-             const Partition& z_blocks, int wave_blocks, int ring_parts);
+             const Partition& z_blocks, int wave_blocks, int ring_parts,
+             std::optional<bool> adds_charge = {});
 
   /// `densities` has those blocks, or blocks of their rows, and a column for each mu. Each tile
   /// starts with a density.
@@ -43,7 +45,8 @@ class PolarField {
   int ring_parts_;
   std::deque<Buffer> buffers_;  // After the kernel, since they wait for the tasks that use it.
   Buffer* tables_;
-  Buffers spectra_;
+  bool adds_charge_;
+  std::deque<Reduction> charges_;  ///< The spectrum of each z block.
   Buffers waves_;
   Buffers sums_;
   DistributedArray flow_;

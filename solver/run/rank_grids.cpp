@@ -20,7 +20,8 @@ void deal_out(std::span<const RankAxis> axes, int ranks, RankCounts grid,
   const int most = !axis.keeper.empty() ? 1 : (may_idle ? ranks : std::min(axis.parts, ranks));
   for (int count = 1; count <= most; ++count) {
     grid[axis.name] = count;
-    if (ranks % count == 0) deal_out(axes.subspan(1), ranks / count, grid, visit);
+    if (ranks % count == 0 && (!axis.needs_equal_parts || axis.parts % count == 0))
+      deal_out(axes.subspan(1), ranks / count, grid, visit);
   }
 }
 
@@ -43,6 +44,9 @@ RankCounts checked(const Config& config, std::span<const RankAxis> axes, int ran
       refuse_grid(config, fmt::format("{} needs {} whole; leave it out", axis->keeper, name));
     if (count > axis->parts)
       refuse_grid(config, fmt::format("{} can be cut into at most {} parts", name, axis->parts));
+    if (axis->needs_equal_parts && axis->parts % count != 0)
+      refuse_grid(config,
+                  fmt::format("the count along {} must divide its {} points", name, axis->parts));
     product = std::min<std::int64_t>(product * count, INT_MAX);
   }
   if (product != ranks) {

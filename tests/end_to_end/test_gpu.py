@@ -15,6 +15,10 @@ VIEWS = {"output.moments_every": 2, "output.slices_every": 2}
 WIDE = ([70, 36], [33, 40])
 LARGE = rough_case([64, 64], [56, 56], "lagrange5", steps=6)  # f takes 98 MiB.
 HALF_OF_LARGE = {"runtime.gpu_memory_mib": 50}
+BGK = {
+    "species.species0.collisions": '{operator = "bgk", frequency = 0.5}',
+    "scheme.limiter": "positive",
+}
 XVX = {"splitting": "strang-xvx"}
 
 
@@ -86,6 +90,22 @@ def test_ranks(vlasta, ranks, exchange, interpolation):
     assert result.summary()["exchange"] == exchange
     assert count(result, "cuda", "sweep") > 0
     assert count(result, "cpu") == 0
+
+
+@pytest.mark.parametrize(
+    ("grid", "shape", "interpolation", "more"),
+    [
+        ("{vx = 2, vy = 2}", ([96, 64], [40, 44]), "lagrange5", {}),
+        ("{vx = 2, vy = 2}", WIDE, "spline3", BGK),
+        ("{vy = 2, vz = 2}", ([5, 4, 7], [18, 21, 20]), "spline3", {}),
+        ("{species = 2, vy = 2}", ([96, 64], [40, 44]), "spline3", {}),
+    ],
+)
+def test_grids_of_ranks(vlasta, grid, shape, interpolation, more):
+    case = rough_case(*shape, interpolation, kick=0.1, species=2, steps=3)
+    shared = case.run(vlasta, "gpu", VIEWS | GPU | more | {"runtime.rank_grid": grid}, ranks=4)
+    assert_runs_agree(shared, case.run(vlasta, "cpu", VIEWS | more), 1e-11)
+    assert count(shared, "cpu") == 0
 
 
 @pytest.mark.parametrize("policy", ["dmdas", "lws", "eager"])

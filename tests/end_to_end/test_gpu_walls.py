@@ -47,3 +47,10 @@ def test_the_gpu_agrees_with_the_cpu(vlasta, name, way):
     result = run_case(vlasta, CASES[name], GPU | settings, output="gpu")
     assert count(result, "cpu") == 0
     assert_runs_agree(result, run_case(vlasta, CASES[name], {"runtime.gpus": 0}), tolerance)
+
+
+def test_uneven_nodes_between_halos(vlasta):
+    grid = {"x": axis(40, 0, 4), "vx": velocities(400, mapping=STRETCH)}
+    tables = plasma(grid, "spline3")
+    result = run_case(vlasta, tables, GPU | {"runtime.exchange": "halo"}, output="gpu", ranks=3)
+    assert_runs_agree(result, run_case(vlasta, tables, {"runtime.gpus": 0}), 1e-11)

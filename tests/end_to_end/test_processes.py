@@ -82,7 +82,7 @@ def test_a_source_and_a_sink_follow_their_exact_solution(vlasta):
     [
         (everything(None), "order4", "halo"),
         (everything(None), "strang-xvx", "transpose"),
-        (everything("bgk"), "strang", "auto"),
+        (everything("bgk"), "strang", "transpose"),
         (everything("dougherty"), "order6", "auto"),
     ],
 )
@@ -129,7 +129,6 @@ FREQUENCY = "species.electrons.collisions.frequency"
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        (COLLISIONS | {"runtime.exchange": "halo"}, ["runtime.exchange", "electrons.collisions"]),
         (COLLISIONS | {FREQUENCY: -1}, [FREQUENCY, "negative"]),
         (COLLISIONS | {FREQUENCY: "20 - t"}, [FREQUENCY, "negative", "t = 20.05"]),
         (COLLISIONS | {FREQUENCY: "vx^2"}, [FREQUENCY, '"vx"']),

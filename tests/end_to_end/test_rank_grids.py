@@ -7,11 +7,13 @@ from agreement import assert_runs_agree
 from cases import SHAPES, rough_case, tiles
 
 from program import CONFIGS, set_options
+from small_case import assert_same_run
 from test_processes import everything
 from wall_cases import LIMITED, MIXED, STRETCH, axis, plasma, run_case, velocities
 
 VIEWS = {f"output.{kind}_every": 2 for kind in ("snapshot", "moments", "slices")}
 TOLERANCE = 1e-11
+DOUGHERTY = '{operator = "dougherty", frequency = 0.01}'
 
 
 def grid(**counts):
@@ -107,6 +109,60 @@ def test_a_run_resumes_on_other_grids(vlasta, precision):
     assert_runs_agree(resumed, case.run(vlasta, "alone", settings), tolerance)
 
 
+@pytest.mark.parametrize(("ranks", "space"), [(4, [33_001]), (6, [190, 181]), (12, [33, 32, 35])])
+def test_ranks_share_the_field_of_a_large_space(vlasta, ranks, space):
+    case = rough_case(space, [2] * (len(space) - 1) + [12], kick=0.05, drift=0.001, steps=2)
+    settings = VIEWS | {"runtime.exchange": "halo"}
+    shared, alone = (case.run(vlasta, f"on{it}", settings, ranks=it) for it in (ranks, 1))
+    assert "copy_parts" in shared.summary()["tasks"]
+    assert_runs_agree(shared, alone, TOLERANCE)
+
+
+GYROKINETIC = {
+    **{f"grid.{name}.points": count for name, count in {"r": 24, "theta": 16, "v": 18}.items()},
+    "constants.epsilon": 0.05,
+    "constants.m": 2,
+    "output.modes": "[[2, 1]]",
+    "time.steps": 4,
+    "runtime.gpus": 0,
+    **VIEWS,
+}
+
+
+@pytest.mark.parametrize(
+    ("ranks", "counts", "advection"),
+    [
+        (4, {"mu": 4}, "semi-lagrangian"),
+        (6, {"mu": 2, "v": 3}, "semi-lagrangian"),
+        (12, {"mu": 6, "v": 2}, "finite-difference"),
+    ],
+)
+def test_groups_of_ranks_share_out_mu_and_resume_on_others(vlasta, ranks, counts, advection):
+    settings = GYROKINETIC | {"scheme.advection": advection, "output.checkpoint_every": 2}
+    alone = vlasta.run("itg_gyrokinetic.toml", settings, output="alone")
+    first = settings | grid(**counts) | {"time.steps": 2}
+    assert cut_axes(vlasta.run("itg_gyrokinetic.toml", first, ranks=ranks)) == counts
+    resumed = vlasta.run("itg_gyrokinetic.toml", settings, "--resume", ranks=3)
+    assert_runs_agree(resumed, alone, TOLERANCE)
+
+
+def test_the_ready_gyrokinetic_case_sends_a_tenth_of_f_at_most(vlasta):
+    settings = {"time.steps": 4, "output.moments_every": 0, "runtime.gpus": 0}
+    summary = vlasta.run("itg_gyrokinetic.toml", settings, ranks=4).summary()
+    assert 0 < summary["sent_bytes_per_step"] <= 0.1 * 8 * summary["points"]
+
+
+def test_a_field_that_changes_slowly_gives_the_bits_of_one_that_is_waited_for(vlasta):
+    """A resumed run knows no bound on the field's change, and so waits for it at each kick."""
+    settings = {"runtime.exchange": "halo", "runtime.gpus": 0, "output.checkpoint_every": 100}
+    settings |= {"constants.amplitude": 0.5, "grid.vx.points": 96, "time.dt": 0.05}
+    settings |= {"output.snapshot_every": 60}
+    whole = vlasta.run("landau_k05.toml", settings | {"time.steps": 60}, output="whole", ranks=2)
+    vlasta.run("landau_k05.toml", settings | {"time.steps": 1}, ranks=2)
+    resumed = vlasta.run("landau_k05.toml", settings | {"time.steps": 60}, "--resume", ranks=2)
+    assert_same_run(resumed, whole)
+
+
 def checked(vlasta, points, *options, status=0, **settings):
     sizes = {f"grid.{name}.points": points for name in ("x", "y", "vx", "vy")}
     words = set_options(sizes | {"scheme.interpolation": "lagrange5"} | settings)
@@ -139,6 +195,10 @@ def test_the_prediction_follows_the_slowest_link(vlasta):
         (grid(species=2, vy=2), "species can be cut into at most 1"),
         (grid(vx=4) | {"pca.every": 1}, "the PCA needs vx whole"),
         (grid(vx=4) | {"runtime.exchange": "transpose"}, "a transpose has no grid"),
+        (
+            {"runtime.exchange": "halo", "species.electrons.collisions": DOUGHERTY},
+            "species.electrons.collisions needs them whole",
+        ),
         (grid(vx=0), "rank_grid.vx"),
         ({"runtime.rank_grid": 4}, "rank_grid"),
     ],

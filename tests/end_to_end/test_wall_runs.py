@@ -73,11 +73,6 @@ REFUSALS = {
     "walls.right.potential": {"walls.right.potential": "float"},
     'walls.background_charge: "1/x" is not finite': {"walls.background_charge": "1/x"},
     "species.wall: with walls": {"species.wall": "{ charge = 1, mass = 1, distribution = 1 }"},
-    'runtime.exchange: "halo" needs even nodes along vy': {
-        "scheme.interpolation": "spline3",
-        "grid.vy.mapping": "sinh(s)",
-        "runtime.exchange": "halo",
-    },
 }
 
 

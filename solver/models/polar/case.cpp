@@ -19,6 +19,13 @@ std::optional<Exchange> PolarConfig::only_exchange() const {
   return Exchange::halo;
 }
 
+std::vector<RankAxis> PolarConfig::rank_axes() const {
+  if (!is_kinetic()) return {};
+  const PolarGeometry geometry(*this);
+  return {{"mu", RankAxis::independent, geometry.mu.points, "", true},
+          {"v", RankAxis::slowest, geometry.v.points}};
+}
+
 std::unique_ptr<TaskModel> PolarConfig::make(const ModelContext& context) const {
   if (!is_kinetic()) return make_guiding_centre(context, *this);
   return advection == PolarScheme::finite_difference ? make_finite_difference(context, *this)

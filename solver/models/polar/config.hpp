@@ -34,7 +34,7 @@ struct PolarConfig final : Case {
   void check_soundness() const override;
   void keep_choices_of(ArrayReader& checkpoint) override;
   std::optional<Exchange> only_exchange() const override;
-  std::vector<RankAxis> rank_axes() const override { return {}; }
+  std::vector<RankAxis> rank_axes() const override;
 };
 
 }  // namespace vlasta::inline models::polar

@@ -58,6 +58,11 @@ void PolarModel::put_moments(Archive& file) {
           level.weight * (level.mu * sums[node] + 0.5 * sums[sum_of_speed_squared * nodes + node]);
     }
   }
+  for (std::vector<double>* sums : {&density, &energy}) {
+    if (groups() == 1) break;
+    if (!leads_group()) std::ranges::fill(*sums, 0);
+    runtime_.world().sum(*sums);
+  }
   file.put(
       space_layout(geometry_.is_kinetic ? "ions/density" : "density", "density of guiding centres"),
       density);

@@ -20,6 +20,17 @@ PolarGeometry::PolarGeometry(const PolarConfig& config)
   if (config.has_mu()) mu = config.species_grids[0].velocity_axes[1];
 }
 
+PolarGeometry::PolarGeometry(const PolarConfig& config, int group, int groups)
+    : PolarGeometry(config) {
+  if (groups == 1) return;
+  const Axis all = std::exchange(mu, {mu.name, mu.points / groups, mu.min, mu.max});
+  first_level = group * mu.points;
+  for (int level = first_level; level < first_level + mu.points; ++level) {
+    mu.nodes.push_back(all.node(level));
+    mu.weights.push_back(all.weight(level));
+  }
+}
+
 PolarCuts::PolarCuts(const PolarGeometry& geometry, const RunPlan& plan)
     : z_blocks(
           plan.tilings[0].fast.merged(divide_up(plan.tilings[0].fast.blocks(), geometry.layers))),
@@ -29,7 +40,9 @@ PolarCuts::PolarCuts(const PolarGeometry& geometry, const RunPlan& plan)
   line_blocks = space.blocks() / count();
   thickest = static_cast<int>(z_blocks.widest() / geometry.grid.plane());
   // A task also reads two layers on each side, so on CPUs it takes several thin z blocks.
-  const int columns = divide_up(plan.tilings[0].slow.blocks(), plan.ranks) * geometry.mu.points;
+  const int columns =
+      divide_up(plan.tilings[0].slow.blocks(), plan.ranks / plan.ranks_along("mu")) *
+      geometry.mu.points;
   const int busy = divide_up(workers, columns);
   difference_runs = plan.gpu_workers > 0
                         ? count()

@@ -12,6 +12,8 @@ namespace vlasta::inline models::polar {
 /// A polar case in the terms of its codelets. A level is the part of f at one mu.
 struct PolarGeometry {
   explicit PolarGeometry(const PolarConfig& config);
+  /// With only the levels of one of so many groups of ranks.
+  PolarGeometry(const PolarConfig& config, int group, int groups);
 
   PolarGrid grid;
   int layers = 1;
@@ -21,6 +23,7 @@ struct PolarGeometry {
   /// Where the model lacks one, it is a lone node at 0 that weighs 1.
   Axis v;
   Axis mu;
+  int first_level = 0;  ///< Among those of the whole case.
 
   double layer_spacing() const { return length / layers; }
 };

@@ -12,27 +12,32 @@ namespace vlasta::inline models::polar {
 PolarModel::PolarModel(const ModelContext& context, const PolarConfig& config)
     : TaskModel(context, config),
       config_(config),
-      geometry_(config),
+      geometry_(config, group(), groups()),
       cuts_(geometry_, context.plan),
       field_(context, field_problem(config, geometry_), config.space_axes, cuts_.z_blocks,
-             cuts_.wave_blocks, cuts_.line_blocks),
+             cuts_.wave_blocks, cuts_.line_blocks,
+             groups() > 1 ? std::optional(leads_group()) : std::nullopt),
       radii_(coordinate_arrays({config.space_axes.data(), 1})),
       velocities_(coordinate_arrays({&geometry_.v, 1})),
       // Every rank holds all of the guiding centres' one plane.
       moments_(
           context, "z block",
           Tiling::of_field(config.space_axes, cuts_.z_blocks, polar_sums, 0, geometry_.mu.points),
-          geometry_.is_kinetic ? context.plan.column_grid() : RankGrid{},
-          geometry_.is_kinetic && tiling().slow.blocks_of(context.rank()).empty() ? 0 : 1),
+          geometry_.is_kinetic ? RankGrid{1, context.plan.ranks, {}, tiling().slow.owners()}
+                               : RankGrid{},
+          1),
       record_(config_, geometry_, field_.kernel().waves()),
       log_(record_.size(),
            std::min(steps_a_page(),
                     static_cast<int>(divide_up<std::size_t>(1 << 20, record_.size()))),
            [this](std::span<const double> record) { read_record(record); }),
-      pace_of_waves_(pace_of_waves(config_, geometry_)),
+      pace_of_waves_(pace_of_waves(config_, PolarGeometry(config_))),
       gauges_{Buffer(record_.profiles_size()), Buffer(record_.profiles_size())} {
   for (const Range layers : field_.kernel().z_blocks())
     profiles_.emplace_back(std::size_t{profile_count} * geometry_.grid.radii * layers.size());
+  if (groups() == 1) return;
+  all_profiles_.emplace(context, "profiles", Tiling::of_values(record_.profiles_size()),
+                        context.plan.column_grid(), leads_group() ? 1 : 0);
   runtime_.reserve_scratch(std::size_t{profile_count} * geometry_.grid.radii * cuts_.thickest, 0);
 }
 
@@ -41,7 +46,7 @@ void PolarModel::declare_levels(std::vector<const DistributedArray*> levels) {
   ArrayLayout layout = geometry_.is_kinetic ? space_layout("ions/f", "distribution function")
                                             : space_layout("density", "density of guiding centres");
   layout.slow_axes = coordinates_of(config_.species_grids[0].velocity_axes);
-  declare_state(layout, levels_);
+  declare_state(layout, levels_, geometry_.first_level * geometry_.v.points);
 }
 
 void PolarModel::fill() {
@@ -49,9 +54,10 @@ void PolarModel::fill() {
   const std::size_t nodes = tiling().fast.points();
   for (int level = 0; level < geometry_.mu.points; ++level) {
     const auto sample = [&](int first_plane, std::span<double> values) {
-      config_.initial.sample(
-          axes, (level * geometry_.v.points + first_plane) * std::int64_t{tiling().fast.points()},
-          values);
+      config_.initial.sample(axes,
+                             ((geometry_.first_level + level) * geometry_.v.points + first_plane) *
+                                 std::int64_t{tiling().fast.points()},
+                             values);
       for (std::size_t first = 0; geometry_.is_kinetic && first < values.size(); first += nodes) {
         const std::vector<double> profile = equilibrium(config_, geometry_, first_plane++, level);
         for (std::size_t row = first; row < first + nodes; row += profile.size()) {
@@ -100,7 +106,9 @@ int PolarModel::parts_of(double left) {
 }
 
 double PolarModel::pace_of_flow(int back) {
-  const double pace = record_.pace(gauges_[(latest_gauge_ + back) % 2].read());
+  // The strain is that of the very first level.
+  const double own = record_.pace(gauges_[(latest_gauge_ + back) % 2].read());
+  const double pace = geometry_.takes_differences || group() == 0 ? own : 0;
   return largest_on_any_rank(runtime_.world(), {&pace, 1});
 }
 
@@ -120,7 +128,8 @@ void PolarModel::sum_moments(int level, const DistributedArray& f) {
           row.tiles, velocities_, sums);
     });
   }
-  moments_.reduce(2, Range{level, level + 1});
+  groups() > 1 ? moments_.reduce_among_holders({level, level + 1})
+               : moments_.reduce(2, Range{level, level + 1});
 }
 
 void PolarModel::observe(bool is_whole) {
@@ -148,6 +157,14 @@ void PolarModel::observe(bool is_whole) {
                   gauges_[latest_gauge_]);
   if (!is_whole) return;
   unread_substeps_.push_back(substeps_);
+  if (all_profiles_) {
+    if (leads_group()) {
+      runtime_.submit(context_.small_task("profiles", 1), JoinRecord{0, record_.profiles_size()},
+                      pieces, all_profiles_->term(0));
+    }
+    all_profiles_->reduce(1);
+    pieces = {all_profiles_->sum().tile()};
+  }
   pieces.insert(pieces.end(), field_.sums().begin(), field_.sums().end());
   const StepLog::Slot slot = log_.next_slot();
   runtime_.submit(context_.small_task("diagnostics", 1), JoinRecord{slot.at, record_.size()},

@@ -34,9 +34,12 @@ class PolarModel : public TaskModel {
   const DistributedArray& moments() const { return moments_.sum(); }
   const DistributedArray& flow() const { return field_.flow(); }
 
+  /// Groups of ranks share out the levels, and a model sees only those of its own.
+  int groups() const { return context_.plan.ranks_along("mu"); }
+  int group() const { return context_.rank() / (context_.plan.ranks / groups()); }
   const PolarGeometry& geometry() const { return geometry_; }
   const PolarCuts& cuts() const { return cuts_; }
-  const Tiling& tiling() const { return context_.plan.tilings[0]; }
+  const Tiling& tiling() const { return context_.plan.tilings[group()]; }
   Buffer& velocities() { return velocities_; }
 
   const PolarConfig& config_;
@@ -57,6 +60,7 @@ class PolarModel : public TaskModel {
   /// Into how many substeps to cut what is `left` of a step.
   int parts_of(double left);
   void read_record(std::span<const double> record);
+  bool leads_group() const { return context_.rank() == tiling().slow.owners().begin; }
   void put_moments(Archive& file);
 
   PolarGeometry geometry_;
@@ -66,8 +70,9 @@ class PolarModel : public TaskModel {
   Buffer velocities_;
   std::vector<const DistributedArray*> levels_;
   Reduction moments_;
-  std::deque<Buffer> profiles_;
+  std::deque<Buffer> profiles_;  ///< Of this group's levels.
   PolarRecord record_;
+  std::optional<Reduction> all_profiles_;
   StepLog log_;
   std::int64_t next_row_ = 0;
   bool is_finite_ = true;

@@ -15,7 +15,7 @@ class SemiLagrangian final : public PolarModel {
             advection_of(tiling().slow.points_of(tiling().slow.blocks_of(context.rank())).size(),
                          cuts().line_blocks)),
         densities_(advection_of(1, 1)),
-        drift_frequency_(drift_frequency(config, geometry())) {
+        drift_frequency_(drift_frequency(config, PolarGeometry(config))) {
     std::vector<const DistributedArray*> state;
     for (int level = 0; level < geometry().mu.points; ++level)
       state.push_back(&levels_.emplace_back(*this, level).f);

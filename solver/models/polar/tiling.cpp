@@ -22,7 +22,7 @@ int evenly(int units, double wanted) {
 
 UsualCounts cpu_block_counts(const PolarGeometry& geometry, const RunPlan& plan) {
   const int workers = std::max(plan.cpu_workers, 1);
-  const int planes = divide_up(geometry.v.points, plan.ranks);
+  const int planes = divide_up(geometry.v.points, plan.ranks / plan.ranks_along("mu"));
   const double worth =
       static_cast<double>(geometry.grid.plane()) * geometry.layers * planes / least_points_a_task;
   const auto wanted = [&](int a_worker) {
@@ -49,15 +49,16 @@ int gap_between_planes(int row) {
 
 }  // namespace
 
-/// The tiles of one mu. Up to one a layer, space blocks are whole planes. More of them cut each
-/// plane into the same number of blocks of rows.
+/// The tiles of one mu, for each group of ranks. Up to one a layer, space blocks are whole planes.
+/// More of them cut each plane into the same number of blocks of rows.
 std::vector<Tiling> PolarConfig::tilings(const RunPlan& plan, const BlockCounts& asked) const {
-  const PolarGeometry geometry(*this);
+  const int groups = plan.ranks_along("mu");
+  const PolarGeometry geometry(*this, 0, groups);
   const int blocks = asked.a_rank;
   const PolarGrid& grid = geometry.grid;
   const bool transposes = geometry.is_kinetic && plan.ranks > 1 && !plan.uses_halos;
   const int space_ranks = transposes ? plan.ranks : 1;
-  const int velocity_ranks = geometry.is_kinetic ? plan.ranks : 1;
+  const int velocity_ranks = geometry.is_kinetic ? plan.ranks / groups : 1;
   const UsualCounts usual = blocks > 0 ? UsualCounts{std::min(blocks, geometry.layers), blocks}
                                        : cpu_block_counts(geometry, plan);
   int space = std::min(asked.space.value_or(usual.space), max_blocks);
@@ -80,16 +81,19 @@ std::vector<Tiling> PolarConfig::tilings(const RunPlan& plan, const BlockCounts&
                                  space, space_ranks);
   const int most_planes = std::max(most_values_a_buffer(plan) / 2 / fast.widest(), 1);
   velocity = std::max(velocity, divide_up(geometry.v.points, most_planes));
-  return {
-      {space_axes,
-       {geometry.v},
-       geometry.is_kinetic ? fast : fast.shared_by(plan.ranks),
-       Partition::cut_slabs(std::vector{geometry.v.points},
-                            std::min(velocity, max_blocks * (plan.uses_halos ? velocity_ranks : 1)),
-                            velocity_ranks),
-       Precision::float64,
-       geometry.takes_differences && plan.gpu_workers == 0 ? gap_between_planes(fast.widest())
-                                                           : 0}};
+  const Tiling first{
+      space_axes,
+      {geometry.v},
+      geometry.is_kinetic ? fast : fast.shared_by(plan.ranks),
+      Partition::cut_slabs(std::vector{geometry.v.points},
+                           std::min(velocity, max_blocks * (plan.uses_halos ? velocity_ranks : 1)),
+                           velocity_ranks),
+      Precision::float64,
+      geometry.takes_differences && plan.gpu_workers == 0 ? gap_between_planes(fast.widest()) : 0};
+  std::vector<Tiling> all(groups, first);
+  for (int group = 0; groups > 1 && group < groups; ++group)
+    all[group].slow = Partition::joined({&first.slow, 1}, group * velocity_ranks, plan.ranks);
+  return all;
 }
 
 }  // namespace vlasta::inline models::polar
