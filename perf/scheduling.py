@@ -26,7 +26,6 @@ def shortcuts(bench: Bench) -> None:
     ranks = min(4, CORES)
     cases: list[tuple[str, Settings, int]] = [
         ("phases", SMALL | DEVICES["cpu"], 1),
-        ("bare_constants", SMALL | DEVICES["cpu"], 1),
         ("host_transport", MEDIUM | DEVICES["cpu"], ranks),
         ("mpi_sleep", MEDIUM | DEVICES["cpu"], ranks),
         ("idle_sleep", MEDIUM | DEVICES["cpu"], ranks),
@@ -34,6 +33,7 @@ def shortcuts(bench: Bench) -> None:
     if bench.has_gpu():
         cases.append(("run_ahead", SMALL | DEVICES["gpu"], 1))
         cases.append(("idle_sleep", MEDIUM | {"runtime.gpus": 1, "runtime.cpus": CORES - 1}, 1))
+        cases.append(("gpu_transport", LAGRANGE | DEVICES["gpu"], 2))
     for name, settings, count in cases:
         timer = bench.timer(settings, ranks=count)
         taken, left_out = bench.best(timer, without(name, timer))

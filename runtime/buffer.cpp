@@ -104,7 +104,6 @@ Buffer::Buffer(std::size_t size, Home home)
 
 Buffer::Buffer(std::span<const double> constant) : Buffer(constant.size()) {
   if (handle_ == nullptr) return;
-  is_constant_ = true;
   std::ranges::copy(constant, values().begin());
   // StarPU would remember every reader until the next writer, which never comes.
   starpu_data_set_sequential_consistency_flag(handle_, 0);

@@ -103,7 +103,6 @@ class Buffer {
   std::size_t offset_ = 0;
   std::size_t size_;
   bool is_tile_ = false;
-  bool is_constant_ = false;
   _starpu_data_state* handle_ = nullptr;
   std::int64_t last_phase_ = 0;
   std::pair<const Buffer*, const Buffer*> last_strip_;

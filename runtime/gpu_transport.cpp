@@ -146,9 +146,9 @@ void GpuTransport::receive(Buffer& target, int from, std::int64_t message, doubl
   starpu_mpi_isend_detached(note, from, message, world_.communicator(), nullptr, nullptr);
 }
 
-bool mpi_is_faster_from_gpus([[maybe_unused]] const World& world, [[maybe_unused]] int gpu) {
+double speedup_of_direct_messages([[maybe_unused]] const World& world, [[maybe_unused]] int gpu) {
 #ifdef MPIX_CUDA_AWARE_SUPPORT
-  if (world.max(MPIX_Query_cuda_support() != 0 ? 0 : 1) == 1) return false;
+  if (world.max(MPIX_Query_cuda_support() != 0 ? 0 : 1) == 1) return 0;
   constexpr int bytes = 8 << 20;
   check(cudaSetDevice(gpu));
   const CudaMemory<char> device = on_gpu(2L * bytes);
@@ -176,9 +176,10 @@ bool mpi_is_faster_from_gpus([[maybe_unused]] const World& world, [[maybe_unused
     exchange(pinned);
     check(cudaMemcpy(device.get() + bytes, pinned + bytes, bytes, cudaMemcpyDefault));
   });
-  return microseconds([&] { exchange(device.get()); }) < staged;
+  return static_cast<double>(staged) /
+         static_cast<double>(microseconds([&] { exchange(device.get()); }));
 #else
-  return false;
+  return 0;
 #endif
 }
 

@@ -14,6 +14,7 @@ class GpuTransport {
   /// Collective, once all messages have arrived.
   ~GpuTransport();
 
+  bool has_peers() const { return peers_.size() > 1; }
   /// Both ends give the same answer.
   bool carries(const Buffer& buffer, int other_rank) const;
   void send(Buffer& source, int to, std::int64_t message, int priority);
@@ -43,8 +44,8 @@ class GpuTransport {
   Rings incoming_;
 };
 
-/// Collective. Whether MPI can send from the memory of GPUs, and is then faster than by way of
-/// pinned memory on the hosts.
-bool mpi_is_faster_from_gpus(const World& world, int gpu);
+/// Collective. How many times as fast MPI sends from the memory of GPUs as by way of pinned memory
+/// on the hosts. It is 0 if MPI cannot.
+double speedup_of_direct_messages(const World& world, int gpu);
 
 }  // namespace vlasta::inline runtime

@@ -67,8 +67,7 @@ void resize_scratch(Cuda& /*device*/, std::size_t /*size*/) {}
 struct Runtime::State {
   State(const World& world, const WorkerOptions& options)
       : workers(world, options),
-        host_transport(world, options.gpus.empty() && takes_shortcut("host_transport")),
-        has_bare_constants(options.gpus.empty() && takes_shortcut("bare_constants")) {}
+        host_transport(world, options.gpus.empty() && takes_shortcut("host_transport")) {}
 
   template <class Action>
   void guard(const Action& action) {
@@ -84,7 +83,6 @@ struct Runtime::State {
   std::map<std::string, TaskKind, std::less<>> kinds;
   Workers workers;
   HostTransport host_transport;
-  bool has_bare_constants;
 #if VLASTA_CUDA
   std::optional<GpuTransport> gpu_transport;
 #endif
@@ -185,7 +183,8 @@ Runtime::Runtime(const World& world, const WorkerOptions& options)
     device.stream =
         state_->run_ahead ? state_->run_ahead->stream() : starpu_cuda_get_local_stream();
   });
-  if (options.sends_between_gpus && takes_shortcut("gpu_transport"))
+  if (options.sends_between_gpus && !state_->workers.has_direct_links() &&
+      takes_shortcut("gpu_transport"))
     state_->gpu_transport.emplace(world, options.gpus[0].id);
 #endif
   if (options.traced) {
@@ -216,7 +215,7 @@ void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
   TaskKind& kind = kind_named(*state_, task->name);
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &kind.codelet;
-  TaskBuffers buffers(task->uses, *submitted, state_->has_bare_constants);
+  TaskBuffers buffers(task->uses, *submitted);
   submitted->priority = std::min(options.priority, starpu_sched_get_max_priority());
   const Place place = task->has_cuda ? options.place : Place::cpu;
   if (place != Place::anywhere) submitted->where = place == Place::cpu ? STARPU_CPU : STARPU_CUDA;
@@ -380,6 +379,13 @@ Activity Runtime::activity() const {
   for (const auto& [name, kind] : state_->kinds) {
     activity.tasks[name] = {kind.cpu_runs, kind.cuda_runs};
   }
+#if VLASTA_CUDA
+  if (world_.size() > 1 && !state_->gpus.empty()) {
+    const bool maps = state_->gpu_transport && state_->gpu_transport->has_peers();
+    activity.gpu_messages =
+        maps ? "mapped" : (state_->workers.sends_from_gpus() ? "direct" : "host");
+  }
+#endif
   return activity;
 }
 

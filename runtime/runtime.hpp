@@ -23,6 +23,7 @@ struct TaskCount {
 struct Activity {
   std::map<std::string, TaskCount> tasks;
   double sent_bytes = 0;
+  std::string gpu_messages = {};  ///< "direct", "mapped" or "host", on several ranks with GPUs.
 };
 
 /// Runs tasks on StarPU's workers, in any order that gives the result of the order of submission.

@@ -30,26 +30,23 @@ void attach(starpu_task& task, const std::vector<starpu_data_descr>& data) {
 
 }  // namespace
 
-TaskBuffers::TaskBuffers(const std::vector<Task::Use>& uses, starpu_task& task, bool stay_on_host) {
+TaskBuffers::TaskBuffers(const std::vector<Task::Use>& uses, starpu_task& task) {
   // A task on a small grid takes no longer than a few dozen allocations.
   thread_local std::vector<starpu_data_descr> data;
   thread_local Buffers strip;
   data.clear();
   for (std::size_t index = 0; index < uses.size(); ++index) {
     const auto [buffer, mode] = uses[index];
-    Phases* phases = buffer->memory_->phases_.get();
-    const bool is_bare = phases != nullptr || (stay_on_host && buffer->is_constant_);
-    if (!is_bare) {
+    if (!buffer->memory_->phases_) {
       data.push_back({buffer->handle_, starpu_mode(mode)});
       continue;
     }
     on_host_.reserve(uses.size());
     replicas_.resize(uses.size());
-    OnHost& own = on_host_.emplace_back();
-    own.vector.ptr = reinterpret_cast<std::uintptr_t>(buffer->values().data());
-    own.vector.nx = static_cast<decltype(own.vector.nx)>(buffer->size());
-    replicas_[index] = &own.vector;
-    if (phases == nullptr) own.constant = buffer->memory_;
+    starpu_vector_interface& vector = on_host_.emplace_back();
+    vector.ptr = reinterpret_cast<std::uintptr_t>(buffer->values().data());
+    vector.nx = static_cast<decltype(vector.nx)>(buffer->size());
+    replicas_[index] = &vector;
   }
   const Phases* last = nullptr;
   for (const Task::Use& use : uses) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <optional>
@@ -199,9 +200,9 @@ Workers::Workers(const World& world, const WorkerOptions& options)
 #if VLASTA_CUDA
   if (world.size() > 1 && !options.gpus.empty()) {
     const char* asked = std::getenv("STARPU_MPI_GPUDIRECT");
-    sends_from_gpus_ = asked != nullptr ? std::string_view(asked) != "0"
-                                        : mpi_is_faster_from_gpus(world, options.gpus[0].id);
-    variables_["STARPU_MPI_GPUDIRECT"] = sends_from_gpus_ ? "1" : "0";
+    if (asked == nullptr) direct_speedup_ = speedup_of_direct_messages(world, options.gpus[0].id);
+    if (asked != nullptr && std::string_view(asked) != "0") direct_speedup_ = INFINITY;
+    variables_["STARPU_MPI_GPUDIRECT"] = sends_from_gpus() ? "1" : "0";
   }
 #endif
   BusFigures bus(folder_ / "bus", !options.gpus.empty());

@@ -40,8 +40,10 @@ class Workers {
 
   /// For a CPU worker that has just run a task.
   static void note_busy();
-  /// Whether StarPU-MPI hands the memory of GPUs to MPI.
-  bool sends_from_gpus() const { return sends_from_gpus_; }
+  /// Whether StarPU-MPI hands the memory of GPUs to MPI,
+  bool sends_from_gpus() const { return direct_speedup_ > 1; }
+  /// and whether that is so fast that MPI must be copying from GPU to GPU itself.
+  bool has_direct_links() const { return direct_speedup_ > 3; }
   void stop_and_write_paje(const std::filesystem::path& file);
 
  private:
@@ -52,7 +54,7 @@ class Workers {
   Variables variables_;
   cpu_set_t earlier_cpus_{};  ///< Of the main thread.
   bool running_ = false;
-  bool sends_from_gpus_ = false;
+  double direct_speedup_ = 0;
   int idle_hook_ = -1;
 };
 

@@ -77,6 +77,7 @@ Ending run_case(const World& world, Case& config, const RunRequest& request, Con
     model.start();
     on_root(world, [&] { config.check_soundness(); });
   }
+  simulation.prepare_snapshots();
   wait_for_model(model, &Model::drain, recorder ? recorder->first_step() : 0).share(world);
   const double startup_seconds = process_seconds();
 

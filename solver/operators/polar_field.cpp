@@ -87,14 +87,16 @@ void PolarField::solve(const DistributedArray& densities, Wanted wanted) {
   }
 }
 
-std::vector<double> PolarField::potential() {
+LaterValues PolarField::potential() {
   const Tiling& tiling = flow_.tiling();
-  const DistributedArray phi(context_, "field z block",
-                             Tiling::of_field(tiling.fast_axes, tiling.fast, 1));
+  if (!potential_)
+    potential_.emplace(context_, "field z block",
+                       Tiling::of_field(tiling.fast_axes, tiling.fast, 1));
+  const DistributedArray& phi = *potential_;
   for (int block = 0; block < tiling.fast.blocks(); ++block)
     context_.runtime.submit(phi.row_options(block), TransformPotential{kernel_, block}, waves_,
                             *tables_, *phi.tile(block));
-  return phi.values({0, 1});
+  return phi.later();
 }
 
 }  // namespace vlasta::inline operators

@@ -36,8 +36,8 @@ class PolarField {
   const DistributedArray& flow() const { return flow_; }
   /// The WaveSums of each block of waves.
   const Buffers& sums() const { return sums_; }
-  /// Waits for the last solve.
-  std::vector<double> potential();
+  /// Of the last solve.
+  LaterValues potential();
 
  private:
   Context context_;
@@ -50,6 +50,7 @@ class PolarField {
   Buffers waves_;
   Buffers sums_;
   DistributedArray flow_;
+  std::optional<DistributedArray> potential_;
 };
 
 }  // namespace vlasta::inline operators

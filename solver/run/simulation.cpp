@@ -83,6 +83,12 @@ Simulation::Simulation(const World& world, const Case& config, const PluginMaker
                   : 0})),
       plugins_(make_plugins(plugins, *model_)) {}
 
+void Simulation::prepare_snapshots() {
+  if (planned_.plan.gpu_workers > 0 && model_->config().output.snapshot_every > 0 &&
+      !model_->is_within_step())
+    model_->post(FileKind::snapshot, [](const FilePart&, std::size_t) {});
+}
+
 void Simulation::stop_and_write_paje(const std::filesystem::path& file) {
   plugins_.clear();
   model_.reset();

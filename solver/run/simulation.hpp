@@ -38,6 +38,9 @@ class Simulation {
              bool traced = false);
 
   TaskModel& model() { return *model_; }
+  /// On a started or restored model. Pins the memory that a GPU's snapshots pass through, which
+  /// would otherwise idle it in the midst of the steps.
+  void prepare_snapshots();
   const Plugins& plugins() const { return plugins_; }
   const Choices& choices() const { return choices_; }
   /// Call it after `Model::drain` or `Model::finish`.

@@ -29,7 +29,7 @@ Json or_null(const OrAuto<int>& value) { return value ? Json(*value) : Json(); }
 }  // namespace
 
 Activity sum_over_ranks(const World& world, const Activity& own) {
-  Activity total;
+  Activity total{.tasks = {}, .gpu_messages = own.gpu_messages};
   for (const std::string& text : world.gather(Json{own.sent_bytes, tasks_of(own)}.dump())) {
     const Json share = Json::parse(text);
     total.sent_bytes += share.at(0).get<double>();
@@ -61,6 +61,7 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
             {"space_blocks", choices.space_blocks},
             {"velocity_blocks", choices.velocity_blocks}};
   if (!choices.rank_grid.empty()) json["rank_grid"] = choices.rank_grid;
+  if (!summary.activity.gpu_messages.empty()) json["gpu_messages"] = summary.activity.gpu_messages;
   if (choices.batch > 0) json["batch"] = choices.batch;
   json["kernels"] = {{"cpu_panel", or_null(choices.kernels.cpu_panel)},
                      {"cpu_unroll", or_null(choices.kernels.cpu_unroll)},

@@ -106,6 +106,7 @@ def test_grids_of_ranks(vlasta, grid, shape, interpolation, more):
     shared = case.run(vlasta, "gpu", VIEWS | GPU | more | {"runtime.rank_grid": grid}, ranks=4)
     assert_runs_agree(shared, case.run(vlasta, "cpu", VIEWS | more), 1e-11)
     assert count(shared, "cpu") == 0
+    assert shared.summary()["gpu_messages"] in ("mapped", "direct")
 
 
 @pytest.mark.parametrize("policy", ["dmdas", "lws", "eager"])

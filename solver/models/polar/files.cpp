@@ -48,26 +48,30 @@ void PolarModel::resume(ArrayReader& checkpoint) {
 
 void PolarModel::put_moments(Archive& file) {
   const std::size_t nodes = tiling().fast.points();
-  std::vector<double> density(nodes);
-  std::vector<double> energy(nodes);
-  for (int index = 0; const PolarProblem::MuLevel& level : field_.kernel().problem().mu_levels) {
-    const std::vector<double> sums = moments().values(moments().tiling().slow.block(index++));
-    for (std::size_t node = 0; node < nodes; ++node) {
-      density[node] += level.weight * sums[node];
-      energy[node] +=
-          level.weight * (level.mu * sums[node] + 0.5 * sums[sum_of_speed_squared * nodes + node]);
-    }
-  }
-  for (std::vector<double>* sums : {&density, &energy}) {
-    if (groups() == 1) break;
-    if (!leads_group()) std::ranges::fill(*sums, 0);
-    runtime_.world().sum(*sums);
-  }
+  const auto over_levels = [&, all = moments().later()](bool of_energy) -> LaterValues {
+    const auto add_up = [=, &levels = field_.kernel().problem().mu_levels] {
+      const std::vector<double> values = all();
+      std::vector<double> total(nodes);
+      for (const double* sums = values.data(); const PolarProblem::MuLevel& level : levels) {
+        for (std::size_t node = 0; node < nodes; ++node) {
+          const double energy =
+              level.mu * sums[node] + 0.5 * sums[sum_of_speed_squared * nodes + node];
+          total[node] += level.weight * (of_energy ? energy : sums[node]);
+        }
+        sums += polar_sums * nodes;
+      }
+      return total;
+    };
+    if (groups() == 1) return add_up;
+    std::vector<double> total = leads_group() ? add_up() : std::vector<double>(nodes);
+    runtime_.world().sum(total);
+    return [total] { return total; };
+  };
   file.put(
       space_layout(geometry_.is_kinetic ? "ions/density" : "density", "density of guiding centres"),
-      density);
+      over_levels(false));
   if (geometry_.is_kinetic)
-    file.put(space_layout("ions/energy_density", "integral of (v^2/2 + mu) f"), energy);
+    file.put(space_layout("ions/energy_density", "integral of (v^2/2 + mu) f"), over_levels(true));
 }
 
 }  // namespace vlasta::inline models::polar

@@ -50,20 +50,26 @@ void GyrokineticSlab::resume(ArrayReader& /*checkpoint*/) {
   begin_step(step_ + 1);
 }
 
-std::vector<double> GyrokineticSlab::in_real_space(const DistributedArray& field, int part) const {
+LaterValues GyrokineticSlab::in_real_space(const DistributedArray& field, int part, double scale) {
   if (!runtime_.world().is_root()) return {};
-  std::vector<HostView<const double>> views;
-  for (Buffer* block : field.column(0)) views.push_back(block->read());
-  const Strip planes = field_shape_.of(views);
-  const RealSpace space(grid_.plane, config_.space_axes[0].points, config_.space_axes[1].points, 1);
-  const HostMemory scratch(space.scratch_size());
-  Cpu device{scratch.values()};
-  std::vector<double> values;
-  for (int z = 0; z < grid_.z_points; ++z) {
-    const double* plane = space.to_points(device, planes, part * grid_.z_points + z);
-    values.insert(values.end(), plane, plane + space.points());
-  }
-  return values;
+  if (!planes_)
+    planes_.emplace(grid_.plane, config_.space_axes[0].points, config_.space_axes[1].points, 1);
+  std::vector<LaterValues> blocks;
+  for (Buffer* block : field.column(0)) blocks.push_back(later_values(*block));
+  return [=, this] {
+    std::vector<std::vector<double>> waves;
+    for (const LaterValues& block : blocks) waves.push_back(block());
+    const HostMemory scratch(planes_->scratch_size());
+    Cpu device{scratch.values()};
+    std::vector<double> values;
+    for (int z = 0; z < grid_.z_points; ++z) {
+      const double* plane =
+          planes_->to_points(device, field_shape_.of(waves), part * grid_.z_points + z);
+      for (const double value : std::span(plane, planes_->points()))
+        values.push_back(scale * value);
+    }
+    return values;
+  };
 }
 
 void GyrokineticSlab::declare_file(FileKind kind, Archive& file) {
@@ -74,9 +80,8 @@ void GyrokineticSlab::declare_file(FileKind kind, Archive& file) {
            in_real_space(moments_.sum(), slab_density));
   file.put(space_layout("ions/velocity_z", "integral of v J0 g"),
            in_real_space(moments_.sum(), slab_flow));
-  std::vector<double> temperature = in_real_space(moments_.sum(), slab_heat);
-  for (double& heat : temperature) heat *= 2.0 / 3;
-  file.put(space_layout("ions/temperature", "integral of (v^2/3 + 2 mu/3 - 1) J0 g"), temperature);
+  file.put(space_layout("ions/temperature", "integral of (v^2/3 + 2 mu/3 - 1) J0 g"),
+           in_real_space(moments_.sum(), slab_heat, 2.0 / 3));
 }
 
 }  // namespace vlasta::inline models::slab

@@ -54,7 +54,7 @@ class GyrokineticSlab final : public TaskModel {
   void hand_over_row(std::int64_t step);
 
   /// Of one part of the field or of the moments, on rank 0.
-  std::vector<double> in_real_space(const DistributedArray& field, int part) const;
+  LaterValues in_real_space(const DistributedArray& field, int part, double scale = 1);
 
   const SlabConfig& config_;
   SlabTables tables_;
@@ -65,6 +65,7 @@ class GyrokineticSlab final : public TaskModel {
   Buffer mode_table_;
   std::optional<Bracket> bracket_;
   std::optional<RealView> real_view_;
+  std::optional<RealSpace> planes_;  ///< For the fields in files.
   // After all that tasks refer to, since their destructors wait for those tasks.
   RungeKutta g_;
   Batches batches_;
