@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# Builds StarPU once into a cache outside the checkout, and prints its prefix.
+# build-starpu.sh [NAME OPTION...]: builds StarPU once into a cache outside the checkout, and prints
+# its prefix. With a name, it is a build apart, for which these options of StarPU's configure
+# choose CUDA and MPI.
 # VLASTA_STARPU_TARBALL names a source archive to use instead of a download.
 set -euo pipefail
 
@@ -10,7 +12,10 @@ flags=(--enable-mpi --enable-fxt --enable-maxcpus=256 --disable-opencl --disable
   --disable-build-doc --disable-build-examples --disable-build-tests --disable-fortran
   --disable-starpufft --disable-socl --disable-starpupy --disable-mlr --disable-openmp
   --disable-static)
-if nvcc=$(command -v nvcc); then
+if [ $# -gt 0 ]; then
+  flavour=$1
+  flags+=("${@:2}")
+elif nvcc=$(command -v nvcc); then
   flavour=cuda-$(nvcc --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
   flags+=(--enable-cuda --enable-maxcudadev=8
     "--with-cuda-dir=$(dirname "$(dirname "$(readlink -f "$nvcc")")")")

@@ -9,7 +9,10 @@ declare -A groups=(
   [starpu]="make autoconf automake libtool libfxt-dev curl ca-certificates xz-utils"
   [tests]="libgtest-dev libgmock-dev python3-pytest python3-scipy
     python3-xarray python3-dask python3-h5netcdf python3-netcdf4 python3-selenium chromium
-    chromium-driver graphviz git python3-venv clang-format clang-tidy-22 libomp-22-dev shellcheck"
+    chromium-driver graphviz git python3-venv clang-format clang-tidy-22 libomp-22-dev shellcheck
+    iproute2"
+  [mpich]="mpich libmpich-dev libhdf5-mpich-dev"
+  [slurm]="slurmctld slurmd slurm-client"
 )
 
 # On other systems the user brings the libraries, and CMake names any that it lacks.

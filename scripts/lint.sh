@@ -33,9 +33,10 @@ check() {
 check shellcheck '\.sh$|^\.ci/run$' shellcheck
 check ruff-format '\.py$' "$venv/bin/ruff" format --quiet --diff
 check ruff '\.py$' "$venv/bin/ruff" check --quiet
+export MYPYPATH=tests/end_to_end
 check mypy '^(solver|scripts|perf)/.*\.py$' "$venv/bin/mypy" --no-error-summary
 # These import the tests' helpers, which need no annotations.
-check mypy-validation '^validation/.*\.py$' env MYPYPATH=tests/end_to_end "$venv/bin/mypy" \
+check mypy-validation '^validation/.*\.py$' "$venv/bin/mypy" \
   --no-error-summary --follow-imports=silent --allow-untyped-calls --cache-dir=.mypy_cache/validation
 check clang-format '\.(cpp|hpp|cu|cuh)$' clang-format --dry-run --Werror
 check clang-tidy '\.(cpp|cu)$' "$venv/bin/python" scripts/tidy.py build

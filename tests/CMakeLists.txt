@@ -10,9 +10,15 @@ function(vlasta_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+set(mpirun ${MPIEXEC_EXECUTABLE})
+execute_process(COMMAND ${mpirun} --version OUTPUT_VARIABLE mpirun_version ERROR_QUIET)
+if(mpirun_version MATCHES "Open MPI|OpenRTE")
+  set(is_open_mpi ON)
+  list(APPEND mpirun --oversubscribe --allow-run-as-root)
+endif()
+
 function(vlasta_test_on_ranks name ranks)
-  add_test(NAME ${name}_on_${ranks}_ranks COMMAND
-    ${MPIEXEC_EXECUTABLE} --oversubscribe --allow-run-as-root -n ${ranks} $<TARGET_FILE:test_${name}>)
+  add_test(NAME ${name}_on_${ranks}_ranks COMMAND ${mpirun} -n ${ranks} $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name}_on_${ranks}_ranks PROPERTIES TIMEOUT 120)
 endfunction()
 

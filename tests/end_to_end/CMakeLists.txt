@@ -8,6 +8,9 @@ function(vlasta_pytest name)
   add_test(NAME ${name} COMMAND ${VLASTA_PYTHON} -B -m pytest -q -p no:cacheprovider ${ARGN})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT VLASTA=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vlasta TIMEOUT ${timeout})
+  if(NOT is_open_mpi)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT VLASTA_MPIRUN=${mpirun})
+  endif()
 endfunction()
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

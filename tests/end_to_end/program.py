@@ -18,17 +18,9 @@ CONFIGS = ROOT / "configs"
 IS_SANITIZED = "ASAN_OPTIONS" in os.environ
 EXECUTABLE = Path(os.environ.get("VLASTA", ROOT / "build/bin/vlasta")).resolve()
 # Looking for networks would take half of a short run's time.
-MPIRUN = [
-    "mpirun",
-    "--oversubscribe",
-    "--allow-run-as-root",
-    "--mca",
-    "pml",
-    "ob1",
-    "--mca",
-    "btl",
-    "self,vader",
-]
+OPEN_MPI = "mpirun --oversubscribe --allow-run-as-root --mca pml ob1 --mca btl self,vader"
+MPIRUN = os.environ.get("VLASTA_MPIRUN", OPEN_MPI).split()
+IS_OPEN_MPI = "VLASTA_MPIRUN" not in os.environ
 
 # Dotted keys and their values, for --set. A string goes as it is; the rest become TOML.
 Settings = Mapping[str, object]
@@ -77,6 +69,15 @@ class Result:
         return self.stderr[self.stderr.index("error: ") :]
 
 
+def leaves_below(process: int) -> list[int]:
+    """Some launchers start the ranks through a process of their own."""
+    children = []
+    for file in Path(f"/proc/{process}/task").glob("*/children"):
+        with contextlib.suppress(OSError):  # That thread has just ended.
+            children += map(int, file.read_text().split())
+    return [leaf for child in children for leaf in leaves_below(child) or [child]]
+
+
 class Job:
     """A command that has been started."""
 
@@ -111,8 +112,7 @@ class Job:
 
     def children(self) -> list[int]:
         """Under mpirun, the process IDs of the ranks."""
-        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return sorted(int(child) for file in lists for child in file.read_text().split())
+        return sorted(leaves_below(self.process.pid))
 
     def kill(self) -> None:
         if self.process.poll() is None:

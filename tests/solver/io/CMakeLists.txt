@@ -5,7 +5,7 @@ vlasta_test(output
 add_executable(lone_failure_probe lone_failure_probe.cpp)
 target_link_libraries(lone_failure_probe PRIVATE vlasta_program)
 
-set(on_3_ranks ${MPIEXEC_EXECUTABLE} --oversubscribe --allow-run-as-root -n 3)
+set(on_3_ranks ${mpirun} -n 3)
 vlasta_test_on_ranks(output 3)
 foreach(first_to_fail 0 2)
   set(name failure_from_rank_${first_to_fail}_is_reported_once)
