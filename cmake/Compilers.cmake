@@ -15,8 +15,9 @@ check_language(CUDA)
 string(COMPARE NOTEQUAL "${CMAKE_CUDA_COMPILER}" "NOTFOUND" have_nvcc)
 option(VLASTA_CUDA "Build the CUDA variants" ${have_nvcc})
 if(VLASTA_CUDA)
-  # Machine code for Hopper; Ampere and everything newer compile the PTX at their first start.
-  set(CMAKE_CUDA_ARCHITECTURES "90-real;80-virtual" CACHE STRING "CUDA architectures")
+  # A driver older than the toolkit cannot compile its PTX. Ampere's machine code also runs on Ada,
+  # and what is newer than Hopper compiles Hopper's PTX at its first start.
+  set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "CUDA architectures")
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
   enable_language(CUDA)

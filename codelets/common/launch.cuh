@@ -11,6 +11,7 @@
 #include "runtime/cuda_check.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/range.hpp"
+#include "runtime/shortcuts.hpp"
 
 namespace vlasta::inline codelets {
 
@@ -26,7 +27,9 @@ inline int gpu_attribute(cudaDeviceAttr attribute) {
 
 /// The dynamic shared memory that a block may ask for, beside a little static.
 inline std::size_t shared_memory_limit() {
-  return gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - 2048;
+  static const bool takes_all = takes_shortcut("large_shared_memory");
+  constexpr int on_every_gpu = 99 << 10;
+  return (takes_all ? gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) : on_every_gpu) - 2048;
 }
 
 template <class Kernel>

@@ -2,6 +2,7 @@
 
 #include "codelets/polar/feet.hpp"
 #include "codelets/polar/plane_sweep.hpp"
+#include "solver/config/limits.hpp"
 #include "tests/codelets/test_device.hpp"
 
 namespace vlasta {
@@ -216,6 +217,17 @@ TYPED_TEST(Polar, FeetOfAFlowThatIsNotFiniteStayOnTheGrid) {
     for_each(bench.device, 8, 8, trace);
     for (const double foot : bench.download(trace.feet, flow.size()))
       ASSERT_TRUE(foot >= 0 && foot < 8) << foot;
+  }
+}
+
+TEST(PolarSplines, TheLongestLineAndItsTablesFitEveryGpu) {
+  constexpr int longest = limits::plane_axis_points + 16;  // With the ghosts of the centre.
+  for (const int bands : {1, 2}) {
+    for (const bool periodic : {false, true}) {
+      std::vector<double> tables;
+      const int table = factorise_spline(bands, longest, periodic, tables).table_size();
+      EXPECT_LT(sizeof(double) * (table + longest), 97 << 10);
+    }
   }
 }
 

@@ -38,3 +38,14 @@ def test_against_the_cpu(vlasta, case):
         result,
         run_rough(vlasta, name, physics | {"runtime.gpus": 0, "runtime.cpus": 2}, output="cpu"),
     )
+
+
+@pytest.mark.parametrize("scheme", ["spline3", "spline5"])
+@pytest.mark.parametrize("grid", [points(r=8192), points(theta=8192)], ids=["r", "theta"])
+def test_the_longest_lines_fit_the_least_shared_memory(vlasta, grid, scheme):
+    physics = grid | {"scheme.interpolation": scheme, "time.dt": 0.001}
+    small = ["env", "VLASTA_WITHOUT=large_shared_memory"]
+    result = run_rough(vlasta, "annulus", physics | GPU, wrapper=small)
+    assert count(result, "cuda") > 0
+    on_cpu = run_rough(vlasta, "annulus", physics | {"runtime.gpus": 0}, output="cpu")
+    assert_same_state(result, on_cpu, tolerance=1e-9)

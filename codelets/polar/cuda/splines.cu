@@ -25,7 +25,7 @@ struct BundleShape {
     };
     lines = std::min({std::max(lines_within(usual_bundle), fewest_lines), threads,
                       lines_within(shared_memory_limit() / sizeof(double) - factors.table_size())});
-    if (lines < 2)
+    if (lines < 1)
       throw std::runtime_error("a line of a plane does not fit this GPU's shared memory");
     segment = std::max(divide_up(factors.points, threads / lines), 64) | 1;
     bytes = (factors.table_size() + lines * padded) * sizeof(double);
