@@ -1,5 +1,7 @@
 #include "solver/io/array_file.hpp"
 
+#include <fcntl.h>
+
 #include <hdf5_hl.h>
 
 #include <algorithm>
@@ -23,12 +25,17 @@ ArrayFile::ArrayFile(const std::filesystem::path& path, const World* world, Chec
                      std::int64_t version)
     : path_(path), world_(world), checksum_(checksum) {
   if (world == nullptr || world->is_root()) partial_.emplace(path);
+  std::filesystem::path name = PartialFile::path_for(path);
+  // To ROMIO, the MPI-IO of MPICH and others, all before a colon names a kind of file system.
+  if (is_shared() && name.string().find(':') != std::string::npos) {
+    attempt([&] { name = folder_.emplace(name.parent_path(), O_PATH).alias() / name.filename(); });
+    agree();
+  }
   attempt([&] {
     // Tiles come in strided pieces. Histories come in whole rows, but perhaps the last first, and
     // HDF5 would then write its whole buffer for each.
-    file_ =
-        hdf5::create_file(PartialFile::path_for(path),
-                          is_shared() ? world->communicator() : MPI_COMM_NULL, world != nullptr);
+    file_ = hdf5::create_file(name, is_shared() ? world->communicator() : MPI_COMM_NULL,
+                              world != nullptr);
   });
   set_attribute("format_version", version);
   agree();

@@ -65,6 +65,7 @@ class ArrayFile final : public ArrayWriter {
   Checksum* checksum_;
   DeferredFailure failure_;
   std::optional<PartialFile> partial_;  ///< On the one rank that looks after the file's name.
+  std::optional<Descriptor> folder_;    ///< Where MPI-IO cannot take its path.
   hdf5::Handle file_;
   std::map<std::string, Dataset> datasets_;
   std::int64_t reserved_bytes_ = 0;

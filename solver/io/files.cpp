@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <sstream>
@@ -68,7 +69,11 @@ PartialFile::~PartialFile() {
   fs::remove(path_, absent);
 }
 
-fs::path PartialFile::path_for(fs::path target) { return target += partial_suffix; }
+fs::path PartialFile::path_for(fs::path target) {
+  std::string name = target.filename();
+  std::ranges::replace(name, ':', '_');
+  return target.replace_filename(name + partial_suffix);
+}
 
 void PartialFile::reserve(std::int64_t bytes) const {
   const Descriptor file(path_, O_WRONLY);

@@ -23,6 +23,8 @@ class Descriptor {
   Descriptor& operator=(const Descriptor&) = delete;
 
   int get() const { return number_; }
+  /// Another path to the file, for this process, while it is open.
+  std::filesystem::path alias() const { return "/proc/self/fd/" + std::to_string(number_); }
 
  private:
   int number_;
@@ -37,6 +39,7 @@ class PartialFile {
   PartialFile(const PartialFile&) = delete;
   PartialFile& operator=(const PartialFile&) = delete;
 
+  /// Its last part has no colon, which MPI-IO could not take.
   static std::filesystem::path path_for(std::filesystem::path target);
   const std::filesystem::path& path() const { return path_; }
   /// Claims disk space, so that a full disk shows before gigabytes have been written.

@@ -73,10 +73,21 @@ def test_a_rank_that_cannot_see_the_folder_is_refused(vlasta: Program, options: 
         vlasta.run(SMALL, {"time.steps": 1, "output.checkpoint_every": 1})
     (vlasta.cwd / "elsewhere/out").mkdir(parents=True)
     before = sorted(vlasta.cwd.rglob("*")), contents(vlasta.cwd)
-    astray = ["sh", "-c", '[ $OMPI_COMM_WORLD_RANK = 0 ] || cd elsewhere; exec "$0" "$@"']
+    astray = [
+        "sh",
+        "-c",
+        '[ ${OMPI_COMM_WORLD_RANK-$PMI_RANK} = 0 ] || cd elsewhere; exec "$0" "$@"',
+    ]
     result = vlasta.run(SMALL, {}, *options, ranks=2, wrapper=astray, status=2)
     assert "rank 1 cannot see" in result.error()
     assert (sorted(vlasta.cwd.rglob("*")), contents(vlasta.cwd)) == before
+
+
+def test_a_colon_in_the_output_folder(vlasta: Program) -> None:
+    settings = {"time.steps": 2, "output.checkpoint_every": 2} | OUTPUTS
+    romio = ["env", "OMPI_MCA_io=^ompio"]
+    result = vlasta.run(SMALL, settings, output="12:30", ranks=2, wrapper=romio)
+    assert_same_run(result, vlasta.run(SMALL, settings, ranks=2))
 
 
 def test_a_full_disk_keeps_the_last_checkpoint(vlasta: Program) -> None:

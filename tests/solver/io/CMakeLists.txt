@@ -7,6 +7,10 @@ target_link_libraries(lone_failure_probe PRIVATE vlasta_program)
 
 set(on_3_ranks ${mpirun} -n 3)
 vlasta_test_on_ranks(output 3)
+# Open MPI also ships ROMIO, the MPI-IO of the other libraries.
+add_test(NAME array_file_through_romio
+         COMMAND ${on_3_ranks} $<TARGET_FILE:test_output> --gtest_filter=ArrayFile.*)
+set_tests_properties(array_file_through_romio PROPERTIES TIMEOUT 120 ENVIRONMENT OMPI_MCA_io=^ompio)
 foreach(first_to_fail 0 2)
   set(name failure_from_rank_${first_to_fail}_is_reported_once)
   add_test(NAME ${name} COMMAND ${on_3_ranks} $<TARGET_FILE:lone_failure_probe> ${first_to_fail})

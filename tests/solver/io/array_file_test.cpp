@@ -111,6 +111,21 @@ TEST_P(AnyShape, ChecksumDoesNotDependOnTheCuts) {
   EXPECT_EQ(read.total(*test_world), written);
 }
 
+TEST(ArrayFile, ItsPathMayHaveColons) {
+  const ScratchFolder folder;
+  const std::filesystem::path path = folder / "12:30" / "t:5.h5";
+  if (test_world->is_root()) std::filesystem::create_directory(path.parent_path());
+  test_world->barrier();
+  const ArrayLayout layout = layout_of({5}, {7});
+  const std::int64_t written =
+      write_in_patches(path, layout, counting_values(ArrayShape(layout)), 1);
+
+  Checksum read;
+  StoredArrays(path).add_share_to(read, *test_world);
+  EXPECT_EQ(read.total(*test_world), written);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path.parent_path()), {}), 1);
+}
+
 INSTANTIATE_TEST_SUITE_P(ArrayFile, AnyShape,
                          testing::Values(layout_of({}, {}), layout_of({7}, {}),
                                          layout_of({}, {5, 3, 4}), layout_of({}, {3, 150'001}),
