@@ -13,6 +13,7 @@
 #include "solver/base/failure.hpp"
 #include "solver/base/input_error.hpp"
 #include "solver/cli/commands.hpp"
+#include "solver/cli/launch.hpp"
 
 namespace vlasta::inline cli {
 namespace {
@@ -174,6 +175,7 @@ void add_rebuild(CLI::App& program, Command& chosen) {
       ->type_name("FILE");
   app.callback([request, &chosen] {
     chosen = {[request](const World& world, const PluginMakers&) {
+      require_joined_ranks(world);
       rebuild(world, *request, std::cout);
       return exit_status::done;
     }};

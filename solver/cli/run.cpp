@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "solver/cli/commands.hpp"
+#include "solver/cli/launch.hpp"
 #include "solver/cli/lone_failure.hpp"
 #include "solver/cli/signals.hpp"
 #include "solver/config/toml.hpp"
@@ -28,6 +29,7 @@ EarlierResults earlier_results(const RunOptions& options) {
 }  // namespace
 
 int run_command(const World& world, const RunOptions& options, const PluginMakers& plugins) {
+  require_joined_ranks(world);
   const auto config =
       load_on_every_rank(world, with_scheduler(options), options.resume ? options.output : "");
   std::ostream nowhere(nullptr);
