@@ -8,11 +8,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
+#include <iterator>
 #include <limits>
+#include <sstream>
 
+#include "runtime/gpu_sharing.hpp"
 #include "runtime/range.hpp"
 #if VLASTA_CUDA
 #include "runtime/cuda_check.hpp"
@@ -79,8 +83,7 @@ void tighten(std::optional<double>& limit, std::optional<double> amount,
 std::vector<Gpu> visible_gpus() {
   std::vector<Gpu> gpus;
 #if VLASTA_CUDA
-  int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess) return gpus;
+  const int count = shown_gpu_count();
   found_gpus = count > 0;
   for (int id = 0; id < count; ++id) {
     cudaDeviceProp device{};
@@ -88,34 +91,43 @@ std::vector<Gpu> visible_gpus() {
     if (device.major < 8) continue;
     int kilohertz = 0;
     check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, id));
-    gpus.push_back({id, device.name, static_cast<double>(device.totalGlobalMem),
-                    2e3 * kilohertz * device.memoryBusWidth / 8});
+    gpus.push_back(
+        {id, device.name, static_cast<double>(device.totalGlobalMem),
+         2e3 * kilohertz * device.memoryBusWidth / 8,
+         fmt::format("{:02x}",
+                     fmt::join(std::bit_cast<std::array<unsigned char, 16>>(device.uuid), ""))});
   }
 #endif
   return gpus;
 }
 
 /// Part `index` of `parts`; where there are too few things, neighbours share one.
-template <class T>
-std::vector<T> part_of(const std::vector<T>& things, int index, int parts) {
+std::vector<int> part_of(const std::vector<int>& things, int index, int parts) {
   if (things.empty()) return things;
   const Range part = even_part(static_cast<int>(things.size()), parts, index);
   return {things.begin() + part.begin, things.begin() + std::max(part.end, part.begin + 1)};
 }
 
-std::vector<Gpu> share_of(const std::vector<Gpu>& gpus, int rank, int ranks) {
-  std::vector<Gpu> share = part_of(gpus, rank, ranks);
-  for (Gpu& gpu : share) gpu.free_bytes /= divide_up(ranks, static_cast<int>(gpus.size()));
+std::vector<Gpu> share_of(const std::vector<Gpu>& gpus,
+                          const std::vector<std::vector<std::string>>& seen, int rank) {
+  std::vector<Gpu> share;
+  for (const auto [index, sharers] : claim_gpus(seen, rank)) {
+    share.push_back(gpus[index]);
+    share.back().free_bytes /= sharers;
+  }
   return share;
 }
 
-/// This rank's place among the ranks of its host that were given the same `resources`, and their
-/// number.
-std::pair<int, int> place_among_sharers(const World& world, const std::string& resources) {
-  const std::vector<std::string> all = world.gather(resources);
-  const auto first = all.begin() + (world.rank() - world.rank_on_host());
-  return {std::count(first, first + world.rank_on_host(), resources),
-          std::count(first, first + world.size_on_host(), resources)};
+/// The `words` of each rank on this host.
+std::vector<std::vector<std::string>> gather_on_host(const World& world, const std::string& words) {
+  const std::vector<std::string> all = world.gather(words);
+  std::vector<std::vector<std::string>> on_host;
+  for (int place = 0; place < world.size_on_host(); ++place) {
+    std::istringstream text(all[world.rank() - world.rank_on_host() + place]);
+    on_host.emplace_back(std::istream_iterator<std::string>(text),
+                         std::istream_iterator<std::string>());
+  }
+  return on_host;
 }
 
 ControlGroupLimits own_limits() {
@@ -148,8 +160,11 @@ ControlGroupLimits control_group_limits(const fs::path& membership, const fs::pa
 }
 
 Machine Machine::share(int rank, int ranks) const {
-  Machine part{part_of(cpus, rank, ranks), 0, memory_bytes / ranks, share_of(gpus, rank, ranks),
-               address_space_bytes};
+  std::vector<std::string> ids;
+  ids.reserve(gpus.size());
+  for (const Gpu& gpu : gpus) ids.push_back(std::to_string(gpu.id));
+  Machine part{part_of(cpus, rank, ranks), 0, memory_bytes / ranks,
+               share_of(gpus, std::vector(ranks, ids), rank), address_space_bytes};
   part.cpu_quota = quota_for(part.cpus, even_part(cpu_quota, ranks, rank).size());
   return part;
 }
@@ -172,6 +187,14 @@ double thread_stack_bytes() {
 
 bool gpus_were_found() { return found_gpus; }
 
+int shown_gpu_count() {
+  int count = 0;
+#if VLASTA_CUDA
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return 0;
+#endif
+  return count;
+}
+
 Machine detect_machine(bool look_for_gpus) {
   const ControlGroupLimits limits = own_limits();
   Machine machine;
@@ -184,18 +207,23 @@ Machine detect_machine(bool look_for_gpus) {
   return machine;
 }
 
-Machine detect_machine(const World& world, bool look_for_gpus) {
+Machine detect_machine(const World& world, bool look_for_gpus, std::optional<int> most_gpus) {
   Machine machine = detect_machine(look_for_gpus);
-  const auto [cpu_place, cpu_sharers] =
-      place_among_sharers(world, fmt::format("{}", fmt::join(machine.cpus, ",")));
-  machine.cpus = part_of(machine.cpus, cpu_place, cpu_sharers);
+  const int place = world.rank_on_host();
+  // Ranks that were given the same cores split them.
+  const auto cpus = gather_on_host(world, fmt::format("{}", fmt::join(machine.cpus, " ")));
+  machine.cpus = part_of(
+      machine.cpus, static_cast<int>(std::count(cpus.begin(), cpus.begin() + place, cpus[place])),
+      static_cast<int>(std::ranges::count(cpus, cpus[place])));
   machine.cpu_quota =
       quota_for(machine.cpus, own_limits().cpus.value_or(INFINITY) / world.size_on_host());
   machine.memory_bytes /= world.size_on_host();
 
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  const auto [gpu_place, gpu_sharers] = place_among_sharers(world, visible ? visible : "");
-  machine.gpus = share_of(machine.gpus, gpu_place, gpu_sharers);
+  // Slurm may show each rank a different GPU as number 0.
+  std::string uuids;
+  for (const Gpu& gpu : machine.gpus) uuids += gpu.uuid + " ";
+  machine.gpus = share_of(machine.gpus, gather_on_host(world, uuids), place);
+  if (most_gpus && *most_gpus < std::ssize(machine.gpus)) machine.gpus.resize(*most_gpus);
 #if VLASTA_CUDA
   // Asking takes a context, so it is left to the ranks that will use the device.
   for (Gpu& gpu : machine.gpus) {

@@ -15,6 +15,7 @@ struct Gpu {
   std::string name;
   double free_bytes = 0;
   double bytes_per_second = 0;
+  std::string uuid = {};  ///< Unlike the id, the same in every process.
 };
 
 /// What one rank was really given.
@@ -35,9 +36,11 @@ Machine detect_machine(bool look_for_gpus);
 
 /// Whether any call so far has found one. If none has when workers start, none ever will.
 bool gpus_were_found();
+/// How many GPUs CUDA shows this process, usable or not.
+int shown_gpu_count();
 
-/// This rank's share of its host. Collective.
-Machine detect_machine(const World& world, bool look_for_gpus);
+/// This rank's share of its host. Collective. It leaves GPUs beyond `most_gpus` untouched.
+Machine detect_machine(const World& world, bool look_for_gpus, std::optional<int> most_gpus = {});
 
 /// OpenBLAS maps this much for each caller at a time, and never returns if it cannot.
 inline constexpr double blas_buffer_bytes = 128 << 20;

@@ -230,7 +230,7 @@ std::string TraceRecorder::serialise(double origin) const {
 Trace TraceRecorder::collect() {
   const double root_origin = std::stod(world_.broadcast(fmt::format("{}", origin_)));
   const std::vector<std::string> serialised =
-      world_.gather(serialise(root_origin - clock_offset(world_)));
+      world_.gather_on_root(serialise(root_origin - clock_offset(world_)));
   if (!world_.is_root()) return {};
   std::vector<Part> parts;
   parts.reserve(serialised.size());

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
@@ -18,6 +19,7 @@
 #include <utility>
 
 #include "runtime/backoff.hpp"
+#include "runtime/bus_figures.hpp"
 #include "runtime/gpu_transport.hpp"
 #include "runtime/shortcuts.hpp"
 
@@ -58,36 +60,28 @@ fs::path make_private_folder(const fs::path& parent, const std::string& prefix) 
   return mkdtemp(name.data()) != nullptr ? name : "";
 }
 
-/// StarPU times the bus to each GPU, which takes seconds, and aborts on files that it cannot write
-/// or that another process is writing. So it works on a private copy, and the first process to
-/// finish publishes its figures.
-class BusFigures {
- public:
-  BusFigures(fs::path folder, bool worth_keeping) : folder_(std::move(folder)) {
-    const char* home = std::getenv("HOME");
-    if (!worth_keeping || home == nullptr) return;
-    char host[256] = {};
-    gethostname(host, sizeof(host) - 1);
-    kept_ = fs::path(home) / ".cache/vlasta/bus" / host;
-    fs::copy(kept_, folder_, fs::copy_options::recursive, ignored_);
-  }
+std::string host_name() {
+  std::array<char, 64> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
 
-  void publish() {
-    if (kept_.empty() || fs::exists(kept_, ignored_)) return;
-    fs::create_directories(kept_.parent_path(), ignored_);
-    const fs::path draft = make_private_folder(kept_.parent_path(), "draft");
-    if (draft.empty()) return;
-    std::error_code failed;
-    fs::copy(folder_, draft, fs::copy_options::recursive, failed);
-    if (!failed) fs::rename(draft, kept_, ignored_);
-    fs::remove_all(draft, ignored_);
-  }
+/// By CUDA's number of each GPU.
+std::vector<double> bus_rates(const std::vector<Gpu>& own, int shown) {
+  std::vector<double> rates(shown);
+  for (const Gpu& gpu : own) rates.at(gpu.id) = measure_bus_bytes_per_second(gpu.id);
+  return rates;
+}
 
- private:
-  fs::path folder_;
-  fs::path kept_;
-  std::error_code ignored_;
-};
+/// A CPU worker pins memory and waits for copies, and CUDA would do that through its first GPU.
+void keep_cpu_workers_to([[maybe_unused]] const std::vector<Gpu>& gpus) {
+#ifdef STARPU_USE_CUDA
+  if (gpus.empty()) return;
+  int id = gpus.front().id;
+  starpu_execute_on_each_worker([](void* gpu) { starpu_cuda_set_device(*static_cast<int*>(gpu)); },
+                                &id, STARPU_CPU);
+#endif
+}
 
 void confine_this_thread(std::span<const int> cpus) {
   if (cpus.empty()) return;
@@ -116,9 +110,10 @@ unsigned rest_while_idle(void* /*unused*/) {
   return 1;
 }
 
-Workers::Variables variables_for(const WorkerOptions& options, const fs::path& folder) {
-  Workers::Variables variables{{"STARPU_PERF_MODEL_DIR", folder / "bus"},
-                               {"STARPU_HOME", folder / "bus"}};
+Workers::Variables variables_for(const WorkerOptions& options, int ranks, const fs::path& folder) {
+  Workers::Variables variables{{"STARPU_PERF_MODEL_DIR", folder / "models"},
+                               {"STARPU_HOME", folder / "models"},
+                               {"STARPU_HOSTNAME", host_name()}};
   const auto default_variable = [&](const char* name, const char* value) {
     if (std::getenv(name) == nullptr) variables[name] = value;
   };
@@ -129,7 +124,7 @@ Workers::Variables variables_for(const WorkerOptions& options, const fs::path& f
   variables["STARPU_WORKERS_GETBIND"] = "0";
   variables["STARPU_MPI_NOBIND"] = "1";
   variables["STARPU_NWORKER_PER_CUDA"] = "1";
-  variables["STARPU_FXT_TRACE"] = options.traced ? "1" : "0";
+  variables["STARPU_FXT_TRACE"] = options.traced && why_no_paje(ranks).empty() ? "1" : "0";
   // The other events come with every poll and every tile, and fill the buffer in seconds.
   // One of them also crashes StarPU's converter, for a task with more than 66 buffers.
   default_variable("STARPU_FXT_EVENTS", "USER|TASK|WORKER|DSM|MPI");
@@ -196,7 +191,7 @@ Workers::Workers(const World& world, const WorkerOptions& options)
     : world_(world),
       folder_(make_private_folder(fs::absolute(fs::temp_directory_path()), "vlasta")) {
   if (folder_.empty()) throw std::runtime_error("cannot write a temporary folder; set TMPDIR");
-  variables_ = variables_for(options, folder_);
+  variables_ = variables_for(options, world.size(), folder_);
 #if VLASTA_CUDA
   if (world.size() > 1 && !options.gpus.empty()) {
     const char* asked = std::getenv("STARPU_MPI_GPUDIRECT");
@@ -205,11 +200,13 @@ Workers::Workers(const World& world, const WorkerOptions& options)
     variables_["STARPU_MPI_GPUDIRECT"] = sends_from_gpus() ? "1" : "0";
   }
 #endif
-  BusFigures bus(folder_ / "bus", !options.gpus.empty());
-  // Even with no GPU workers, StarPU would wake every GPU and time its bus. CUDA reads this
-  // once, for all of the process.
-  if (world.owns_process() && !gpus_were_found()) variables_["CUDA_VISIBLE_DEVICES"] = "";
+  // Even with no GPU workers, StarPU would wake every GPU. CUDA reads this once, for all of the
+  // process.
+  const bool hides_gpus = world.owns_process() && !gpus_were_found();
+  if (hides_gpus) variables_["CUDA_VISIBLE_DEVICES"] = "";
   const ScopedEnvironment environment(variables_);
+  write_bus_figures(variables_["STARPU_PERF_MODEL_DIR"], variables_["STARPU_HOSTNAME"],
+                    bus_rates(options.gpus, hides_gpus ? 0 : shown_gpu_count()));
   starpu_fxt_autostart_profiling(1);  // Nothing else makes StarPU read STARPU_FXT_EVENTS.
   sched_getaffinity(0, sizeof(earlier_cpus_), &earlier_cpus_);
   confine_this_thread(options.cpus);
@@ -218,6 +215,7 @@ Workers::Workers(const World& world, const WorkerOptions& options)
   const int status = world.size() > 1
                          ? starpu_mpi_init_conf(nullptr, nullptr, 0, world.communicator(), &conf)
                          : starpu_init(&conf);
+  world.make_errors_fatal();  // StarPU-MPI has just told MPI to return them.
   running_ = status == 0;
   if (!running_ || starpu_cuda_worker_get_count() != options.gpus.size()) {
     stop();
@@ -226,7 +224,7 @@ Workers::Workers(const World& world, const WorkerOptions& options)
                                          options.cpu_workers, options.gpus.size(),
                                          describe_starpu()));
   }
-  bus.publish();
+  keep_cpu_workers_to(options.gpus);
   pin_workers(options.cpus);
   if (takes_shortcut("idle_sleep"))
     idle_hook_ = starpu_idle_hook_register(rest_while_idle, nullptr);
@@ -252,13 +250,13 @@ void Workers::stop() {
 
 void Workers::stop_and_write_paje(const fs::path& file) {
   stop();
-  if (!has_fxt) return;
+  if (!why_no_paje(world_.size()).empty()) return;
   std::string own_events;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     if (entry.is_regular_file()) own_events = contents_of(entry.path());
   }
-  const std::vector<std::string> events = world_.gather(own_events);
-  if (!world_.is_root() || events.size() > STARPU_FXT_MAX_FILES) return;
+  const std::vector<std::string> events = world_.gather_on_root(own_events);
+  if (!world_.is_root()) return;
 
   const ScopedEnvironment environment(variables_);
   starpu_fxt_options options;
@@ -280,6 +278,12 @@ void Workers::stop_and_write_paje(const fs::path& file) {
 }
 
 void Workers::note_busy() { worker_backoff.found_work(); }
+
+std::string why_no_paje(int ranks) {
+  if (!has_fxt) return "this StarPU was built without FxT";
+  if (ranks <= STARPU_FXT_MAX_FILES) return "";
+  return fmt::format("StarPU writes it for at most {} ranks", STARPU_FXT_MAX_FILES);
+}
 
 std::string describe_starpu() {
   int major = 0;

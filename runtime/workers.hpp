@@ -58,6 +58,9 @@ class Workers {
   int idle_hook_ = -1;
 };
 
+/// Empty if a traced run on so many ranks gets StarPU's own trace.
+std::string why_no_paje(int ranks);
+
 /// StarPU's version, and what it was built with.
 std::string describe_starpu();
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <stdexcept>
 #include <thread>
 
@@ -11,6 +13,7 @@ namespace vlasta::inline runtime {
 namespace {
 
 constexpr int notice_tag = 32000;
+constexpr int text_tag = 32001;
 
 bool started_by_launcher() {
   constexpr std::array variables{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PALS_RANKID"};
@@ -25,6 +28,19 @@ void complete(const Start& start) {
   while (PMPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
     std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
+}
+
+/// Given any other communicator, MPICH ends a rank only when that next calls MPI.
+void abort_all_ranks(int status) { MPI_Abort(MPI_COMM_WORLD, status); }
+
+/// MPI's own handler would exit with the error's number, which may mean "stopped" or "bad input".
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature.
+void end_on_error(MPI_Comm* /*communicator*/, int* code, ...) {
+  std::array<char, MPI_MAX_ERROR_STRING> reason{};
+  int length = 0;
+  MPI_Error_string(*code, reason.data(), &length);
+  std::fprintf(stderr, "error: MPI failed: %s\n", reason.data());
+  abort_all_ranks(1);
 }
 
 }  // namespace
@@ -47,16 +63,29 @@ void World::join(MPI_Comm communicator) {
   if (size_ > 1 && threading < MPI_THREAD_MULTIPLE) {
     throw std::runtime_error("MPI does not provide MPI_THREAD_MULTIPLE, which Vlasta needs");
   }
+  if (MPI_Comm_dup(communicator, &communicator_) != MPI_SUCCESS)
+    throw std::runtime_error("MPI cannot duplicate the communicator");
+  make_errors_fatal();  // Those made from it inherit that.
+  MPI_Comm given = communicator_;
   MPI_Comm host = MPI_COMM_NULL;
-  MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+  MPI_Comm_split_type(given, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
   MPI_Comm_rank(host, &rank_on_host_);
   MPI_Comm_size(host, &size_on_host_);
   int first_on_host = 0;
-  MPI_Comm_rank(communicator, &first_on_host);
+  MPI_Comm_rank(given, &first_on_host);
   MPI_Bcast(&first_on_host, 1, MPI_INT, 0, host);
   MPI_Comm_free(&host);
-  MPI_Comm_split(communicator, 0, first_on_host, &communicator_);
+  MPI_Comm_split(given, 0, first_on_host, &communicator_);
+  MPI_Comm_free(&given);
   MPI_Comm_rank(communicator_, &rank_);
+}
+
+void World::make_errors_fatal() const {
+  if (is_alone()) return;
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_create_errhandler(end_on_error, &handler);
+  MPI_Comm_set_errhandler(communicator_, handler);
+  MPI_Errhandler_free(&handler);
 }
 
 World::~World() {
@@ -92,10 +121,46 @@ std::string World::broadcast(std::string text, int from) const {
   return text;
 }
 
+std::vector<int> World::gather_sizes(const std::string& text) const {
+  std::vector<int> sizes(size_, static_cast<int>(text.size()));
+  complete([&](MPI_Request* request) {
+    MPI_Iallgather(MPI_IN_PLACE, 1, MPI_INT, sizes.data(), 1, MPI_INT, communicator_, request);
+  });
+  return sizes;
+}
+
 std::vector<std::string> World::gather(const std::string& text) const {
-  std::vector<std::string> texts;
-  texts.reserve(size_);
-  for (int from = 0; from < size_; ++from) texts.push_back(broadcast(text, from));
+  std::vector<std::string> texts(size_, text);
+  if (is_alone()) return texts;
+  const std::vector<int> sizes = gather_sizes(text);
+  std::vector<int> starts(size_);
+  std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
+  std::string all(starts.back() + sizes.back(), '\0');
+  complete([&](MPI_Request* request) {
+    MPI_Iallgatherv(text.data(), sizes[rank_], MPI_CHAR, all.data(), sizes.data(), starts.data(),
+                    MPI_CHAR, communicator_, request);
+  });
+  for (int from = 0; from < size_; ++from) texts[from] = all.substr(starts[from], sizes[from]);
+  return texts;
+}
+
+/// A message each, since together they may be more than MPI can count.
+std::vector<std::string> World::gather_on_root(const std::string& text) const {
+  if (is_alone()) return gather(text);
+  const std::vector<int> sizes = gather_sizes(text);
+  if (!is_root()) {
+    complete([&](MPI_Request* request) {
+      MPI_Isend(text.data(), sizes[rank_], MPI_CHAR, 0, text_tag, communicator_, request);
+    });
+    return {};
+  }
+  std::vector<std::string> texts{text};
+  for (int from = 1; from < size_; ++from) {
+    char* bytes = texts.emplace_back(sizes[from], '\0').data();
+    complete([&](MPI_Request* request) {
+      MPI_Irecv(bytes, sizes[from], MPI_CHAR, from, text_tag, communicator_, request);
+    });
+  }
   return texts;
 }
 
@@ -127,7 +192,7 @@ bool World::speaks_for_all() const {
 }
 
 void World::abort(int status) const {
-  if (size_ > 1) MPI_Abort(communicator_, status);
+  if (size_ > 1) abort_all_ranks(status);
   std::_Exit(status);
 }
 

@@ -42,6 +42,11 @@ class World {
   std::string broadcast(std::string text, int from = 0) const;
   /// Every rank's text, in the order of the ranks.
   std::vector<std::string> gather(const std::string& text) const;
+  /// The same on rank 0 alone, for long texts.
+  std::vector<std::string> gather_on_root(const std::string& text) const;
+  /// From now on a failed MPI call on the communicator ends every rank, with status 1. That is so
+  /// from the start, but a library that is given the communicator may undo it.
+  void make_errors_fatal() const;
   /// For a rank that has failed alone. Of all that do so at about the same time, one gets true.
   bool speaks_for_all() const;
   /// Ends every rank at once.
@@ -50,6 +55,7 @@ class World {
  private:
   void join(MPI_Comm communicator);
   bool is_alone() const { return size_ == 1 || communicator_ == MPI_COMM_NULL; }
+  std::vector<int> gather_sizes(const std::string& text) const;
   bool has_notice_from_below(int rank) const;
 
   bool owns_process_ = false;

@@ -112,6 +112,8 @@ Ending run_case(const World& world, Case& config, const RunRequest& request, Con
     const Trace trace = simulation.collect_trace();
     on_root(world, [&] { write_trace(trace, folder.path()); });
     simulation.stop_and_write_paje(folder.path() / file_names::paje);
+    if (const std::string reason = why_no_paje(world.size()); !reason.empty())
+      console.out << fmt::format("There is no {}: {}.\n", file_names::paje, reason);
   }
   console.out << closing_report(config, summary, recorder->diagnostics(), balances, notes,
                                 shown_path(folder.path()));

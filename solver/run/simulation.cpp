@@ -72,7 +72,7 @@ std::string describe_machine() {
 
 Simulation::Simulation(const World& world, const Case& config, const PluginMakers& plugins,
                        bool traced)
-    : machine_(detect_machine(world, may_use_gpus(config))),
+    : machine_(detect_machine(world, may_use_gpus(config), config.runtime.gpus)),
       planned_(plan_run(config, agree(world, resources_of(machine_, world.size())), plugins)),
       choices_(choices_of(config, planned_)),
       runtime_(world, worker_options(planned_.plan, machine_, traced)),

@@ -63,5 +63,9 @@ TEST(Machine, RanksGetCoresOfTheirOwnAndShareTooFewGpus) {
   EXPECT_THAT(host.share(19, 20).cpus, ElementsAre(11));
 }
 
+TEST(Machine, EachRankHasAnAddressSpaceOfItsOwn) {
+  EXPECT_EQ((Machine{{0, 1}, 2, 800, {}, 600}).share(1, 2).address_space_bytes, 600);
+}
+
 }  // namespace
 }  // namespace vlasta

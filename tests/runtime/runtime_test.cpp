@@ -77,5 +77,7 @@ TEST(CostModel, FollowsTheCpuThatItObserves) {
   EXPECT_NEAR(model.cpu_microseconds(1e9), 5e4, 10);
 }
 
+TEST(Paje, IsNeverLeftOutWithoutAReason) { EXPECT_NE(why_no_paje(65), ""); }
+
 }  // namespace
 }  // namespace vlasta
