@@ -22,8 +22,9 @@ class Hosts(contextlib.AbstractContextManager["Hosts"]):
     """
 
     def __init__(self, count: int, bytes_per_second: float | None = None) -> None:
-        self._addresses = [f"{SUBNET}.{number + 1}" for number in range(count)]
-        self._entries: list[list[str]] = []
+        self.addresses = [f"{SUBNET}.{number + 1}" for number in range(count)]
+        self.entries: list[list[str]] = []
+        """For each host, the words that run a command there."""
         with contextlib.ExitStack() as self._stack:
             self._shell = Path(self._stack.enter_context(tempfile.TemporaryDirectory())) / "shell"
             switch = self._namespace()
@@ -40,16 +41,16 @@ class Hosts(contextlib.AbstractContextManager["Hosts"]):
         """The words that go before a program. Ranks are dealt to the hosts in turn."""
         settings = {"plm_rsh_agent": str(self._shell), "pml": "ob1", "btl": "self,vader,tcp"}
         return [
-            *self._entries[0],
+            *self.entries[0],
             *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"),
             *(word for setting in settings.items() for word in ("--mca", *setting)),
-            *("--host", ",".join(f"{address}:{ranks_per_host}" for address in self._addresses)),
-            *("--map-by", "node", "-n", str(ranks_per_host * len(self._addresses))),
+            *("--host", ",".join(f"{address}:{ranks_per_host}" for address in self.addresses)),
+            *("--map-by", "node", "-n", str(ranks_per_host * len(self.addresses))),
         ]
 
     def sent_bytes(self, host: int) -> int:
         """What has left by its link so far."""
-        table = subprocess.check_output([*self._entries[host], "cat", "/proc/net/dev"], text=True)
+        table = subprocess.check_output([*self.entries[host], "cat", "/proc/net/dev"], text=True)
         return int(table.split("uplink:")[1].split()[8])
 
     def _namespace(self) -> int:
@@ -82,7 +83,7 @@ class Hosts(contextlib.AbstractContextManager["Hosts"]):
         self._run(switch, f"ip link add up master switch type veth peer name uplink netns {host}")
         self._run(
             host,
-            f"hostname host{number}; ip address add {self._addresses[number]}/24 dev uplink;"
+            f"hostname host{number}; ip address add {self.addresses[number]}/24 dev uplink;"
             "ip link set lo up; ip link set uplink up",
         )
         if bytes_per_second is not None:
@@ -91,16 +92,16 @@ class Hosts(contextlib.AbstractContextManager["Hosts"]):
                 f"rate {bytes_per_second:.0f}bps burst {max(bytes_per_second / 1e3, 2**17):.0f}"
             )
             self._run(host, f"tc qdisc add dev uplink root tbf {bucket} latency 1s")
-        cores, count = sorted(os.sched_getaffinity(0)), len(self._addresses)
+        cores, count = sorted(os.sched_getaffinity(0)), len(self.addresses)
         first, end = (len(cores) * edge // count for edge in (number, number + 1))
         share = ",".join(map(str, cores[first : max(end, first + 1)]))
-        self._entries.append([*self._entry(host), "taskset", "--cpu-list", share])
+        self.entries.append([*self._entry(host), "taskset", "--cpu-list", share])
 
     def _write_remote_shell(self) -> None:
         """mpirun calls it as it would ssh."""
         branches = "".join(
             f'  {address}) shift; exec {shlex.join(entry)} sh -c "$*" ;;\n'
-            for address, entry in zip(self._addresses, self._entries, strict=True)
+            for address, entry in zip(self.addresses, self.entries, strict=True)
         )
         self._shell.write_text(f"#!/bin/sh\ncase $1 in\n{branches}esac\nexit 1\n")
         self._shell.chmod(0o755)
