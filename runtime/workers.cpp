@@ -73,14 +73,23 @@ std::vector<double> bus_rates(const std::vector<Gpu>& own, int shown) {
   return rates;
 }
 
-/// A CPU worker pins memory and waits for copies, and CUDA would do that through its first GPU.
-void keep_cpu_workers_to([[maybe_unused]] const std::vector<Gpu>& gpus) {
+/// CPU workers and the MPI thread pin memory and wait for copies, and CUDA would do that through
+/// its first GPU. Only a message's callback runs on the latter, so the rank sends itself one.
+void keep_other_threads_to(int gpu, const World& world) {
+  if (gpu == 0) return;
+  const auto choose = []([[maybe_unused]] void* id) {
 #ifdef STARPU_USE_CUDA
-  if (gpus.empty()) return;
-  int id = gpus.front().id;
-  starpu_execute_on_each_worker([](void* gpu) { starpu_cuda_set_device(*static_cast<int*>(gpu)); },
-                                &id, STARPU_CPU);
+    starpu_cuda_set_device(*static_cast<int*>(id));
 #endif
+  };
+  starpu_execute_on_each_worker(choose, &gpu, STARPU_CPU);
+  if (world.size() == 1) return;
+  std::array<starpu_data_handle_t, 2> ends{};
+  for (starpu_data_handle_t& end : ends) starpu_void_data_register(&end);
+  starpu_mpi_irecv_detached(ends[0], world.rank(), 0, world.communicator(), choose, &gpu);
+  starpu_mpi_isend_detached(ends[1], world.rank(), 0, world.communicator(), nullptr, nullptr);
+  starpu_mpi_wait_for_all(world.communicator());
+  for (starpu_data_handle_t end : ends) starpu_data_unregister(end);
 }
 
 void confine_this_thread(std::span<const int> cpus) {
@@ -224,7 +233,7 @@ Workers::Workers(const World& world, const WorkerOptions& options)
                                          options.cpu_workers, options.gpus.size(),
                                          describe_starpu()));
   }
-  keep_cpu_workers_to(options.gpus);
+  if (!options.gpus.empty()) keep_other_threads_to(options.gpus.front().id, world);
   pin_workers(options.cpus);
   if (takes_shortcut("idle_sleep"))
     idle_hook_ = starpu_idle_hook_register(rest_while_idle, nullptr);

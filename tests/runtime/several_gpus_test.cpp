@@ -1,6 +1,6 @@
 // Two ranks on a host with several GPUs, which are mocks.
 #include <gmock/gmock.h>
-#include <starpu.h>
+#include <starpu_mpi.h>
 
 #include "runtime/workers.hpp"
 #include "tests/runtime/mock_cuda.hpp"
@@ -29,7 +29,19 @@ TEST(SeveralGpus, RanksThatSeeTheSameOneHalveIt) {
   EXPECT_EQ(machine.gpus[0].free_bytes, mock_cuda::memory_bytes / 2);
 }
 
+void call_on_mpi_thread(void (*callback)(void*)) {
+  const int other = 1 - two_ranks->rank();
+  starpu_data_handle_t note = nullptr;
+  starpu_void_data_register(&note);
+  (two_ranks->is_root() ? starpu_mpi_isend_detached : starpu_mpi_irecv_detached)(
+      note, other, 1, two_ranks->communicator(), callback, nullptr);
+  starpu_mpi_wait_for_all(two_ranks->communicator());
+  starpu_data_unregister(note);
+}
+
 TEST(SeveralGpus, ARankTouchesOnlyWhatItUses) {
+  // Otherwise StarPU itself chooses the GPU of its MPI thread.
+  setenv("STARPU_MPI_GPUDIRECT", "0", 1);
   WorkerOptions options;
   options.gpus = share_of_shown("abcd", "abcd", 1).gpus;
   {
@@ -41,6 +53,7 @@ TEST(SeveralGpus, ARankTouchesOnlyWhatItUses) {
     };
     starpu_execute_on_each_worker(pin, nullptr, STARPU_CPU);
     pin(nullptr);
+    call_on_mpi_thread(pin);
     const unsigned gpu =
         starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0));
     for (const double microseconds : {starpu_transfer_predict(STARPU_MAIN_RAM, gpu, 1 << 30),
