@@ -50,20 +50,6 @@ def cpu(bench: Bench) -> None:
         bench.row("  peak memory", runs[0].peak_bytes / (8 * POINTS), "x f", 1.5)
 
 
-def ranks(bench: Bench) -> None:
-    for (name, scheme), target in zip(SCHEMES.items(), (1.25, 1.5), strict=True):
-        case = scheme | CPU | {"time.steps": 20}
-        halo = bench.timer(case | {"runtime.exchange": "halo"}, ranks=4)
-        four, one = bench.best(halo, bench.timer(case))
-        bench.ratio(f"4 ranks against 1, halo, {name}", four, one, target)
-    for exchange in ("halo", "transpose"):
-        case = LAGRANGE | CPU | {"time.steps": 10, "runtime.exchange": exchange}
-        run = bench.run(case, "--trace", ranks=4)
-        sent = run.summary["sent_bytes_per_step"] / 2**20
-        note = f"{sent:.0f} MiB a step, {bench.hidden_share()} hidden"
-        bench.row(f"4 ranks, {exchange}, traced", 1e3 * run.seconds, "ms", note=note)
-
-
 def cold(bench: Bench, settings: Settings) -> Run:
     """With nothing remembered of earlier runs."""
     home = os.environ["HOME"]

@@ -58,7 +58,8 @@ def polar_steps(bench: Bench, device: str) -> None:
             if event["name"] in run.summary["tasks"]:
                 busy[event["name"]] += event["dur"]
         shares = ", ".join(f"{it} {time / busy.total():.0%}" for it, time in busy.most_common(6))
-        bench.row(f"{device}, {name}, {label(points)}", 1e3 * run.seconds, "ms", note=shares)
+        target = {"cpu": 10, "gpu": 0.6}[device] if len(points) == 2 else 0
+        bench.row(f"{device}, {name}, {label(points)}", 1e3 * run.seconds, "ms", target, shares)
 
 
 def pca(bench: Bench, device: str) -> None:

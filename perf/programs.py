@@ -54,9 +54,15 @@ class Programs:
     output: Path
 
     def run(
-        self, settings: Settings, *options: str, config: Path = HEADLINE, ranks: int = 1
+        self,
+        settings: Settings,
+        *options: str,
+        config: Path = HEADLINE,
+        ranks: int = 1,
+        launcher: Sequence[str] = (),
     ) -> Run:
-        launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
+        if ranks > 1:
+            launcher = ["mpirun", "-n", str(ranks)]
         words = ["run", str(config), "--output", str(self.output), *options]
         words += [] if "--resume" in options else ["--overwrite"]
         command = [*launcher, str(self.binaries / "vlasta"), *words, *set_options(settings)]
@@ -69,14 +75,14 @@ class Programs:
         summary = json.loads((self.output / "summary.json").read_text())
         return Run(summary, 1024 * usage.ru_maxrss, seconds)
 
-    def _ask(self, program: str, *words: object) -> str:
+    def ask(self, program: str, *words: object) -> str:
         command = [self.binaries / program, *words]
         return subprocess.check_output(list(map(str, command)), text=True)
 
     def measure(self, program: str, *words: object, settings: Settings) -> dict[str, Any]:
         """What one of the benchmark programs prints."""
         pairs = [f"{key}={value}" for key, value in settings.items()]
-        return dict(json.loads(self._ask(program, *words, *pairs)))
+        return dict(json.loads(self.ask(program, *words, *pairs)))
 
     def limit(self, points: int) -> dict[str, float]:
         """The seconds of two passes over as many values, by device; 0 where there is none."""
@@ -87,18 +93,18 @@ class Programs:
 
     def command_seconds(self, *words: object) -> float:
         start = time.perf_counter()
-        self._ask("vlasta", *words)
+        self.ask("vlasta", *words)
         return time.perf_counter() - start
 
     def has_gpu(self) -> bool:
-        return "GPU 0" in self._ask("vlasta", "info")
+        return "GPU 0" in self.ask("vlasta", "info")
 
     def policies(self) -> list[str]:
-        return self._ask("vlasta", "info").split("Policies:")[1].replace(",", " ").split()
+        return self.ask("vlasta", "info").split("Policies:")[1].replace(",", " ").split()
 
     def hidden_share(self) -> str:
         """Of the messages of the last run, which was traced."""
-        report = self._ask("vlasta", "trace", self.output)
+        report = self.ask("vlasta", "trace", self.output)
         return str(re.findall(r"^\s+ranks .* (\S+%)$", report, re.MULTILINE)[0])
 
     def traced_seconds(self, codelet: str) -> float:

@@ -15,6 +15,7 @@ import landau
 import outputs
 import parts
 import polar
+import scaling
 import scheduling
 import slab
 import survey
@@ -28,7 +29,8 @@ ON_EACH_DEVICE = [
     outputs.outputs,
 ]
 OTHERS = [
-    *(landau.cpu, landau.cpu_overheads, landau.cpu_policies, landau.ranks),
+    *(landau.cpu, landau.cpu_overheads, landau.cpu_policies),
+    *(scaling.ranks, scaling.gpu_ranks, scaling.two_hosts),
     *(landau.gpu, landau.gpu_splines, landau.gpu_overheads, landau.mixed_policies, landau.devices),
     *(scheduling.shortcuts, scheduling.placement, slab.pipeline, survey.survey),
 ]

@@ -5,7 +5,6 @@ import re
 import pytest
 from agreement import assert_runs_agree
 from cases import SHAPES, rough_case, tiles
-
 from program import CONFIGS, set_options
 from small_case import assert_same_run
 from test_processes import everything
@@ -87,7 +86,9 @@ def uneven(scheme, **axes):
         (LIMITED["periodic-3d3v"], {"vy": 2, "vz": 2}),
         (uneven("spline3", vx=velocities(400, mapping=STRETCH)), {"vx": 4}),
         (
-            uneven("spline5", y=axis(3, 0, 2), vx=velocities(17), vy=velocities(350, mapping=STRETCH)),
+            uneven(
+                "spline5", y=axis(3, 0, 2), vx=velocities(17), vy=velocities(350, mapping=STRETCH)
+            ),
             {"vy": 4},
         ),
     ],
@@ -102,7 +103,9 @@ def test_a_run_resumes_on_other_grids(vlasta, precision):
     case = rough_case(*SHAPES["2d2v"], kick=0.3, species=2, steps=6, seed=1)
     settings = VIEWS | {"output.checkpoint_every": 2, "scheme.precision": precision}
     case.run(vlasta, "out", settings | grid(vx=2, vy=2) | {"time.steps": 2}, ranks=4)
-    case.run(vlasta, "out", settings | grid(species=2, vx=3) | {"time.steps": 4}, "--resume", ranks=6)
+    case.run(
+        vlasta, "out", settings | grid(species=2, vx=3) | {"time.steps": 4}, "--resume", ranks=6
+    )
     resumed = case.run(vlasta, "out", settings, "--resume")
     assert resumed.summary()["first_step"] == 4
     tolerance = TOLERANCE if precision == "float64" else 1e-4

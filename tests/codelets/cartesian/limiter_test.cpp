@@ -112,7 +112,7 @@ TYPED_TEST(Clipping, KeepsEachDensityThatIsPositive) {
     double* sums = bench.upload(std::vector(Clip::scratch_size(batch), poison));
     for_each(bench.device, parts.count, batch,
              ClipNegatives<Real>{parts, {bench.upload(weights)}, sums});
-    for_each(bench.device, 1, batch, FindShrinking{sums, parts.count, batch});
+    for_each(bench.device, 1, batch, FindShrinking{sums, sums, parts.count, batch});
     for_each(bench.device, parts.count, batch, Shrink<Real>{parts, sums});
     std::vector<double> got;
     for (int tile = 0; tile < shape.tiles(); ++tile) {

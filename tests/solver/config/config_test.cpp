@@ -76,7 +76,8 @@ TEST(Config, ReadsEveryOptionalKey) {
                 testing::FieldsAre(Interpolation::lagrange7, Splitting::strang_xvx, true));
     EXPECT_EQ(config.precision, Precision::float64);
     EXPECT_EQ(config.time.substeps, 5);
-    EXPECT_THAT(config.runtime, testing::FieldsAre("dmdas", 3, 0, 5, Exchange::transpose));
+    EXPECT_THAT(config.runtime,
+                testing::FieldsAre("dmdas", 3, 0, 5, Exchange::transpose, std::nullopt));
     EXPECT_THAT(config.granularity, testing::FieldsAre(6, 7, false, std::nullopt, true));
     EXPECT_THAT(config.kernels, testing::FieldsAre(48, 2, 128, 9));
     EXPECT_THAT(config.output, testing::FieldsAre(1, 2, 3, 4, testing::_, testing::_, false));
