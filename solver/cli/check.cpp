@@ -44,6 +44,8 @@ void print_scaling(const Case& config, const Forecast& predicted) {
           "{} a host; GB/s: {:.4g} for a rank's sweeps, {:.4g} within a host, {:.4g} between hosts",
           count_of(*cluster.ranks_per_host, "rank"), *cluster.sweep_rate, *cluster.host_link_rate,
           cluster.network_rate));
+  if (predicted.choices.f_exceeds_gpu)
+    return print_line("prediction", "none, since f does not fit on the GPUs; use more of them");
   print_line("prediction", fmt::format("{:.4g} ms a step, at {:.0f}% parallel efficiency",
                                        1e3 * predicted.seconds, 100 * predicted.efficiency));
 }

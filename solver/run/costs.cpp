@@ -50,7 +50,7 @@ Costs costs_of(const Case& config, const PluginMakers& plugins, const RunPlan& p
       most.sent_to[to] = std::max(most.sent_to[to], bytes);
     most.needs_cpu = most.needs_cpu || costs.needs_cpu;
   }
-  most.outbox_bytes = plan.uses_halos ? most.sent_bytes : 0;
+  most.outbox_bytes = plan.uses_halos && !plan.tiles_travel ? most.sent_bytes : 0;
   return most;
 }
 

@@ -20,8 +20,9 @@ Resources resources_in(Cluster& cluster, const Case& config) {
   const bool is_elsewhere = cluster.ranks_per_host || cluster.gpus_per_host;
   Machine host = detect_machine(may_use_gpus(config) && !cluster.gpus_per_host);
   if (cluster.gpus_per_host) {
-    host.gpus.assign(*cluster.gpus_per_host, Gpu{});
-    for (Gpu& gpu : host.gpus) gpu.free_bytes = cluster.gpu_memory_gib * 0x1p30;
+    host.gpus.clear();
+    for (int id = 0; id < *cluster.gpus_per_host; ++id)
+      host.gpus.push_back({id, "", cluster.gpu_memory_gib * 0x1p30});
   }
   // More ranks than cores must mean several hosts.
   const int usual = cluster.gpus_per_host > 0 ? *cluster.gpus_per_host : host.cpu_quota;

@@ -240,6 +240,7 @@ class Planner {
   bool stream_through_gpus() {
     constexpr double tasks_in_flight = 4;
     plan_.has_spare_tiles = false;
+    plan_.tiles_travel = true;
     const auto room = [&](const Costs& costs) {
       return 0.97 * plan_.gpu_memory_bytes - costs.gpu_overhead_bytes();
     };
@@ -263,7 +264,6 @@ class Planner {
                    0.0, 1.0);
     plan_.gpu_share = balance(resident, blocks);
     plan_.gpu_share.is_fixed = !asked_.scheduler;
-    plan_.tiles_travel = true;
     plan_.policy = asked_.scheduler.value_or(plan_.gpu_workers > 1 ? "dmdas" : "prio");
     return true;
   }

@@ -179,6 +179,12 @@ def test_many_gpus_send_under_half_of_their_share(vlasta):
     assert 4 * 3 / 32 <= sent / 2048 <= 0.45
 
 
+def test_each_rank_of_a_cluster_gets_a_whole_gpu(vlasta):
+    cluster = ["--gpus-per-host", 4, "--ranks"]
+    assert "ms a step" in checked(vlasta, 512, *cluster, 16).stdout
+    assert "f does not fit on the GPUs" in checked(vlasta, 512, *cluster, 4).stdout
+
+
 def test_the_prediction_follows_the_slowest_link(vlasta):
     def milliseconds(rate):
         options = ["--ranks", 8, "--gpus-per-host", 1, "--network-rate", rate]
