@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,10 +13,7 @@ from program import CONFIGS, ROOT, Program, Result
 
 STOPS = 2
 CASE = CONFIGS / "landau_2d2v.toml"
-RANK_TESTS = (
-    "_on_._ranks|_from_rank_|mpi_error|romio"
-    "|end_to_end_(rank_agreement|runs_on_ranks|launchers|trace)$"
-)
+RANK_TESTS = "_on_._ranks|_from_rank_|mpi_error|romio|end_to_end_(launchers|trace)$"
 
 
 def documented_script() -> str:
@@ -119,7 +117,13 @@ def mpich(vlasta: Program) -> Iterator[Finding]:
     targets += ["lone_failure_probe", "mpi_error_probe"]
     subprocess.run(["cmake", "--build", build, "--target", *targets], check=True)
     tests = ["ctest", "--test-dir", str(build), "--output-on-failure", "--no-tests=error"]
-    yield "the rank tests on MPICH", subprocess.run([*tests, "-R", RANK_TESTS]).returncode == 0
+    yield "the unit tests on MPICH", subprocess.run([*tests, "-R", RANK_TESTS]).returncode == 0
+    runs = subprocess.run(
+        [sys.executable, "-B", "-m", "pytest", "-q", "-k", "rank and not examples and not gpu"],
+        env=os.environ | {"VLASTA": str(build / "bin/vlasta"), "VLASTA_MPIRUN": "mpiexec.mpich"},
+        cwd=ROOT / "tests/end_to_end",
+    )
+    yield "whole runs on MPICH", runs.returncode == 0
 
     for launcher, program in (("mpich", vlasta.executable), ("openmpi", build / "bin/vlasta")):
         result = subprocess.run(

@@ -1,5 +1,7 @@
 #include "solver/cli/signals.hpp"
 
+#include <dlfcn.h>
+
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -25,8 +27,9 @@ void catch_signals() {
     sigaction(stop, nullptr, &earlier);
     if (earlier.sa_handler != SIG_IGN) sigaction(stop, &action, nullptr);
   }
-  // UCX, which MPI may load, would take SIGHUP for its debugging.
-  setenv("UCX_DEBUG_SIGNO", "0", 0);
+  // UCX takes SIGHUP for its debugging as it loads. If MPI has linked it, that is past and
+  // undone, and it would only warn of the variable.
+  if (dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD) == nullptr) setenv("UCX_DEBUG_SIGNO", "0", 0);
   for (const int ignored : {SIGPIPE, SIGXFSZ}) std::signal(ignored, SIG_IGN);
 }
 

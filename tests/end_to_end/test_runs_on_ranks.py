@@ -19,6 +19,7 @@ def test_signalled_on_three_ranks_and_resumed_on_two(vlasta: Program) -> None:
     os.kill(job.children()[-1], signal.SIGUSR1)
     stopped = job.wait(3)
     assert stopped.stdout.count("Stopped by a signal") == 1
+    assert "WARN" not in stopped.stdout
 
     settings["time.steps"] = stopped.summary()["steps"] + 10
     resumed = vlasta.run(SMALL, settings, "--resume", ranks=2)
