@@ -4,6 +4,7 @@
 
 #include "solver/array/host_fill.hpp"
 #include "solver/array/tilings.hpp"
+#include "solver/base/failure.hpp"
 #include "solver/operators/kicked_moments.hpp"
 #include "solver/operators/sampled_kick.hpp"
 #include "solver/operators/space_advection.hpp"
@@ -173,6 +174,25 @@ TEST_P(Advection, ASampleIsKickedAsTheWholeIs) {
     for (const int point : chosen) expected.push_back(all[moment * points + point]);
   }
   EXPECT_THAT(got, Pointwise(DoubleNear(1e-9), expected));
+}
+
+TEST_P(Advection, AHaloThatWasNotWaitedForIsCheckedAfterwards) {
+  const auto uniform = [&](double value) {
+    DistributedArray field(f->context(), "", Tiling::of_field(space, Partition::whole(points), 1));
+    std::ranges::fill(field.tile()->overwrite(), value);
+    return field;
+  };
+  const std::array fields{uniform(-2.5), uniform(9), uniform(0)};
+  const auto cells_after = [&](double change) {
+    std::array forces{Force(fields[0]), Force(fields[1]), Force(fields[2])};
+    EXPECT_EQ(forces[0].halo_cells({0, 1}, 1, 60), 4);
+    forces[1].follow(forces[0], change);
+    const int cells = forces[1].halo_cells({0, 1}, 1, 60);
+    forces[2].follow(forces[1], change);
+    return cells;
+  };
+  EXPECT_EQ(cells_after(7), 16);
+  EXPECT_THROW(cells_after(0.1), SharedFailure);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Advection,

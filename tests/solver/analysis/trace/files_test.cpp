@@ -75,7 +75,7 @@ TEST_F(TraceFiles, NamesStayText) {
   EXPECT_THAT(get("dag.dot"), HasSubstr(R"(<b>&amp;\"\\\\x0a</script>é)"));
   std::ostringstream out;
   explain_traces({folder}, out);
-  EXPECT_THAT(get("trace.html"), HasSubstr(R"(\u003cb>&\"\\\u000a\u003c/script>é)"));
+  EXPECT_THAT(get("trace.html"), HasSubstr(R"(\u003cb>&\"\\\n\u003c/script>é)"));
 }
 
 TEST_F(TraceFiles, EveryTruncationIsRefused) {
