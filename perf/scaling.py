@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 
 from bench import CORES, DEVICES, SCHEMES, Bench
 from programs import HEADLINE, ROOT, Run, Settings, grid, set_options
@@ -60,6 +61,10 @@ def two_hosts(bench: Bench) -> None:
         with Hosts(2, rate) as hosts:
             return bench.run(case, *options, launcher=hosts.mpirun())
 
+    def exposed(rate: float) -> float:
+        across(rate, "--trace")
+        return 100 - float(bench.hidden_share()[:-1])
+
     alone, free = bench.run(case), across(None)
     for steps in (0.5, 1, 2):
         rate = free.summary["predicted"]["sent_bytes"] / (steps * free.seconds)
@@ -68,5 +73,4 @@ def two_hosts(bench: Bench) -> None:
         bench.ratio(f"2 hosts, {name}, against no limit", run.seconds, free.seconds)
         predict(bench, name, case, run, alone, "--ranks-per-host", 1, "--network-rate", rate / 1e9)
         if steps == 0.5:
-            across(rate, "--trace")
-            bench.row("  transfer time not hidden", 100 - float(bench.hidden_share()[:-1]), "%", 15)
+            bench.row("  transfer time not hidden", bench.best(partial(exposed, rate))[0], "%", 15)

@@ -129,6 +129,7 @@ Workers::Variables variables_for(const WorkerOptions& options, int ranks, const 
   default_variable("STARPU_SILENT", "1");
   // Listing devices through these would wake every GPU, and StarPU asks CUDA itself.
   default_variable("HWLOC_COMPONENTS", "-opencl,-gl,-nvml,-cuda");
+  if (options.keeps_links_clear) default_variable("STARPU_MPI_NDETACHED_SEND", "2");
   variables["STARPU_WORKERS_NOBIND"] = "1";
   variables["STARPU_WORKERS_GETBIND"] = "0";
   variables["STARPU_MPI_NOBIND"] = "1";

@@ -24,6 +24,8 @@ struct WorkerOptions {
   bool has_lone_gpu = false;
   /// Each rank has one GPU, on which its large messages begin and end.
   bool sends_between_gpus = false;
+  /// Few messages are under way at a time, so that an urgent one can pass those that wait.
+  bool keeps_links_clear = false;
 };
 
 inline constexpr int max_cpu_workers = 256;

@@ -20,6 +20,15 @@ bool started_by_launcher() {
   return std::ranges::any_of(variables, [](const char* name) { return std::getenv(name); });
 }
 
+/// Over TCP, Open MPI asks the receiver before it sends a large message. The answer waits behind
+/// that rank's own halos, so the two directions would take turns. Buffers are made only as needed.
+void send_halos_over_tcp_at_once() {
+  for (const char* size : {"OMPI_MCA_btl_tcp_eager_limit", "OMPI_MCA_btl_tcp_max_send_size"})
+    setenv(size, "16777216", 0);
+  for (const char* count : {"OMPI_MCA_btl_tcp_free_list_num", "OMPI_MCA_btl_tcp_free_list_inc"})
+    setenv(count, "1", 0);
+}
+
 template <class Start>
 void complete(const Start& start) {
   MPI_Request request = MPI_REQUEST_NULL;
@@ -47,6 +56,7 @@ void end_on_error(MPI_Comm* /*communicator*/, int* code, ...) {
 
 World::World() : owns_process_(true) {
   if (!started_by_launcher()) return;
+  send_halos_over_tcp_at_once();
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threading);
   join(MPI_COMM_WORLD);

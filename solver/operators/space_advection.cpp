@@ -70,9 +70,13 @@ void SpaceAdvection::drift(double dt, VelocityMoments* asked) {
     Rates rates = rates_of(column);
     rates.scale = shift_scales(f_.space_axes(), dt);
     TaskOptions options = f_.column_options(column);
-    // A rank's outermost blocks go first, so that its halos travel while the others drift.
-    if (f_.context().plan.uses_halos && (column == own.begin || column + 1 == own.end))
-      options.priority = 2;
+    // The blocks next to other ranks go first, so that their halos travel while the rest drifts.
+    if (f_.context().plan.uses_halos && (column == own.begin || column + 1 == own.end)) {
+      const Range all{0, f_.tiling().slow.blocks()};
+      if (all.contains(column == own.begin ? column - 1 : column + 1) ||
+          f_.velocity_axes().back().boundary == Boundary::periodic)
+        options.priority = 2;
+    }
     columns_[column - own.begin].drift(options, rates, velocities_,
                                        sums != nullptr ? &sums->term(column - own.begin) : nullptr);
     f_.release(options, f_.own_rows(), {column, column + 1});

@@ -12,9 +12,8 @@ constexpr double gpu_link_rate = 50;
 constexpr double gpu_seconds_a_task = 10e-6;
 /// For a sum to go one level up a tree of ranks and back.
 constexpr double seconds_a_level = 300e-6;
-/// The part of a step's sweeps behind which messages can hide.
-constexpr double hiding_share_of_halos = 0.75;
-constexpr double hiding_share_of_transposes = 0.5;
+/// The part of a step's sweeps behind which messages hide, as measured over TCP.
+constexpr double hiding_share = 0.35;
 
 Resources resources_in(Cluster& cluster, const Case& config) {
   const bool is_elsewhere = cluster.ranks_per_host || cluster.gpus_per_host;
@@ -75,8 +74,7 @@ Forecast forecast(const Case& config, Cluster cluster, const PluginMakers& plugi
   // CPUs copy the messages of their host themselves.
   if (!on_gpus) sweeping += within;
   const double sending = on_gpus ? std::max(within, beyond) : beyond;
-  const double hidden =
-      sweeping * (plan.uses_halos ? hiding_share_of_halos : hiding_share_of_transposes);
+  const double hidden = hiding_share * sweeping;
   const double seconds = sweeping + std::max(sending - hidden, 0.0) +
                          seconds_a_level * std::ceil(std::log2(plan.ranks) / 3);
 

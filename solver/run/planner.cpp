@@ -321,6 +321,8 @@ WorkerOptions worker_options(const RunPlan& plan, const Machine& machine, bool t
   options.has_lone_gpu = plan.ranks == 1 && plan.gpu_workers == 1 && plan.cpu_workers == 0 &&
                          plan.gpu_share.of_blocks_resident >= 1;
   options.sends_between_gpus = plan.uses_halos && plan.gpu_workers == 1 && !plan.tiles_travel;
+  // The density then passes the halos, and a kick starts on the first that arrive.
+  options.keeps_links_clear = plan.uses_halos;
   options.gpus.resize(plan.gpu_workers);
   for (Gpu& gpu : options.gpus) gpu.free_bytes = plan.gpu_memory_bytes;
   return options;
