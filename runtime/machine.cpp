@@ -113,7 +113,7 @@ std::vector<Gpu> share_of(const std::vector<Gpu>& gpus,
   std::vector<Gpu> share;
   for (const auto [index, sharers] : claim_gpus(seen, rank)) {
     share.push_back(gpus[index]);
-    share.back().free_bytes /= sharers;
+    share.back().free_bytes /= share.back().sharers = sharers;
   }
   return share;
 }

@@ -16,6 +16,7 @@ struct Gpu {
   double free_bytes = 0;
   double bytes_per_second = 0;
   std::string uuid = {};  ///< Unlike the id, the same in every process.
+  int sharers = 1;        ///< The ranks that use it.
 };
 
 /// What one rank was really given.

@@ -1,4 +1,4 @@
-"""Checks that includes point down the layers, and that no two folders or files include each other."""
+"""Checks that includes point down the layers, and that no folders or files form a cycle."""
 
 import graphlib
 import re

@@ -19,6 +19,7 @@ std::vector<double> RowMix::encode(const std::vector<std::vector<Term>>& rows) {
 template <class Real>
 void mix_rows(Cpu& /*device*/, const StripOf<Real>& from, RowMix mix, const StripOf<Real>& to) {
   constexpr std::int64_t piece = 1024;
+  constexpr int together = 7;
   const FlushDenormals flushing;
   with_simd([&]<class Vector>() {
     for (std::int64_t first = 0; first < from.point_step; first += piece) {
@@ -26,9 +27,23 @@ void mix_rows(Cpu& /*device*/, const StripOf<Real>& from, RowMix mix, const Stri
       for (int row = 0; row < to.points(); ++row) {
         alignas(64) double sum[piece];
         std::fill_n(sum, count, 0.0);
-        for (int at = mix.first_term(row); at < mix.first_term(row + 1); at = mix.next_term(at)) {
-          add_scaled(mix.term(at).weight, from.at(mix.term(at).row) + first, sum, count);
+        int at = mix.first_term(row);
+        // Several terms at a time spare loads and stores of the sums, and fetch side by side.
+        while (at + 2 * together <= mix.first_term(row + 1)) {
+          const Real* rows[together];
+          double weights[together];
+          for (int term = 0; term < together; ++term, at = mix.next_term(at)) {
+            rows[term] = from.at(mix.term(at).row) + first;
+            weights[term] = mix.term(at).weight;
+          }
+          for (std::int64_t index = 0; index < count; ++index) {
+            double total = sum[index];
+            for (int term = 0; term < together; ++term) total += weights[term] * rows[term][index];
+            sum[index] = total;
+          }
         }
+        for (; at < mix.first_term(row + 1); at = mix.next_term(at))
+          add_scaled(mix.term(at).weight, from.at(mix.term(at).row) + first, sum, count);
         std::transform(sum, sum + count, to.at(row) + first,
                        [](double value) { return static_cast<Real>(value); });
       }

@@ -75,7 +75,8 @@ Tiling tiling_for_sweeps(const RunPlan& plan, const std::vector<Axis>& space_axe
     const int most =
         std::max({own / least_points, std::min(workers, divide_up(4 * own, least_points)), 1});
     return sharers * blocks_for_cpus(workers, a_worker, points,
-                                   divide_up(units_of(axes, 2 * workers * sharers), sharers), most);
+                                     divide_up(units_of(axes, 2 * workers * sharers), sharers),
+                                     most);
   };
   int space_blocks = blocks.space.value_or(
       automatic(space_axes, space_ranks, least_space_bytes / bytes_of(precision)));

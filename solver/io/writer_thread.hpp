@@ -31,6 +31,8 @@ class WriterThread {
   void wait();
   /// HDF5 serves one thread at a time, so either thread holds this around its calls.
   std::unique_lock<std::mutex> take_turn();
+  /// Whether that would have to wait just now.
+  bool is_in_its_turn() { return !std::unique_lock(turn_, std::try_to_lock); }
 
  private:
   void work();

@@ -47,7 +47,8 @@ bool KickedMoments::suit(const Distribution& f, const SweepScheme& scheme) {
     if (slow.block(block).begin % unit != 0) return false;
   }
   const auto is_irregular = [](const auto& shape) { return shape.has_value(); };
-  return !scheme.keeps_positive && std::ranges::none_of(scheme.irregular.shapes, is_irregular) &&
+  return f.context().plan.fuse && !scheme.keeps_positive &&
+         std::ranges::none_of(scheme.irregular.shapes, is_irregular) &&
          2 * weights <= slow.points() / ranks;
 }
 

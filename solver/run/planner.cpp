@@ -217,7 +217,8 @@ class Planner {
   bool fit_on_gpus() {
     const int gpus = plan_.gpu_workers;
     plan_.has_spare_tiles = plan_.fuse;
-    const int fewest = gpus > 1 || plan_.ranks > 1 ? 4 * gpus : 1;
+    // Blocks let messages overlap sweeps. On a shared GPU, another rank's sweeps do that.
+    const int fewest = gpus > 1 || (plan_.ranks > 1 && !resources_.shares_gpus) ? 4 * gpus : 1;
     const int cpus = plan_.cpu_workers;
     if (!asked_.cpus && !(asked_.scheduler && predicts_times(*asked_.scheduler)))
       plan_.cpu_workers = 0;
@@ -307,6 +308,7 @@ Resources resources_of(const Machine& machine, int ranks) {
                       machine.memory_bytes};
   resources.address_space_bytes = machine.address_space_bytes;
   for (const Gpu& gpu : machine.gpus) {
+    resources.shares_gpus = gpu.sharers > 1;
     // The rest is for the context, the kernels' code and cuFFT.
     const double usable = 0.95 * gpu.free_bytes;
     resources.gpu_memory_bytes =

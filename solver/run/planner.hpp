@@ -13,6 +13,7 @@ struct Resources {
   double memory_bytes = 0;
   double gpu_memory_bytes = 0;  ///< Of each GPU.
   double address_space_bytes = std::numeric_limits<double>::infinity();
+  bool shares_gpus = false;  ///< With other ranks.
 };
 
 Resources resources_of(const Machine& machine, int ranks);

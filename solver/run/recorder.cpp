@@ -126,6 +126,10 @@ void Recorder::publish() {
 }
 
 void Recorder::publish_now_and_then(double now) {
+  // A large file may keep the writer in HDF5 for longer than the workers have tasks.
+  constexpr double longest_delay = 5;
+  if (writer_ && now < looked_at_ + longest_delay && writer_->is_in_its_turn()) return;
+  looked_at_ = now;
   for (Publication& it : publications_) {
     if (!it.pace.is_due(now, diagnostics_.rows())) continue;
     const double began = process_seconds();

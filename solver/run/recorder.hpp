@@ -93,6 +93,7 @@ class Recorder {
   CheckpointWriter checkpoints_;
   std::vector<Periodic> periodic_;
   std::vector<Publication> publications_;
+  double looked_at_ = 0;  ///< When those were last looked at.
   Row last_observed_;
   std::int64_t earlier_rows_ = 0;
   std::optional<std::int64_t> restored_step_;

@@ -17,6 +17,7 @@ Resources agree(const World& world, Resources resources) {
   };
   least(resources.cpus);
   least(resources.gpus);
+  least(resources.shares_gpus);
   least(resources.memory_bytes);
   least(resources.gpu_memory_bytes);
   resources.address_space_bytes = std::min(resources.address_space_bytes, 0x1p62);

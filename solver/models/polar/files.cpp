@@ -49,7 +49,7 @@ void PolarModel::resume(ArrayReader& checkpoint) {
 void PolarModel::put_moments(Archive& file) {
   const std::size_t nodes = tiling().fast.points();
   const auto over_levels = [&, all = moments().later()](bool of_energy) -> LaterValues {
-    const auto add_up = [=, &levels = field_.kernel().problem().mu_levels] {
+    auto add_up = [=, &levels = field_.kernel().problem().mu_levels] {
       const std::vector<double> values = all();
       std::vector<double> total(nodes);
       for (const double* sums = values.data(); const PolarProblem::MuLevel& level : levels) {

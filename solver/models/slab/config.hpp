@@ -20,7 +20,7 @@ struct SlabConfig final : Case {
   bool is_same_at_all_velocities = false;  ///< It then starts much faster.
 
   OutputOffer read(const Setting& root) override;
-  std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& blocks) const override;
+  std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& asked) const override;
   std::unique_ptr<TaskModel> make(const ModelContext& context) const override;
   std::string title() const override { return "gyrokinetic slab"; }
   std::vector<CaseNote> check() const override;
