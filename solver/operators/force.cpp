@@ -11,7 +11,7 @@ namespace {
 void require_within(double size, double promised) {
   if (std::isfinite(size) && size > promised) {
     throw SharedFailure(
-        "the field has grown faster than its currents allow, and a kick has passed its halos. "
+        "the field has grown far faster than before, and a kick has passed its halos. "
         "Resume with runtime.exchange = \"transpose\"");
   }
 }
@@ -56,10 +56,21 @@ int Force::halo_cells(Range components, double scale, int points) {
   return cells_for(settle(largest));
 }
 
-void Force::follow(Force& earlier, double change) {
+void Force::follow(Force& earlier, double time, std::optional<Plasma> plasma) {
+  time_ = time;
   for (auto& [key, largest] : earlier.largest_) {
     const double size = earlier.settle(largest);
     require_within(size, largest.promised);
+    if (!plasma) continue;
+    const std::vector<double>& last = before_[key] = largest.values();
+    const auto before = earlier.before_.find(key);
+    if (before == earlier.before_.end() || earlier.time_ == 0) continue;
+    std::vector<double>& steps = before->second;
+    std::ranges::transform(last, steps, steps.begin(), std::minus());
+    const double pace =
+        largest_on_any_rank(field_->context().runtime.world(), steps) / earlier.time_;
+    const double change =
+        time * (3 * pace + 2 * plasma->current + 2 * plasma->frequency_squared * time * size);
     if (std::isfinite(change)) bounds_[key] = {std::max(size - change, 0.0), size + change};
   }
 }

@@ -166,6 +166,28 @@ def test_a_field_that_changes_slowly_gives_the_bits_of_one_that_is_waited_for(vl
     assert_same_run(resumed, whole)
 
 
+@pytest.mark.parametrize(
+    "distribution",
+    [
+        "(1 + 0.4*cos(x/2)) * exp(-vx^2/0.0008)/0.05",
+        "exp(-(vx - 0.6*exp(-(x - 6)^2))^2/0.0008)/0.05",
+    ],
+    ids=["at rest", "one moving spot"],
+)
+def test_halos_follow_a_cold_plasma_whose_currents_outgrow_its_mean_speed(vlasta, distribution):
+    case = rough_case([64], [400], "lagrange5", steps=70)
+    settings = {
+        "grid.x": '{points = 64, min = 0, max = "4*pi"}',
+        "species.species0.vx": "{points = 400, min = -2, max = 2}",
+        "species.species0.distribution": distribution,
+        "species.species0.charge": -1,
+        "species.species0.mass": 1,
+        "time.dt": 0.1,
+    }
+    shared = case.run(vlasta, "shared", settings | grid(vx=3), ranks=3)
+    assert_runs_agree(shared, case.run(vlasta, "alone", settings), 1e-10)
+
+
 def checked(vlasta, points, *options, status=0, **settings):
     sizes = {f"grid.{name}.points": points for name in ("x", "y", "vx", "vy")}
     words = set_options(sizes | {"scheme.interpolation": "lagrange5"} | settings)

@@ -186,7 +186,7 @@ void VlasovPoisson::add_drive(double time) {
   field_time_ = time;
   if (drive_) drive_->add_to(*field_.tile(), time);
   Force earlier = std::exchange(force_, Force(total_field()));
-  force_.follow(earlier, std::exchange(drifted_, 0) * fastest_field_change());
+  force_.follow(earlier, std::exchange(drifted_, 0), plasma_scales());
 }
 
 }  // namespace vlasta::inline models::vlasov_poisson

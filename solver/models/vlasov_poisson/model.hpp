@@ -73,8 +73,8 @@ class VlasovPoisson final : public TaskModel {
 
   bool review_is_due() const;
   void choose_substeps();
-  /// A bound on how fast the largest field changes. It is infinite where none is known.
-  double fastest_field_change() const;
+  /// Empty where walls, drives or sources may change the field at any pace.
+  std::optional<Force::Plasma> plasma_scales() const;
   /// Needs the log flushed.
   void inspect_fluids();
   /// Those of `fluid_weights`, of f at the whole step or of f as it is.

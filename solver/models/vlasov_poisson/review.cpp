@@ -33,18 +33,20 @@ void VlasovPoisson::choose_substeps() {
   }
 }
 
-/// By Ampère's law, as if each species carried its largest density at its mean speed.
-double VlasovPoisson::fastest_field_change() const {
+/// As if each species had its largest density everywhere, and carried it at its mean speed.
+std::optional<Force::Plasma> VlasovPoisson::plasma_scales() const {
   if (largest_densities_.empty() || drive_ || config_.walls || config_.has_sources() ||
       has_operators())
-    return INFINITY;
-  double current = 0;
-  for (std::size_t index = 0; index < species_.size(); ++index) {
+    return {};
+  Force::Plasma plasma;
+  for (std::size_t index = 0; const SpeciesConfig& species : config_.species) {
     const auto& sums = measured_.species[index];
-    current += std::abs(config_.species[index].charge) * largest_densities_[index] *
-               std::sqrt(2 * sums[Measurement::kinetic_energy] / sums[Measurement::mass]);
+    const double charge = std::abs(species.charge * largest_densities_[index++]);
+    plasma.current +=
+        charge * std::sqrt(2 * sums[Measurement::kinetic_energy] / sums[Measurement::mass]);
+    plasma.frequency_squared += charge * std::abs(species.charge) / species.mass;
   }
-  return 2 * current;
+  return plasma;
 }
 
 void VlasovPoisson::inspect_fluids() {

@@ -182,17 +182,19 @@ TEST_P(Advection, AHaloThatWasNotWaitedForIsCheckedAfterwards) {
     std::ranges::fill(field.tile()->overwrite(), value);
     return field;
   };
-  const std::array fields{uniform(-2.5), uniform(9), uniform(0)};
-  const auto cells_after = [&](double change) {
-    std::array forces{Force(fields[0]), Force(fields[1]), Force(fields[2])};
-    EXPECT_EQ(forces[0].halo_cells({0, 1}, 1, 60), 4);
-    forces[1].follow(forces[0], change);
-    const int cells = forces[1].halo_cells({0, 1}, 1, 60);
-    forces[2].follow(forces[1], change);
+  const std::array fields{uniform(-2.4), uniform(-2.5), uniform(9), uniform(0)};
+  const auto cells_with = [&](double current) {
+    Force force(fields[0]);
+    std::vector<int> cells;
+    for (const DistributedArray& next : std::span(fields).subspan(1)) {
+      cells.push_back(force.halo_cells({0, 1}, 1, 60));
+      Force earlier = std::exchange(force, Force(next));
+      force.follow(earlier, 1, Force::Plasma{current});
+    }
     return cells;
   };
-  EXPECT_EQ(cells_after(7), 16);
-  EXPECT_THROW(cells_after(0.1), SharedFailure);
+  EXPECT_THAT(cells_with(7), testing::ElementsAre(4, 4, 16));
+  EXPECT_THROW(cells_with(0.05), SharedFailure);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Advection,
