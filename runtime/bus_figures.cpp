@@ -90,6 +90,8 @@ void write_bus_figures(const std::filesystem::path& model_folder, const std::str
     nearest_nodes += '\n';
   }
   write(".affinity", nearest_nodes);
+  // StarPU drops the last row and column of a table that is smaller than its own.
+  if (microseconds_a_byte.size() < STARPU_MAXNODES) microseconds_a_byte.push_back(0);
   write(".bandwidth",
         table_of(microseconds_a_byte, [](double cost) { return cost > 0 ? 1 / cost : 0; }));
   write(".latency", table_of(microseconds_a_byte,

@@ -39,6 +39,18 @@ void call_on_mpi_thread(void (*callback)(void*)) {
   starpu_data_unregister(note);
 }
 
+void expect_a_bus_to_each_gpu() {
+  for (int index = 0; index < static_cast<int>(starpu_cuda_worker_get_count()); ++index) {
+    const unsigned gpu =
+        starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, index));
+    for (const double microseconds : {starpu_transfer_predict(STARPU_MAIN_RAM, gpu, 1 << 30),
+                                      starpu_transfer_predict(gpu, STARPU_MAIN_RAM, 1 << 30)}) {
+      EXPECT_GT(microseconds, 1e3);
+      EXPECT_LT(microseconds, 1e8);
+    }
+  }
+}
+
 TEST(SeveralGpus, ARankTouchesOnlyWhatItUses) {
   // Otherwise StarPU itself chooses the GPU of its MPI thread.
   setenv("STARPU_MPI_GPUDIRECT", "0", 1);
@@ -54,13 +66,6 @@ TEST(SeveralGpus, ARankTouchesOnlyWhatItUses) {
     starpu_execute_on_each_worker(pin, nullptr, STARPU_CPU);
     pin(nullptr);
     call_on_mpi_thread(pin);
-    const unsigned gpu =
-        starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0));
-    for (const double microseconds : {starpu_transfer_predict(STARPU_MAIN_RAM, gpu, 1 << 30),
-                                      starpu_transfer_predict(gpu, STARPU_MAIN_RAM, 1 << 30)}) {
-      EXPECT_GT(microseconds, 1e3);
-      EXPECT_LT(microseconds, 1e8);
-    }
   }
   EXPECT_THAT(mock_cuda::touched(), ElementsAre(two_ranks->is_root() ? 'a' : 'c'));
   EXPECT_EQ(mock_cuda::resets(), 0);
@@ -73,6 +78,7 @@ TEST(SeveralGpus, NoShapeOfAllocationIsCalibrated) {
     const Workers workers(*two_ranks, options);
     EXPECT_EQ(mock_cuda::touched().size(), options.gpus.size());
     EXPECT_EQ(mock_cuda::resets(), 0);
+    expect_a_bus_to_each_gpu();
   }
 }
 
