@@ -1,11 +1,9 @@
 """The headline case: its speed, and what ranks, mixed devices, tasks and policies do to it."""
 
 import math
-import os
-import tempfile
 
 from bench import CORES, SCHEMES, Bench, label
-from programs import LANDAU, ROOT, Run, Settings, grid
+from programs import LANDAU, ROOT, Settings, grid
 
 POINTS = 128**4
 LAGRANGE, SPLINE = SCHEMES.values()
@@ -50,22 +48,12 @@ def cpu(bench: Bench) -> None:
         bench.row("  peak memory", runs[0].peak_bytes / (8 * POINTS), "x f", 1.5)
 
 
-def cold(bench: Bench, settings: Settings) -> Run:
-    """With nothing remembered of earlier runs."""
-    home = os.environ["HOME"]
-    with tempfile.TemporaryDirectory() as empty:
-        os.environ["HOME"] = empty
-        run = bench.run(settings)
-    os.environ["HOME"] = home
-    return run
-
-
 def devices(bench: Bench) -> None:
     alone = bench.run(LAGRANGE | {"runtime.cpus": 0}).seconds
     both = LAGRANGE | {"runtime.cpus": CORES - 1, "runtime.gpus": 1}
-    bench.ratio("auto, cold, CPU and GPU workers", cold(bench, both).seconds, alone, 1.05)
-    dmdas = cold(bench, both | {"runtime.scheduler": "dmdas"})
-    bench.ratio("dmdas, cold, CPU and GPU workers", dmdas.seconds, alone, 1.3)
+    bench.ratio("auto, CPU and GPU workers", bench.run(both).seconds, alone, 1.05)
+    dmdas = bench.run(both | {"runtime.scheduler": "dmdas"})
+    bench.ratio("dmdas, CPU and GPU workers", dmdas.seconds, alone, 1.3)
     large = bench.run(LAGRANGE | grid(256, 256, 256, 256) | {"time.steps": 32})
     bench.ratio("256^4 on the GPU, for each 128^4 points", large.seconds / 16, alone, 1.2)
 

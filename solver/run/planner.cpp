@@ -17,6 +17,8 @@ namespace {
 constexpr double mebibyte = 1 << 20;
 /// A step on fewer points is over on a few cores before a GPU has launched its kernels.
 constexpr std::int64_t least_points_for_a_gpu = 1 << 18;
+/// From here on, a policy places tasks among CPUs and a GPU as well as pinning them does.
+constexpr std::int64_t least_points_for_a_policy = 1 << 27;
 constexpr double bus_bytes_per_second = 30e9;
 /// How much slower a link is than the memory of a rank.
 constexpr double cpu_cost_of_sending = 8;
@@ -227,7 +229,9 @@ class Planner {
       // With several GPUs, a tile is on two of them while it travels.
       const double held = costs.tile_bytes * (gpus > 1 ? 2.0 / gpus : 1) + costs.snapshot_bytes;
       if (held + costs.gpu_overhead_bytes() > 0.97 * plan_.gpu_memory_bytes) continue;
-      plan_.gpu_share.is_fixed = !asked_.scheduler;
+      plan_.gpu_share.is_fixed =
+          !asked_.scheduler &&
+          (plan_.cpu_workers == 0 || points_of(config_) < least_points_for_a_policy);
       if (plan_.gpu_share.is_fixed) plan_.small_tasks = Place::gpu;
       plan_.policy = asked_.scheduler.value_or(
           gpus > 1 || plan_.cpu_workers > 0 ? "dmdas" : (plan_.ranks > 1 ? "prio" : "eager"));
