@@ -27,7 +27,6 @@ inline constexpr double least_cell = 1e-9;
 inline constexpr int cell_ratio = 16;
 inline constexpr std::size_t inflow_points = 1 << 26;
 inline constexpr int mu_points = 64;
-inline constexpr int slab_axis_points = 4096;
 inline constexpr int substeps = 100'000;
 /// Of the space axes together, and of one species' velocity axes together.
 inline constexpr int group_points = 1 << 30;

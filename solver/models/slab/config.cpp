@@ -1,12 +1,12 @@
 #include "solver/models/slab/config.hpp"
 
-#include "solver/config/limits.hpp"
 #include "solver/config/timed.hpp"
 #include "solver/models/registry.hpp"
 
 namespace vlasta::inline models::slab {
 namespace {
 
+constexpr int most_axis_points = 4096;
 const Names slab_axis_names{"x", "y", "z", "v", "mu"};
 
 void read_grid(const Setting& grid, SlabConfig& config) {
@@ -14,7 +14,7 @@ void read_grid(const Setting& grid, SlabConfig& config) {
   for (const char* name : {"x", "y", "z"}) {
     const Setting table = grid.required(name);
     config.space_axes.push_back(read_axis(table, 1, {"periodic"}));
-    table.required("points").small_integer(1, limits::slab_axis_points);
+    table.required("points").small_integer(1, most_axis_points);
   }
   SpeciesGrid& ions = config.species_grids.emplace_back();
   ions.name = "ions";
