@@ -62,7 +62,7 @@ class Planner {
         plan_.gpu_workers > 0 && (plan_.tiles_travel || (plan_.ranks > 1 && !plan_.uses_halos) ||
                                   (plan_.cpu_workers > 0 && !plan_.gpu_share.is_fixed));
     if (config_.output.snapshot_every > 0) widen_staging();
-    const PlannedRun planned{plan_, costs_};
+    const PlannedRun planned{plan_, costs_, needs_transpose_};
     require_host_memory(planned.host_bytes());
     return planned;
   }
@@ -141,14 +141,14 @@ class Planner {
     const std::optional<Exchange> exchange = only ? only : asked_.exchange;
     if (plan_.ranks == 1 && !asked_.rank_grid) return;
     std::vector<std::optional<RankCounts>> ways;  // Empty for a transpose.
-    if (exchange != Exchange::transpose) {
-      std::ranges::copy(
-          rank_grids(config_, plan_.ranks,
-                     std::ranges::any_of(
-                         plugins_, [&](const PluginMaker& it) { return it.is_wanted(config_); })),
-          std::back_inserter(ways));
+    if (only != Exchange::transpose) {
+      const bool has_plugins = std::ranges::any_of(
+          plugins_, [&](const PluginMaker& it) { return it.is_wanted(config_); });
+      std::ranges::copy(rank_grids(config_, plan_.ranks, has_plugins), std::back_inserter(ways));
     }
     if (plan_.ranks == 1) return;
+    needs_transpose_ = ways.empty();
+    if (exchange == Exchange::transpose) ways.clear();
     if (exchange != Exchange::halo && !asked_.rank_grid && plan_.ranks <= max_blocks)
       ways.emplace_back();
     if (ways.empty()) {
@@ -301,6 +301,7 @@ class Planner {
   const Resources& resources_;
   const RuntimeConfig& asked_;
   RunPlan plan_;
+  bool needs_transpose_ = false;
   int blocks_ = 0;  ///< Of the latest cut,
   Costs costs_;     ///< and what it costs.
 };

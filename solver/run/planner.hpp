@@ -21,6 +21,7 @@ Resources resources_of(const Machine& machine, int ranks);
 struct PlannedRun {
   RunPlan plan;
   Costs costs;
+  bool needs_transpose = false;  ///< No grid of ranks with halos suits the case.
 
   double host_bytes() const {
     return costs.held_bytes() + plan.cpu_workers * costs.cpu_scratch_bytes;

@@ -28,7 +28,7 @@ Resources agree(const World& world, Resources resources) {
 }  // namespace
 
 Choices choices_of(const Case& config, const PlannedRun& planned) {
-  const auto& [plan, costs] = planned;
+  const auto& [plan, costs, needs_transpose] = planned;
   Choices choices;
   choices.title = config.title();
   choices.points = points_of(config);
@@ -36,6 +36,7 @@ Choices choices_of(const Case& config, const PlannedRun& planned) {
   choices.gpu_workers = plan.gpu_workers;
   choices.scheduler = plan.policy;
   choices.exchange = plan.ranks == 1 ? "none" : (plan.uses_halos ? "halo" : "transpose");
+  choices.needs_transpose = needs_transpose;
   choices.rank_grid = plan.rank_grid;
   choices.f_exceeds_gpu = plan.gpu_share.of_blocks_resident < 1;
   for (const Tiling& tiling : plan.tilings) {

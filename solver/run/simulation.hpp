@@ -13,6 +13,7 @@ struct Choices {
   std::string scheduler;
   std::string exchange;  ///< "none" on one rank.
   std::map<std::string, int, std::less<>> rank_grid;
+  bool needs_transpose = false;
   bool f_exceeds_gpu = false;
   int space_blocks = 0;
   int velocity_blocks = 0;

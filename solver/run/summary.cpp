@@ -60,6 +60,7 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
             {"exchange", choices.exchange},
             {"space_blocks", choices.space_blocks},
             {"velocity_blocks", choices.velocity_blocks}};
+  if (choices.needs_transpose) json["needs_transpose"] = true;
   if (!choices.rank_grid.empty()) json["rank_grid"] = choices.rank_grid;
   if (!summary.activity.gpu_messages.empty()) json["gpu_messages"] = summary.activity.gpu_messages;
   if (choices.batch > 0) json["batch"] = choices.batch;

@@ -125,6 +125,13 @@ def test_one_tile_on_two_workers_gets_the_advice_to_cut_it(vlasta):
     assert advice == dict.fromkeys(coarse, "2")
 
 
+def test_halos_are_not_advised_where_they_would_be_refused(vlasta, runs):
+    run = vlasta.run("relaxation.toml", {"time.steps": STEPS}, "--trace", ranks=2)
+    assert run.summary()["needs_transpose"]
+    assert "runtime.exchange=halo" not in vlasta("trace", run.folder).stdout
+    assert "needs_transpose" not in runs["transpose"].summary()
+
+
 def test_several_runs_are_compared(vlasta, runs):
     report = vlasta("trace", runs["halo"].folder, runs["transpose"].folder).stdout
     assert re.search(r"exchange +halo +transpose\n", report)

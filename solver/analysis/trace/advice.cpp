@@ -93,7 +93,8 @@ class Adviser {
     const std::string fact =
         fmt::format("Workers wait for messages {} of the time, with {} sent a step.",
                     percent_text(lost), format_bytes(analysis_.per_step(messages.bytes)));
-    if (summary_.exchange == "transpose" && messages.bytes > 0.05 * work_of("sweep").bytes) {
+    if (summary_.exchange == "transpose" && !summary_.needs_transpose &&
+        messages.bytes > 0.05 * work_of("sweep").bytes) {
       add("runtime.exchange", "halo", fact + " Halos trade only the edges of each rank's slab.");
     }
     const Pass& kick = passes_.front();

@@ -116,7 +116,8 @@ RunSummary parse_summary(std::istream& in) {
           .space_blocks = summary.at("space_blocks"),
           .velocity_blocks = summary.at("velocity_blocks"),
           .seconds_per_step = summary.at("seconds_per_step"),
-          .f_exceeds_gpu = summary.value("f_exceeds_gpu", false)};
+          .f_exceeds_gpu = summary.value("f_exceeds_gpu", false),
+          .needs_transpose = summary.value("needs_transpose", false)};
 }
 
 auto read_file(const fs::path& file, const auto& parse) {

@@ -15,6 +15,7 @@ struct RunSummary {
   int velocity_blocks = 0;
   double seconds_per_step = 0;
   bool f_exceeds_gpu = false;
+  bool needs_transpose = false;
 };
 
 struct TracedRun {

@@ -67,6 +67,9 @@ TEST(TraceAdvice, TradesAnExposedTransposeForHalos) {
   trace.task("sweep_kick", {.rank = 1}, 300, 400, {drift});
   EXPECT_THAT(settings(trace, {"lws", "transpose", 2, 2}), ElementsAre("runtime.exchange=halo"));
   EXPECT_THAT(settings(trace, {"lws", "halo", 2, 2}), IsEmpty());
+  RunSummary with_no_choice{"lws", "transpose", 2, 2};
+  with_no_choice.needs_transpose = true;
+  EXPECT_THAT(settings(trace, with_no_choice), IsEmpty());
 }
 
 TEST(TraceAdvice, KnowsThatWithHalosEveryRankKicksEveryBlock) {
