@@ -270,6 +270,16 @@ def test_rebuild_writes_f_and_states_its_error(vlasta, usual):
     )
 
 
+def test_one_rank_rebuilds_what_a_grid_of_ranks_stored(vlasta):
+    settings = STIRRED | sampling(10, 4, ["y"]) | {"time.steps": 8, "runtime.rank_grid": "{vy=2}"}
+    folder = vlasta.run(SMALL, settings, ranks=2).folder
+    vlasta("rebuild", folder, "--step", 4)
+    actual, expected = (
+        read_arrays(folder / it / "step_000004.h5") for it in ("rebuilt", "snapshots")
+    )
+    np.testing.assert_allclose(actual["electrons/f"], expected["electrons/f"], atol=1e-12)
+
+
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_all_components_rebuild_the_files_of_the_run(vlasta, ranks):
     settings = STIRRED | sampling(10, 4, ["y"]) | {"output.moments_every": 4, "time.steps": 8}

@@ -24,12 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The run's own choices were for another machine.
-const std::vector<std::string> on_this_machine{"runtime.cpus=auto",
-                                               "runtime.gpus=0",
-                                               "runtime.gpu_memory_mib=auto",
-                                               "runtime.scheduler=auto",
-                                               "runtime.exchange=auto",
-                                               "granularity.space_blocks=auto",
+const std::vector<std::string> on_this_machine{"runtime={gpus=0}", "granularity.space_blocks=auto",
                                                "granularity.velocity_blocks=auto",
                                                "granularity.fuse=true"};
 
