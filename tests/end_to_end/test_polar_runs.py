@@ -59,6 +59,13 @@ def test_ranks(vlasta, whole, name, ranks, settings):
     assert_same_state(run_rough(vlasta, name, settings, ranks=ranks), whole[name])
 
 
+@pytest.mark.parametrize("name", ["disc", "drift-kinetic"])
+@pytest.mark.parametrize(("ranks", "later_ranks"), [(4, 6), (6, 12), (12, 4)])
+def test_many_ranks_resume_on_others(vlasta, whole, name, ranks, later_ranks):
+    run_rough(vlasta, name, {"time.steps": 7, "output.checkpoint_every": 7}, ranks=ranks)
+    assert_same_state(run_rough(vlasta, name, {}, "--resume", ranks=later_ranks), whole[name])
+
+
 @pytest.mark.parametrize("name", ["drift-kinetic", "differences"])
 def test_more_ranks_than_velocities(vlasta, name):
     waived = ["negative_density", "negative_temperature", "outflow", "energy_balance"]

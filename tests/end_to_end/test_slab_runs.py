@@ -34,6 +34,7 @@ def alone(module_vlasta):
         (2, HALO | TILES | UNFUSED),
         (4, HALO),  # More ranks than mu,
         (6, TRANSPOSE),  # and than modes of y.
+        (12, {}),
     ],
 )
 def test_ranks_agree_with_one(vlasta, alone, ranks, settings):
