@@ -32,6 +32,7 @@ struct Case {
   int velocities;
   int mus;
 
+  BracketShape shape() const { return {plane, velocities}; }
   int groups() const { return z_points * mus; }
   std::int64_t stride() const { return padded_stride(plane.size()); }
   std::size_t size() const { return stride() * groups() * velocities; }
@@ -71,14 +72,14 @@ void report(double bracket, double real, double complex) {
 void time_cpu(const Case& of) {
   const WavePlane& plane = of.plane;
   // Before any measured plan, whose wisdom the product's plans would pick up.
-  const CachedBracket kernel(plane, of.velocities);
+  const CachedBracket kernel(of.shape());
   const HostMemory g(of.size());
   const HostMemory result(of.size());
   fill_at_random(g.values());
   const std::size_t padded =
       round_up<std::size_t>(2 * plane.padded_points() + 2L * plane.padded_y, 8);
   const std::size_t room =
-      round_up<std::size_t>(std::max(CachedBracket::scratch_size(plane), 2 * padded), 512);
+      round_up<std::size_t>(std::max(CachedBracket::scratch_size(of.shape()), 2 * padded), 512);
   const HostMemory scratch(room * omp_get_max_threads());
   const auto time_groups = [&](const std::function<void(int, double*)>& work) {
     fill_at_random(scratch.values());
@@ -91,8 +92,8 @@ void time_cpu(const Case& of) {
   const double* values = g.values().data();
   const double bracket = time_groups([&](int group, double* own) {
     Cpu device{{own, room}};
-    kernel.run(device, {group, 1, of.z_points, of.strip(values), values}, of.strip(values, group),
-               of.strip(result.values().data(), group));
+    kernel.run(device, {group, 1, of.z_points, of.strip(values), values, of.z_points},
+               of.strip(values, group), of.strip(result.values().data(), group));
   });
 
   const auto waves = [](double* at) { return reinterpret_cast<fftw_complex*>(at); };
@@ -121,7 +122,7 @@ void time_cpu(const Case& of) {
 void time_gpu(const Case& of) {
   const WavePlane& plane = of.plane;
   const int groups = of.groups();
-  const int chunk = PaddedSteps::chunk_for_gpu(plane, of.velocities, groups, INFINITY);
+  const int chunk = PaddedSteps::chunk_for_gpu(of.shape(), groups, INFINITY);
   const auto allocate = [](std::size_t size) {
     std::vector<double> some(std::min<std::size_t>(size, 1 << 22));
     fill_at_random(some);
@@ -133,13 +134,13 @@ void time_gpu(const Case& of) {
     }
     return values;
   };
-  const std::size_t room = 2 * PaddedSteps::group_size(plane, of.velocities) * chunk;
+  const std::size_t room = 2 * PaddedSteps::group_size(of.shape()) * chunk;
   Cuda device{0, cudaStreamPerThread, {allocate(room), room}, {}};
   const double* values = allocate(of.size());
-  const BracketBatch batch{0, groups, of.z_points, of.strip(values), values};
+  const BracketBatch batch{0, groups, of.z_points, of.strip(values), values, of.z_points};
   const Strip g = of.strip(values);
   const Strip result = of.strip(allocate(of.size()));
-  BracketKernel kernel(plane, of.velocities, chunk);
+  BracketKernel kernel(of.shape(), chunk);
   PaddedSteps& steps = kernel.steps();
   steps.plan(device);
   for (int spare = 0; spare < BracketKernel::spares; ++spare)
@@ -159,9 +160,9 @@ void time_gpu(const Case& of) {
   };
   fmt::print("pad {:.4g}, backward {:.4g}, product {:.4g}, forward {:.4g}, truncate {:.4g} ms\n",
              time_step([&](Range some) { steps.pad(device, batch, g, some, work); }),
-             time_step([&](Range) { steps.to_points(device, work); }),
-             time_step([&](Range some) { steps.multiply(device, some, work); }),
-             time_step([&](Range) { steps.to_waves(device, work); }),
+             time_step([&](Range) { steps.to_points<double>(device, work); }),
+             time_step([&](Range some) { steps.multiply<double>(device, batch, some, work); }),
+             time_step([&](Range) { steps.to_waves<double>(device, work); }),
              time_step([&](Range some) { steps.truncate(device, some, work, result); }));
 
   const auto time_bare = [&](FftKind kind, int planes_a_group) {

@@ -29,6 +29,7 @@ add_subdirectory(solver/fuzz)
 add_subdirectory(solver/io)
 add_subdirectory(solver/array)
 add_subdirectory(solver/operators)
+add_subdirectory(solver/models/flux_tube)
 add_subdirectory(solver/analysis/trace)
 add_subdirectory(solver/analysis/tune)
 add_subdirectory(end_to_end)
@@ -37,7 +38,7 @@ add_subdirectory(package)
 # The CUDA kernels' tests once more, for the test preset of this name.
 find_program(COMPUTE_SANITIZER compute-sanitizer)
 if(VLASTA_CUDA AND COMPUTE_SANITIZER)
-  foreach(name codelets cartesian polar magnetised)
+  foreach(name codelets cartesian polar magnetised flux_tube)
     add_test(NAME compute_sanitizer_${name}
              COMMAND ${COMPUTE_SANITIZER} --error-exitcode 1 $<TARGET_FILE:test_${name}>
                      --gtest_filter=*Cuda*:*/1.*

@@ -11,16 +11,18 @@ namespace vlasta::inline codelets {
 /// real space, are multiplied and come back, all within the nearest cache.
 class CachedBracket {
  public:
-  CachedBracket(const WavePlane& plane, int velocities);
+  explicit CachedBracket(const BracketShape& shape);
 
-  static std::size_t scratch_size(const WavePlane& waves);
-  void run(Cpu& device, const BracketBatch& batch, const Strip& g, const Strip& result) const;
+  static std::size_t scratch_size(const BracketShape& shape);
+  template <class Real>
+  void run(Cpu& device, const BracketBatch& batch, const StripOf<Real>& g,
+           const StripOf<Real>& result) const;
 
  private:
+  template <class Real>
   class Pass;
 
-  WavePlane plane_;  ///< With a padding of its own.
-  int velocities_;
+  BracketShape shape_;  ///< With a padding of its own.
   FftBatch backward_x_;
   FftBatch backward_y_;
   FftBatch forward_y_;

@@ -7,16 +7,25 @@
 
 namespace vlasta::inline codelets {
 
-/// A BracketBatch before its buffers have addresses. Each tile, of g and of φ alike, holds one
-/// block of the waves of some planes.
+/// A BracketBatch before its buffers have addresses. Each tile, of g and of the field alike, holds
+/// one block of the waves of some planes.
 struct BatchShape {
   StripShape planes;
+  StripShape field;
   Range groups;
   int z_points = 1;
-  std::size_t j0_at = 0;  ///< In the buffer of tables.
+  int groups_a_j0 = 1;
+  std::int64_t j0_at = 0;  ///< In the buffer of tables.
+  std::int64_t speeds_at = 0;
 
-  BracketBatch of(const Many<In>& phi, In tables) const {
-    return {groups.begin, groups.size(), z_points, planes.of(phi), tables.data() + j0_at};
+  BracketBatch of(const Strip& potentials, In tables) const {
+    return {groups.begin,
+            groups.size(),
+            z_points,
+            potentials,
+            tables.data() + j0_at,
+            groups_a_j0,
+            tables.data() + speeds_at};
   }
 };
 
@@ -34,8 +43,11 @@ struct TakeBracket {
   double bytes() const { return passes * padded_pass_bytes(kernel.steps(), shape.groups.size()); }
 
   template <class Device>
-  void run(Device& device, Many<In> phi, In tables, Many<In> g, Many<Out> result) const {
-    kernel.run(device, shape.of(phi, tables), shape.planes.of(g), shape.planes.of(result));
+  void run(Device& device, Many<In> field, In tables, Many<In> g, Many<Out> result) const {
+    with_precision(shape.planes.precision, [&]<class Real>() {
+      kernel.run(device, shape.of(shape.field.of(field), tables), shape.planes.of<Real>(g),
+                 shape.planes.of<Real>(result));
+    });
   }
 };
 
@@ -48,10 +60,14 @@ struct BracketStep {
     return TakeBracket::passes / 5 * padded_pass_bytes(steps, shape.groups.size());
   }
 
+  /// Calls `action.operator()<Real>(chunk, its work)`.
   template <class Action>
   void for_each_chunk(const double* work, const Action& action) const {
-    steps.for_each_chunk(shape.groups.size(), [&](Range chunk) {
-      action(chunk, PaddedWork::in_place(const_cast<double*>(work) + steps.size(chunk.begin)));
+    with_precision(shape.planes.precision, [&]<class Real>() {
+      steps.for_each_chunk(shape.groups.size(), [&](Range chunk) {
+        action.template operator()<Real>(
+            chunk, PaddedWork::in_place(const_cast<double*>(work) + steps.size(chunk.begin)));
+      });
     });
   }
 };
@@ -60,11 +76,10 @@ struct PadBatch : BracketStep {
   static constexpr const char* name = "transpose_pad";
 
   template <class Device>
-  void run(Device& device, Many<In> phi, In tables, Many<In> g, Out work) const {
-    const BracketBatch batch = shape.of(phi, tables);
-    const Strip planes = shape.planes.of(g);
-    for_each_chunk(work.data(), [&](Range chunk, const PaddedWork& own) {
-      steps.pad(device, batch, planes, chunk, own);
+  void run(Device& device, Many<In> field, In tables, Many<In> g, Out work) const {
+    const BracketBatch batch = shape.of(shape.field.of(field), tables);
+    for_each_chunk(work.data(), [&]<class Real>(Range chunk, const PaddedWork& own) {
+      steps.pad(device, batch, shape.planes.of<Real>(g), chunk, own);
     });
   }
 };
@@ -74,8 +89,9 @@ struct BatchToPoints : BracketStep {
 
   template <class Device>
   void run(Device& device, InOut work) const {
-    for_each_chunk(work.data(),
-                   [&](Range, const PaddedWork& own) { steps.to_points(device, own); });
+    for_each_chunk(work.data(), [&]<class Real>(Range, const PaddedWork& own) {
+      steps.to_points<Real>(device, own);
+    });
   }
 };
 
@@ -83,9 +99,11 @@ struct MultiplyBatch : BracketStep {
   static constexpr const char* name = "fft_product";
 
   template <class Device>
-  void run(Device& device, InOut work) const {
-    for_each_chunk(work.data(),
-                   [&](Range chunk, const PaddedWork& own) { steps.multiply(device, chunk, own); });
+  void run(Device& device, In tables, InOut work) const {
+    const BracketBatch batch = shape.of({}, tables);
+    for_each_chunk(work.data(), [&]<class Real>(Range chunk, const PaddedWork& own) {
+      steps.multiply<Real>(device, batch, chunk, own);
+    });
   }
 };
 
@@ -94,7 +112,9 @@ struct BatchToWaves : BracketStep {
 
   template <class Device>
   void run(Device& device, InOut work) const {
-    for_each_chunk(work.data(), [&](Range, const PaddedWork& own) { steps.to_waves(device, own); });
+    for_each_chunk(work.data(), [&]<class Real>(Range, const PaddedWork& own) {
+      steps.to_waves<Real>(device, own);
+    });
   }
 };
 
@@ -103,9 +123,8 @@ struct TruncateBatch : BracketStep {
 
   template <class Device>
   void run(Device& device, In work, Many<Out> result) const {
-    const Strip planes = shape.planes.of(result);
-    for_each_chunk(work.data(), [&](Range chunk, const PaddedWork& own) {
-      steps.truncate(device, chunk, own, planes);
+    for_each_chunk(work.data(), [&]<class Real>(Range chunk, const PaddedWork& own) {
+      steps.truncate(device, chunk, own, shape.planes.of<Real>(result));
     });
   }
 };
@@ -115,18 +134,16 @@ struct FindFastestFlow {
   static constexpr const char* name = "fft_flow";
   const PaddedSteps& steps;
   const BatchShape& shape;
+  double highest_speed = 0;
   std::size_t at = 0;
 
   double bytes() const { return 3 * padded_pass_bytes(steps, shape.groups.size()); }
 
   template <class Device>
-  void run(Device& device, Many<In> phi, In tables, InOut record) const {
-    const BracketBatch batch = shape.of(phi, tables);
-    const PaddedWork work = PaddedWork::in_place(device.scratch.data());
-    steps.for_each_chunk(batch.groups, [&](Range chunk) {
-      steps.pad(device, batch, batch.phi, chunk, work);
-      steps.to_points(device, work);
-      steps.find_fastest(device, chunk, work, record.data() + at);
+  void run(Device& device, Many<In> field, In tables, InOut record) const {
+    with_precision(steps.shape().precision, [&]<class Real>() {
+      steps.find_fastest<Real>(device, shape.of(shape.field.of(field), tables), highest_speed,
+                               record.data() + at);
     });
   }
 };

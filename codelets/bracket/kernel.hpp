@@ -11,8 +11,7 @@ class BracketKernel {
   /// A GPU needs the scratch of one chunk, and so many spares of `steps().gradients_size()`.
   static constexpr int spares = 2;
 
-  BracketKernel(const WavePlane& plane, int velocities, int chunk)
-      : steps_(plane, velocities, chunk), cached_(plane, velocities) {}
+  BracketKernel(const BracketShape& shape, int chunk) : steps_(shape, chunk), cached_(shape) {}
 
   PaddedSteps& steps() { return steps_; }
   const PaddedSteps& steps() const { return steps_; }
@@ -21,10 +20,16 @@ class BracketKernel {
 
   PaddedWork work_on(Cuda& device) const;
 
-  void run(Cpu& device, const BracketBatch& batch, const Strip& g, const Strip& result) const {
+  template <class Real>
+  void run(Cpu& device, const BracketBatch& batch, const StripOf<Real>& g,
+           const StripOf<Real>& result) const {
     cached_.run(device, batch, g, result);
   }
-  void run(Cuda& device, const BracketBatch& batch, const Strip& g, const Strip& result) const;
+  template <class Real>
+  void run(Cuda& device, const BracketBatch& batch, const StripOf<Real>& g,
+           const StripOf<Real>& result) const {
+    steps_.run(device, batch, g, result, work_on(device));
+  }
 
  private:
   PaddedSteps steps_;

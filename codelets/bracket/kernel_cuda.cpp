@@ -13,16 +13,4 @@ PaddedWork BracketKernel::work_on(Cuda& device) const {
   return {zeroed[0], zeroed[1], device.scratch.data()};
 }
 
-void BracketKernel::run(Cuda& device, const BracketBatch& batch, const Strip& g,
-                        const Strip& result) const {
-  const PaddedWork work = work_on(device);
-  steps_.for_each_chunk(batch.groups, [&](Range chunk) {
-    steps_.pad(device, batch, g, chunk, work);
-    steps_.to_points(device, work);
-    steps_.multiply(device, chunk, work);
-    steps_.to_waves(device, work);
-    steps_.truncate(device, chunk, work, result);
-  });
-}
-
 }  // namespace vlasta::inline codelets

@@ -4,20 +4,22 @@
 
 namespace vlasta::inline codelets {
 
-PaddedSteps::PaddedSteps(const WavePlane& plane, int velocities, int chunk)
-    : plane_(plane),
-      velocities_(velocities),
+PaddedSteps::PaddedSteps(const BracketShape& shape, int chunk)
+    : shape_(shape),
       chunk_(chunk),
-      backward_(transforms_of(FftKind::backward, chunk * (velocities + 1))) {
-  if (plane.highest_y == 0) throw std::logic_error("a plane with no waves along y has no bracket");
-  if (velocities > 0) forward_ = transforms_of(FftKind::forward, chunk * divide_up(velocities, 2));
+      backward_(transforms_of(FftKind::backward, chunk * (shape.potentials + shape.velocities))) {
+  if (plane().highest_y == 0)
+    throw std::logic_error("a plane with no waves along y has no bracket");
+  if (shape.velocities > 0)
+    forward_ = transforms_of(FftKind::forward, chunk * divide_up(shape.velocities, 2));
 }
 
 PaddedSteps::Transforms PaddedSteps::transforms_of(FftKind kind, int planes) const {
-  const FftLayout rows{plane_.padded_x};
-  const FftLayout columns{1, planes * plane_.padded_x};
-  return {FftBatch({kind, {plane_.padded_x}, planes * plane_.rows(), rows, rows, true}),
-          FftBatch({kind, {plane_.padded_y}, planes * plane_.padded_x, columns, columns, true})};
+  const auto batch = [&](int points, int count, const FftLayout& layout) {
+    return FftBatch({kind, {points}, planes * count, layout, layout, true, shape_.precision});
+  };
+  return {batch(plane().padded_x, plane().rows(), {plane().padded_x}),
+          batch(plane().padded_y, plane().padded_x, {1, planes * plane().padded_x})};
 }
 
 void PaddedSteps::plan([[maybe_unused]] Cuda& device) {
@@ -30,17 +32,18 @@ void PaddedSteps::plan([[maybe_unused]] Cuda& device) {
   }
 }
 
-std::size_t PaddedSteps::gradients_size(const WavePlane& plane, int velocities) {
-  return 2 * plane.padded_points() * (1 + velocities);
+std::size_t PaddedSteps::gradients_size(const BracketShape& shape) {
+  return doubles_for(2 * shape.plane.padded_points() * (shape.potentials + shape.velocities),
+                     shape.precision);
 }
 
-std::size_t PaddedSteps::group_size(const WavePlane& plane, int velocities) {
-  return gradients_size(plane, velocities + divide_up(velocities, 2));
+std::size_t PaddedSteps::group_size(const BracketShape& shape) {
+  return gradients_size(shape) +
+         gradients_size({shape.plane, divide_up(shape.velocities, 2), 0, shape.precision});
 }
 
-int PaddedSteps::chunk_for_gpu(const WavePlane& plane, int velocities, int groups, double values) {
-  const double that_fit =
-      std::min(values, 0x1p26) / static_cast<double>(group_size(plane, velocities));
+int PaddedSteps::chunk_for_gpu(const BracketShape& shape, int groups, double doubles) {
+  const double that_fit = std::min(doubles, 0x1p26) / static_cast<double>(group_size(shape));
   const int most = static_cast<int>(std::clamp<double>(that_fit, 1, groups));
   const auto cost = [&](int chunk) { return divide_up(groups, chunk) * (chunk + 0.05 * most); };
   int best = most;
@@ -48,15 +51,6 @@ int PaddedSteps::chunk_for_gpu(const WavePlane& plane, int velocities, int group
     if (cost(chunk) < cost(best)) best = chunk;
   }
   return best;
-}
-
-PaddedPlanes PaddedSteps::gradients(double* values) const {
-  return {amplitudes(values), plane_.padded_x, chunk_, velocities_ + 1};
-}
-
-PaddedPlanes PaddedSteps::products(const PaddedWork& work) const {
-  return {amplitudes(work.points + gradients_size()), plane_.padded_x, chunk_,
-          divide_up(velocities_, 2)};
 }
 
 }  // namespace vlasta::inline codelets

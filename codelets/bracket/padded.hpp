@@ -25,23 +25,22 @@ struct PaddedWork {
 /// of a batch's groups at a time. A short chunk is transformed like a full one.
 class PaddedSteps {
  public:
-  /// With no `velocities` it transforms ψ alone. On a CPU, the work must be in place.
-  PaddedSteps(const WavePlane& plane, int velocities, int chunk);
+  /// With no velocities it transforms the potentials alone. On a CPU, the work must be in place.
+  PaddedSteps(const BracketShape& shape, int chunk);
   /// On the thread of each GPU that will transform.
   void plan(Cuda& device);
 
-  /// The values of one group's gradients, and of those with its products.
-  static std::size_t gradients_size(const WavePlane& plane, int velocities);
-  static std::size_t group_size(const WavePlane& plane, int velocities);
-  /// One that keeps a GPU busy for much longer than a launch takes, fits in so many `values`, and
+  const BracketShape& shape() const { return shape_; }
+  /// The doubles that hold one group's gradients, and those with its products.
+  static std::size_t gradients_size(const BracketShape& shape);
+  static std::size_t group_size(const BracketShape& shape);
+  /// One that keeps a GPU busy for much longer than a launch takes, fits in so many `doubles`, and
   /// cuts `groups` evenly.
-  static int chunk_for_gpu(const WavePlane& plane, int velocities, int groups, double values);
+  static int chunk_for_gpu(const BracketShape& shape, int groups, double doubles);
 
   /// Of the chunks that so many groups take.
-  std::size_t size(int groups) const {
-    return round_up(groups, chunk_) * group_size(plane_, velocities_);
-  }
-  std::size_t gradients_size() const { return chunk_ * gradients_size(plane_, velocities_); }
+  std::size_t size(int groups) const { return round_up(groups, chunk_) * group_size(shape_); }
+  std::size_t gradients_size() const { return chunk_ * gradients_size(shape_); }
 
   template <class Action>
   void for_each_chunk(int groups, const Action& action) const {
@@ -49,46 +48,68 @@ class PaddedSteps {
       action(Range{first, std::min(first + chunk_, groups)});
   }
 
-  template <class Device>
-  void pad(Device& device, const BracketBatch& batch, const Strip& g, Range chunk,
+  template <class Real, class Device>
+  void pad(Device& device, const BracketBatch& batch, const StripOf<Real>& g, Range chunk,
            const PaddedWork& work) const {
-    for_each(device, plane_.padded_y, chunk.size() * plane_.padded_x,
-             PadGradients{plane_, batch, g, chunk.begin, gradients(work.waves),
-                          work.waves == work.points});
+    for_each(device, plane().padded_y, chunk.size() * plane().padded_x,
+             PadGradients<Real>{shape_, batch, g, chunk.begin, gradients<Real>(work.waves),
+                                work.waves == work.points});
   }
 
-  template <class Device>
+  template <class Real, class Device>
   void to_points(Device& device, const PaddedWork& work) const {
-    along_x(device, backward_, gradients(work.waves), gradients(work.halves));
-    backward_.along_y.run(device, work.halves, work.points);
+    along_x(device, backward_, gradients<Real>(work.waves), gradients<Real>(work.halves));
+    backward_.along_y.run(device, values_in<Real>(work.halves), values_in<Real>(work.points));
   }
 
-  template <class Device>
-  void multiply(Device& device, Range chunk, const PaddedWork& work) const {
-    for_each(device, plane_.padded_y, chunk.size() * plane_.padded_x,
-             MultiplyGradients{gradients(work.points), products(work)});
+  template <class Real, class Device>
+  void multiply(Device& device, const BracketBatch& batch, Range chunk,
+                const PaddedWork& work) const {
+    for_each(device, plane().padded_y, chunk.size() * plane().padded_x,
+             MultiplyGradients<Real>{shape_, batch, chunk.begin, gradients<Real>(work.points),
+                                     products<Real>(work)});
   }
 
-  template <class Device>
+  template <class Real, class Device>
   void to_waves(Device& device, const PaddedWork& work) const {
-    const PaddedPlanes planes = products(work);
+    const PaddedPlanes<Real> planes = products<Real>(work);
     forward_->along_y.run(device, &planes.values->real, &planes.values->real);
     along_x(device, *forward_, planes, planes);
   }
 
-  template <class Device>
-  void truncate(Device& device, Range chunk, const PaddedWork& work, const Strip& result) const {
-    for_each(device, plane_.rows(), chunk.size() * plane_.row_waves(),
-             TruncateProducts{plane_, products(work), result, chunk.begin, velocities_});
+  template <class Real, class Device>
+  void truncate(Device& device, Range chunk, const PaddedWork& work,
+                const StripOf<Real>& result) const {
+    for_each(device, plane().rows(), chunk.size() * plane().row_waves(),
+             TruncateProducts<Real>{plane(), products<Real>(work), result, chunk.begin,
+                                    shape_.velocities});
   }
 
-  /// After `to_points`. Writes `padded_x` values for each group of the batch.
-  template <class Device>
-  void find_fastest(Device& device, Range chunk, const PaddedWork& work,
+  /// All five, for each chunk in turn.
+  template <class Real, class Device>
+  void run(Device& device, const BracketBatch& batch, const StripOf<Real>& g,
+           const StripOf<Real>& result, const PaddedWork& work) const {
+    for_each_chunk(batch.groups, [&](Range chunk) {
+      pad(device, batch, g, chunk, work);
+      to_points<Real>(device, work);
+      multiply<Real>(device, batch, chunk, work);
+      to_waves<Real>(device, work);
+      truncate(device, chunk, work, result);
+    });
+  }
+
+  /// Writes the `FastestTurning` of the potentials: `padded_x` values for each group of the batch.
+  template <class Real, class Device>
+  void find_fastest(Device& device, const BracketBatch& batch, double highest_speed,
                     double* frequencies) const {
-    for_each(device, 1, chunk.size() * plane_.padded_x,
-             FastestTurning{plane_, gradients(work.points),
-                            frequencies + std::int64_t{chunk.begin} * plane_.padded_x});
+    const PaddedWork work = PaddedWork::in_place(device.scratch.data());
+    for_each_chunk(batch.groups, [&](Range chunk) {
+      pad(device, batch, StripOf<Real>{}, chunk, work);
+      to_points<Real>(device, work);
+      for_each(device, 1, chunk.size() * plane().padded_x,
+               FastestTurning<Real>{plane(), gradients<Real>(work.points), highest_speed,
+                                    frequencies + std::int64_t{chunk.begin} * plane().padded_x});
+    });
   }
 
  private:
@@ -97,20 +118,29 @@ class PaddedSteps {
     FftBatch along_y;
   };
 
+  const WavePlane& plane() const { return shape_.plane; }
   Transforms transforms_of(FftKind kind, int planes) const;
-  PaddedPlanes gradients(double* values) const;
-  PaddedPlanes products(const PaddedWork& work) const;
+
+  template <class Real>
+  PaddedPlanes<Real> gradients(double* memory) const {
+    return {amplitudes(values_in<Real>(memory)), plane().padded_x, chunk_,
+            shape_.potentials + shape_.velocities};
+  }
+  template <class Real>
+  PaddedPlanes<Real> products(const PaddedWork& work) const {
+    return {amplitudes(values_in<Real>(work.points + gradients_size())), plane().padded_x, chunk_,
+            divide_up(shape_.velocities, 2)};
+  }
 
   /// The third of the rows that is only padding, in the middle, is left out.
-  template <class Device>
-  void along_x(Device& device, const Transforms& transforms, const PaddedPlanes& from,
-               const PaddedPlanes& to) const {
-    for (const int row : {0, plane_.padded_y - plane_.rows()})
+  template <class Real, class Device>
+  void along_x(Device& device, const Transforms& transforms, const PaddedPlanes<Real>& from,
+               const PaddedPlanes<Real>& to) const {
+    for (const int row : {0, plane().padded_y - plane().rows()})
       transforms.along_x.run(device, &from.at(0, 0, row)->real, &to.at(0, 0, row)->real);
   }
 
-  WavePlane plane_;
-  int velocities_;
+  BracketShape shape_;
   int chunk_;
   Transforms backward_;
   std::optional<Transforms> forward_;

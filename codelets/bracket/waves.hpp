@@ -6,20 +6,42 @@
 
 namespace vlasta::inline codelets {
 
-struct alignas(16) Amplitude {
-  double real;
-  double imag;
+template <class Real>
+struct alignas(2 * sizeof(Real)) AmplitudeOf {
+  Real real;
+  Real imag;
 
-  VLASTA_FORMULA Amplitude conjugate() const { return {real, -imag}; }
+  VLASTA_FORMULA AmplitudeOf conjugate() const { return {real, -imag}; }
   /// Compilers vectorise this, but not an assignment.
-  VLASTA_FORMULA void set(const Amplitude& value) {
+  VLASTA_FORMULA void set(const AmplitudeOf& value) {
     real = value.real;
     imag = value.imag;
   }
-};
+  template <class Other>
+  VLASTA_FORMULA AmplitudeOf<Other> as() const {
+    return {static_cast<Other>(real), static_cast<Other>(imag)};
+  }
 
-VLASTA_FORMULA Amplitude* amplitudes(double* values) {
-  return reinterpret_cast<Amplitude*>(values);
+  VLASTA_FORMULA AmplitudeOf operator+(const AmplitudeOf& other) const {
+    return {real + other.real, imag + other.imag};
+  }
+  VLASTA_FORMULA AmplitudeOf operator-(const AmplitudeOf& other) const {
+    return {real - other.real, imag - other.imag};
+  }
+  VLASTA_FORMULA void operator+=(const AmplitudeOf& other) { *this = *this + other; }
+  friend VLASTA_FORMULA AmplitudeOf operator*(Real factor, const AmplitudeOf& wave) {
+    return {factor * wave.real, factor * wave.imag};
+  }
+};
+using Amplitude = AmplitudeOf<double>;
+
+template <class Real>
+VLASTA_FORMULA AmplitudeOf<Real>* amplitudes(Real* values) {
+  return reinterpret_cast<AmplitudeOf<Real>*>(values);
+}
+template <class Real>
+VLASTA_FORMULA const AmplitudeOf<Real>* amplitudes(const Real* values) {
+  return reinterpret_cast<const AmplitudeOf<Real>*>(values);
 }
 
 /// The waves of a real plane: a row for each mode of y from 0 up, with the modes of x from
@@ -38,7 +60,7 @@ struct WavePlane {
   VLASTA_FORMULA int rows() const { return highest_y + 1; }
   VLASTA_FORMULA int row_waves() const { return 2 * highest_x + 1; }
   VLASTA_FORMULA int waves() const { return rows() * row_waves(); }
-  /// In doubles.
+  /// In real values.
   VLASTA_FORMULA int size() const { return 2 * waves(); }
   VLASTA_FORMULA std::int64_t padded_points() const { return std::int64_t{padded_x} * padded_y; }
 
@@ -58,65 +80,84 @@ VLASTA_FORMULA int mode_at(int index, int points) {
   return 2 * index > points ? index - points : index;
 }
 
-/// One mode of each plane of a strip, whose points are the doubles of a WavePlane.
+/// One mode of each plane of a strip, whose points are the values of a WavePlane.
+template <class Real>
 class ModeInPlanes {
  public:
-  VLASTA_FORMULA ModeInPlanes(const WavePlane& plane, const Strip& planes, int x, int y)
+  VLASTA_FORMULA ModeInPlanes(const WavePlane& plane, const StripOf<Real>& planes, int x, int y)
       : first_(amplitudes(planes.at(2 * plane.wave_of(x, y)))),
         step_(planes.item_step / 2),
         sign_(y < 0 ? -1 : 1) {}
 
-  VLASTA_FORMULA Amplitude operator[](int index) const {
-    const Amplitude stored = first_[index * step_];
+  VLASTA_FORMULA AmplitudeOf<Real> operator[](int index) const {
+    const AmplitudeOf<Real> stored = first_[index * step_];
     return {stored.real, sign_ * stored.imag};
   }
   /// For modes with y >= 0.
-  VLASTA_FORMULA void set(int index, const Amplitude& value) const {
+  VLASTA_FORMULA void set(int index, const AmplitudeOf<Real>& value) const {
     first_[index * step_] = value;
   }
 
  private:
-  Amplitude* first_;
+  AmplitudeOf<Real>* first_;
   std::int64_t step_;
-  double sign_;
+  Real sign_;
 };
 
 /// The wave of ∂a/∂x + i ∂a/∂y, so that one complex transform gives both derivatives.
-VLASTA_FORMULA Amplitude gradient_of(const Amplitude& a, double kx, double ky) {
+template <class Real>
+VLASTA_FORMULA AmplitudeOf<Real> gradient_of(const AmplitudeOf<Real>& a, Real kx, Real ky) {
   return {-ky * a.real - kx * a.imag, kx * a.real - ky * a.imag};
 }
 
 /// {a, b} at a point, from two such gradients.
-VLASTA_FORMULA double bracket_of(const Amplitude& a, const Amplitude& b) {
+template <class Real>
+VLASTA_FORMULA Real bracket_of(const AmplitudeOf<Real>& a, const AmplitudeOf<Real>& b) {
   return a.real * b.imag - a.imag * b.real;
 }
 
 /// Two real planes go through one forward transform, as its real and imaginary part.
+template <class Real>
 struct PlanePair {
-  Amplitude first;
-  Amplitude second;
+  AmplitudeOf<Real> first;
+  AmplitudeOf<Real> second;
 
   /// From a wave of that transform and its mirror image.
-  static VLASTA_FORMULA PlanePair split(const Amplitude& wave, const Amplitude& mirror,
-                                        double scale) {
-    const double half = scale / 2;
+  static VLASTA_FORMULA PlanePair split(const AmplitudeOf<Real>& wave,
+                                        const AmplitudeOf<Real>& mirror, Real scale) {
+    const Real half = scale / 2;
     return {{half * (wave.real + mirror.real), half * (wave.imag - mirror.imag)},
             {half * (wave.imag + mirror.imag), half * (mirror.real - wave.real)}};
   }
 };
 
-/// What the bracket {ψ, g} of a batch works on. A group is the planes of g that share one ψ: all v
-/// at one z and μ. Groups are counted with z fastest.
+/// The sizes of a bracket {ψ, g}. A group is the planes of g at all v of one z, μ and species.
+struct BracketShape {
+  WavePlane plane;
+  int velocities = 0;
+  int potentials = 1;  ///< φ, and then perhaps A. For each v, ψ is J0 (φ − speed A).
+  Precision precision = Precision::float64;
+};
+
+/// What the bracket of a batch works on. Groups are counted with z fastest, and then by ring: a
+/// node of μ of a species.
 struct BracketBatch {
   int first_group = 0;
   int groups = 0;
   int z_points = 1;
-  Strip phi;                   ///< A plane for each z.
-  const double* j0 = nullptr;  ///< A plane for each μ, by which ψ differs from φ.
+  Strip field;                 ///< For each potential, a plane for each z.
+  const double* j0 = nullptr;  ///< A plane for each ring and z, or one for so many groups.
+  int groups_a_j0 = 1;
+  const double* speeds = nullptr;  ///< With A: of each v, for each ring.
 
-  VLASTA_FORMULA int z_of(int group) const { return (first_group + group) % z_points; }
+  VLASTA_FORMULA int plane_of(int group, int potential) const {
+    return potential * z_points + (first_group + group) % z_points;
+  }
   VLASTA_FORMULA const double* j0_of(int group, const WavePlane& plane) const {
-    return j0 + std::int64_t{plane.size()} * ((first_group + group) / z_points);
+    return j0 + std::int64_t{plane.size()} * ((first_group + group) / groups_a_j0);
+  }
+  VLASTA_FORMULA const double* speeds_of(int group, int velocities) const {
+    return speeds + (first_group + group) / z_points * velocities;
   }
 };
 

@@ -22,10 +22,27 @@ struct RungeKuttaStage {
   /// `earlier(s)` gives that in an array before it.
   template <class Value, class Earlier>
   VLASTA_FORMULA Value start(const Value& own, const Earlier& earlier) const {
+    return start<double>(own, earlier, [](const Value& value) { return value; });
+  }
+
+  /// The next array's value in Lawson's method, which takes a linear part of the equation exactly:
+  /// `turn` advances a value by that part alone over half a step, and `rate` has the rest.
+  template <class Real, class Value, class Earlier, class Turn>
+  VLASTA_FORMULA Value next(const Value& own, const Value& rate, const Earlier& earlier,
+                            const Turn& turn) const {
+    const Value sum = start<Real>(own, earlier, turn) + static_cast<Real>(step()) * rate;
+    return index % 2 == 0 ? turn(sum) : sum;
+  }
+
+ private:
+  template <class Real, class Value, class Earlier, class Turn>
+  VLASTA_FORMULA Value start(const Value& own, const Earlier& earlier, const Turn& turn) const {
     if (index == 0) return own;
-    const Value state = earlier(0);
-    if (!is_last()) return state;
-    return state + (1.0 / 3) * ((earlier(1) - state) + 2.0 * (earlier(2) - state) + (own - state));
+    const Value middle = turn(earlier(0));
+    if (!is_last()) return middle;
+    const Value end = turn(middle);
+    return end + Real(1.0 / 3) *
+                     (turn((earlier(1) - middle) + Real{2} * (earlier(2) - middle)) + (own - end));
   }
 };
 

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "runtime/devices.hpp"
-
-struct fftw_plan_s;
+#include "runtime/precision.hpp"
 
 namespace vlasta::inline codelets {
 
@@ -27,6 +26,7 @@ struct FftShape {
   FftLayout from;
   FftLayout to;
   bool in_place = false;
+  Precision precision = Precision::float64;  ///< Real transforms are in float64.
 };
 
 /// Unscaled transforms of several arrays at once, by FFTW or cuFFT. A batch is aligned to 16 bytes.
@@ -40,12 +40,14 @@ class FftBatch {
   /// A real backward transform overwrites `from`.
   void run(Cpu& device, double* from, double* to) const;
   void run(Cuda& device, double* from, double* to) const;
+  void run(Cpu& device, float* from, float* to) const;
+  void run(Cuda& device, float* from, float* to) const;
 
  private:
   struct CudaPlan;
 
   FftShape shape_;
-  std::shared_ptr<fftw_plan_s> cpu_plan_;
+  std::shared_ptr<void> cpu_plan_;
   std::array<std::shared_ptr<CudaPlan>, max_gpus> cuda_plans_;
 };
 

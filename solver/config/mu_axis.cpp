@@ -11,18 +11,15 @@
 namespace vlasta::inline config {
 namespace {
 
-/// The zeros of an orthogonal polynomial are the eigenvalues of its recurrence's matrix.
 template <class Diagonal, class Beside>
 std::vector<double> zeros_of(int degree, const Diagonal& diagonal, const Beside& beside) {
-  std::vector<double> zeros(degree);
+  std::vector<double> middle(degree);
   std::vector<double> band(degree);
   for (int row = 0; row < degree; ++row) {
-    zeros[row] = diagonal(row);
+    middle[row] = diagonal(row);
     band[row] = beside(row + 1);
   }
-  if (LAPACKE_dsterf(degree, zeros.data(), band.data()) != 0)
-    throw std::logic_error("LAPACK found no quadrature nodes");
-  return zeros;
+  return polynomial_zeros(middle, band);
 }
 
 /// The weights are for plain integrals: they undo the rule's own factor exp(-mu).
@@ -49,6 +46,12 @@ void place_legendre_nodes(Axis& axis) {
 }
 
 }  // namespace
+
+std::vector<double> polynomial_zeros(std::vector<double> diagonal, std::vector<double> beside) {
+  if (LAPACKE_dsterf(static_cast<int>(diagonal.size()), diagonal.data(), beside.data()) != 0)
+    throw std::logic_error("LAPACK found no quadrature nodes");
+  return diagonal;
+}
 
 Axis mu_axis(int points, std::optional<double> max) {
   Axis axis{.name = "mu", .points = points, .max = max.value_or(0), .boundary = Boundary::open};

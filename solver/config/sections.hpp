@@ -23,6 +23,9 @@ void check_size(const Setting& table, const std::vector<Axis>& axes, std::string
 
 TimeConfig read_time(const Setting& table, bool has_substeps);
 Interpolation read_interpolation(const Setting& scheme);
+Precision read_precision(const Setting& scheme);
+/// Refuses a table whose name cannot be that of a group in the results, or is among the `taken`.
+void check_species_name(const Setting& species, const Names& taken);
 
 RuntimeConfig read_runtime(const Setting& table);
 GranularityConfig read_granularity(const Setting& table, bool has_batches);

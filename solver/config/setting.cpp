@@ -134,6 +134,13 @@ double Setting::positive_real() const {
   return number;
 }
 
+double Setting::real_within(double least, double most) const {
+  const double number = real();
+  if (number < least || number > most)
+    expected(fmt::format("a number from {:g} to {:g}", least, most));
+  return number;
+}
+
 std::size_t Setting::choice(const Names& names) const {
   const std::optional<std::string> word = text();
   if (!word) expected("one of " + listed(names));

@@ -59,6 +59,7 @@ class Setting {
   /// A finite number, or an expression of the constants.
   double real() const;
   double positive_real() const;
+  double real_within(double least, double most) const;
   /// Its index among `names`.
   std::size_t choice(const Names& names) const;
   Expression expression(std::span<const Axis> axes) const;

@@ -88,4 +88,9 @@ Interpolation read_interpolation(const Setting& scheme) {
           .choice({interpolation_names.begin(), interpolation_names.end()}));
 }
 
+Precision read_precision(const Setting& scheme) {
+  return static_cast<Precision>(
+      scheme.optional("precision", "float64").choice({"float64", "float32"}));
+}
+
 }  // namespace vlasta::inline config

@@ -29,7 +29,8 @@ bool may_change(const std::string& key) {
   // The earlier rows of the diagnostics hold the earlier modes.
   if (key == "output.modes") return false;
   return changes_no_result(key) || key.starts_with("output.") || key == "time.steps" ||
-         key == "time.substeps" || key == "scheme.limiter";
+         key == "time.substeps" || key == "scheme.limiter" || key == "scheme.step_factor" ||
+         key == "diagnostics.average_from" || key == "diagnostics.stop_when_converged";
 }
 
 /// One side of a comparison.

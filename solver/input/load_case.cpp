@@ -20,8 +20,9 @@ std::string read_file(const std::string& file) {
   std::string text(limits::file_bytes + 1, '\0');
   stream.read(text.data(), std::ssize(text));
   if (!stream.is_open() || stream.bad()) {
-    throw InputError(fmt::format("{}: cannot read it: {}. Name a TOML config or a vlp4d .dat deck",
-                                 file, std::generic_category().message(errno)));
+    throw InputError(fmt::format(
+        "{}: cannot read it: {}. Name a TOML config, a vlp4d .dat deck or a GX .in deck", file,
+        std::generic_category().message(errno)));
   }
   text.resize(stream.gcount());
   if (text.size() > limits::file_bytes) {

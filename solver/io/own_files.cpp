@@ -23,10 +23,11 @@ constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", names::p
 
 /// Whether `vlasta plot` gives a file this name.
 bool is_plot(const std::string& name) {
-  constexpr std::array whole{
-      "energies.png", "conservation.png", "modes.png",   "potential.png", "potential_history.png",
-      "growth.png",   "heat_flux.png",    "density.png", "response.png",  "sources.png",
-      "spectra.png",  "walls.png",        "sheath.png"};
+  constexpr std::array whole{"energies.png",  "conservation.png",      "modes.png",
+                             "potential.png", "potential_history.png", "growth.png",
+                             "heat_flux.png", "density.png",           "response.png",
+                             "sources.png",   "spectra.png",           "walls.png",
+                             "sheath.png",    "mode_structure.png",    "zonal_flow.png"};
   constexpr std::array of_species{"moments-", "pca-", "phase_space-", "relaxation-", "slice-"};
   return std::ranges::count(whole, name) > 0 || name == "fit.json" ||
          (name.ends_with(".png") &&

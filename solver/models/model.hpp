@@ -57,6 +57,8 @@ class Model {
   /// Whether `advance` or `restore` has left the state between two substeps. The current step is
   /// then still the last whole one, and of the files only a checkpoint may be written.
   virtual bool is_within_step() const { return false; }
+  /// Whether the run has found what it is for, and ends at the current step. Never waits.
+  virtual bool has_converged() const { return false; }
   /// Waits for all steps submitted. All rows before the current step's can then be taken, and
   /// std::runtime_error is thrown if the current state is not finite.
   virtual void drain() = 0;

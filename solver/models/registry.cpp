@@ -8,7 +8,7 @@ namespace vlasta::inline models {
 #define VLASTA_MODELS(FOLDER) \
   FOLDER(vlasov_poisson)      \
   FOLDER(polar)               \
-  FOLDER(slab)
+  FOLDER(flux_tube)
 
 #define VLASTA_DECLARE(folder)                       \
   namespace folder {                                 \

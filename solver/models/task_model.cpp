@@ -91,7 +91,7 @@ Archive TaskModel::archive_of(FileKind kind) {
   Archive archive;
   if (kind != FileKind::slices) declare_file(kind, archive);
   if (kind == FileKind::checkpoint) keep_state(archive);
-  for (int species = 0; species < std::ssize(state_); ++species) {
+  for (int species = 0; species < std::ssize(config_.species_grids); ++species) {
     const auto visit = [this, species](const RowVisitor& visitor) { visit_f(species, visitor); };
     if (kind == FileKind::snapshot) archive.keep(f_layout(species), visit);
     if (kind != FileKind::slices) continue;

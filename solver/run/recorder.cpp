@@ -105,7 +105,7 @@ void Recorder::take_rows() {
 
 bool Recorder::may_replace_earlier_files() {
   if (diagnostics_.rows() >= earlier_rows_) return true;
-  if (diagnostics_.rows() <= config_.time.steps) return false;
+  if (diagnostics_.rows() <= config_.time.steps && !model_.has_converged()) return false;
   // This run has ended, sooner than the earlier one.
   for (const auto& [name, aside] :
        {std::pair{file_names::diagnostics, file_names::longer_diagnostics},
@@ -144,15 +144,19 @@ void Recorder::observe(std::int64_t step) {
   for (const auto& plugin : plugins_)
     std::ranges::copy(plugin->observe(step), std::back_inserter(last_observed_));
   if (!last_observed_.empty()) observed_.push_back(last_observed_);
-  if (step < config_.time.steps || plugins_.empty()) return;
+  if (!is_last(step) || plugins_.empty()) return;
   // Within the loop, so that the time of a step includes it.
   on_root(world_, [&] {
     for (const Publication& it : std::span(publications_).subspan(1 + periodic_.size())) update(it);
   });
 }
 
+bool Recorder::is_last(std::int64_t step) const {
+  return step == config_.time.steps || model_.has_converged();
+}
+
 bool Recorder::is_due(std::int64_t every, std::int64_t step) const {
-  return every > 0 && (step % every == 0 || step == config_.time.steps) && !model_.is_within_step();
+  return every > 0 && (step % every == 0 || is_last(step)) && !model_.is_within_step();
 }
 
 bool Recorder::checkpoint_is_due(std::int64_t step) const {

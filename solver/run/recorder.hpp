@@ -55,6 +55,7 @@ class Recorder {
   /// checkpoints need that, and a drained model.
   void wait_for_series();
 
+  bool is_last(std::int64_t step) const;
   /// Whether the config asks for one at this step.
   bool checkpoint_is_due(std::int64_t step) const;
   /// The step of the one in the folder.

@@ -58,7 +58,7 @@ class TimeLoop {
  private:
   Ending advance() {
     Ending reason = write_due({});
-    while (reason == Ending::finished && step_ < time_.steps) {
+    while (reason == Ending::finished && !recorder_.is_last(step_)) {
       submit_step();
       reason = write_due(look_around());
     }
@@ -102,7 +102,7 @@ class TimeLoop {
   /// further than the wait, which throws it on every rank.
   Ending write_due(Ballot agreed) {
     if (!model_.is_within_step()) recorder_.observe(step_);
-    const bool is_last = step_ == time_.steps;
+    const bool is_last = recorder_.is_last(step_);
     if (agreed == Ballot{} && !is_last && !recorder_.checkpoint_is_due(step_)) {
       const double began = outside_.now();
       recorder_.write_series_due(step_);

@@ -182,7 +182,7 @@ def test_plot_fits_the_linear_mode(vlasta):
         ({"granularity.batch": 0}, "granularity.batch"),
         ({"granularity": "{batch = 2, velocity_blocks = 2}"}, "granularity.batch"),
         ({"scheme.interpolation": "spline3"}, "scheme.interpolation"),
-        ({"scheme.precision": "float32"}, "scheme.precision"),
+        ({"scheme.precision": "float16"}, "scheme.precision"),
         ({"output.vlp4d_energy": True}, "output.vlp4d_energy"),
     ],
 )

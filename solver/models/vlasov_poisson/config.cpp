@@ -36,8 +36,7 @@ void read_scheme(const Setting& table, VlasovConfig& config) {
   config.scheme.interpolation = read_interpolation(table);
   config.scheme.splitting = static_cast<Splitting>(
       table.optional("splitting", "strang").choice({"strang", "strang-xvx", "order4", "order6"}));
-  config.precision =
-      static_cast<Precision>(table.optional("precision", "float64").choice({"float64", "float32"}));
+  config.precision = read_precision(table);
 }
 
 /// Whether a sample of the initial f shows it falling to almost nothing from one point in space to

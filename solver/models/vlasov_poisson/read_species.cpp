@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "solver/config/limits.hpp"
@@ -18,26 +17,6 @@ const Names output_names{
     "mode_real",      "mode_imag",    "mode_numbers", "direction",  "electric_field",
     "field_sums",     "field_sum",    "sum",          "drive_work", "progress",
     "progress_entry"};
-
-[[noreturn]] void refuse_taken_name(const Setting& species) {
-  species.refuse(
-      "the output files have a dataset of this name; give each species a table of its own, such "
-      "as [species.electrons]");
-}
-
-void check_name(const Setting& species) {
-  const std::string& name = species.name();
-  const auto is_barred = [](unsigned char c) { return c == '/' || std::iscntrl(c) != 0; };
-  if (name.empty() || name == "." || name == ".." || name.size() > limits::name_bytes ||
-      std::ranges::any_of(name, is_barred)) {
-    species.refuse(fmt::format(
-        "this cannot name an HDF5 group; use 1 to {} bytes, with no / or control character, "
-        "and not . or ..",
-        limits::name_bytes));
-  }
-  if (std::ranges::count(output_names, name) + std::ranges::count(phase_axis_names, name) > 0)
-    refuse_taken_name(species);
-}
 
 std::string read_text(const Setting& setting, std::string_view what) {
   const std::string text = setting.text().value_or("");
@@ -100,7 +79,8 @@ CollisionConfig read_collisions(const Setting& table, const VlasovConfig& config
 }
 
 SpeciesConfig read_one(const Setting& table, const Setting& grid, const VlasovConfig& config) {
-  check_name(table);
+  check_species_name(table, output_names);
+  check_species_name(table, {phase_axis_names.begin(), phase_axis_names.end()});
   table.allow({"charge", "mass", "density", "velocity", "distribution", "file", "dataset", "vx",
                "vy", "vz", "source", "sink", "collisions"});
   SpeciesConfig species;
@@ -135,10 +115,9 @@ std::vector<SpeciesConfig> read_species(const Setting& table, const Setting& gri
   }
   if (species.empty()) table.refuse("there is none; add a table such as [species.electrons]");
   if (std::ranges::any_of(species, &SpeciesConfig::has_source)) {
-    for (const char* name :
-         {"source_mass", "sink_mass", "source_energy", "sink_energy", "tally_entry"}) {
-      if (table.has(name)) refuse_taken_name(table.required(name));
-    }
+    for (const Setting& entry : table.entries(limits::species))
+      check_species_name(
+          entry, {"source_mass", "sink_mass", "source_energy", "sink_energy", "tally_entry"});
   }
   return species;
 }

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from . import pca, polar, processes, slab, vlasov_poisson, walls
+from . import flux_tube, pca, polar, processes, slab, vlasov_poisson, walls
 from .diagnostics import has_quantity, read_diagnostics
 from .files import BadResults
 from .mode_fit import ModeFit, Outline, fit_run
@@ -20,6 +20,7 @@ SUBJECTS = (
     processes.draw,
     walls.draw,
     slab.draw,
+    flux_tube.draw,
     pca.draw,
 )
 """Each yields pictures and lines to print, or nothing for a run that is not its own."""
@@ -46,7 +47,8 @@ def main(folder: Path, outline: dict[str, Any] | None) -> int:
         # All are drawn before any is written, so that bad results leave nothing behind.
         if not has_quantity(folder, "field_energy"):
             raise BadResults(f"{folder / 'diagnostics.h5'} is not as Vlasta writes it.")
-        fit = fit_run(read_diagnostics(folder), Outline(**outline) if outline else None)
+        case = Outline(**outline) if outline else None
+        fit = flux_tube.read_rates(folder) or fit_run(read_diagnostics(folder), case)
         shown = fit if isinstance(fit, ModeFit) else None
         drawn = [item for draw in SUBJECTS for item in draw(folder, shown)]
         pictures = [item for item in drawn if isinstance(item, Picture)]

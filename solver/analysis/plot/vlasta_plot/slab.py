@@ -1,4 +1,4 @@
-"""What is drawn of a run of the gyrokinetic slab."""
+"""What is drawn of a run of the gyrokinetic slab, and of turbulence in a flux tube."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,13 +6,13 @@ from pathlib import Path
 from . import histories, maps
 from .diagnostics import Diagnostics, has_quantity, read_diagnostics
 from .files import open_results
-from .frames import step_files
+from .frames import species_arrays, step_files
 from .histories import PANEL, finish, plot_envelope, plot_sizes
 from .mode_fit import ModeFit
-from .picture import Picture, named, panels
+from .picture import Picture, named, panels, plain
 
 SPECTRA = {
-    "phi": ("Potential", r"$\int \phi^2$"),
+    "phi": ("Potential", r"$\phi^2$"),
     "free_energy": ("Free energy", "W"),
     "heat_flux": ("Heat flux", "Q"),
 }
@@ -22,7 +22,7 @@ def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     figure, (sizes, balance, flux) = panels(1, 3, (4.2, PANEL[1]))
     time, totals = diagnostics.time, diagnostics.totals
     plot_sizes(sizes, time, totals["free_energy"], "all")
-    plot_sizes(sizes, time, totals["field_energy"], r"in $\phi$")
+    plot_sizes(sizes, time, totals["field_energy"], "in the field")
     if fit:
         label = rf"$\gamma$ = {fit.wave.rate:.4g}"
         plot_envelope(sizes, time, totals["field_energy"], fit.wave, 2, label)
@@ -60,7 +60,7 @@ def spectra(folder: Path, diagnostics: Diagnostics) -> Picture:
 
 
 def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
-    if not has_quantity(folder, "free_energy_spectrum_kx"):
+    if not has_quantity(folder, "integrated_drive"):
         return
     diagnostics = read_diagnostics(folder)
     yield energies(diagnostics, fit)
@@ -69,6 +69,8 @@ def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
         yield histories.modes(diagnostics, fit)
     yield from maps.pictures(folder)
     if snapshots := step_files(folder / "snapshots"):
-        rows = {"g": maps.read_frames(snapshots, "ions/f", ("z", "v"))}
-        yield named(maps.titled_figure("ions: g", rows), "phase_space", "ions", "z_v")
+        for (species, _), (_, v, along, *_) in species_arrays(snapshots[0]).items():
+            rows = {"g": maps.read_frames(snapshots, f"{species}/f", (along, v))}
+            figure = maps.titled_figure(f"{plain(species)}: g", rows)
+            yield named(figure, "phase_space", species, f"{along}_v")
     yield from maps.hints(folder)
