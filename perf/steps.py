@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import flux_tube
 import landau
 import outputs
 import parts
@@ -26,7 +27,7 @@ ON_EACH_DEVICE = [
     *(survey.shapes, survey.features, survey.models, survey.growth, survey.commands),
     *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.advection),
     *(polar.polar_kernels, polar.polar_steps, polar.pca, slab.bracket, slab.slab_steps),
-    outputs.outputs,
+    *(outputs.outputs, flux_tube.tube_turbulence, flux_tube.tube_modes, flux_tube.tube_boxes),
 ]
 OTHERS = [
     *(landau.cpu, landau.cpu_overheads, landau.cpu_policies),

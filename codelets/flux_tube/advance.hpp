@@ -32,6 +32,7 @@ struct AdvanceG : StagePiece<Real> {
   RungeKuttaStage stage;
   StageParts parts;
   bool reads_target;
+  Real damping_factor;
   const Real* own;
   const Real* earlier[RungeKuttaStage::count - 1];
   Real* target;
@@ -100,7 +101,7 @@ struct AdvanceG : StagePiece<Real> {
       if (!body.parts.rate) return;
       field_ = body.template ring_field<Lanes>(z, ring, column);
       ky_ = factor(tube.ky, 0);
-      damping_ = factor(tube.damping, 0);
+      damping_ = body.damping_factor * factor(tube.damping, 0);
     }
 
     VLASTA_FORMULA Value result(int v, const Value& rate_of_h) const {

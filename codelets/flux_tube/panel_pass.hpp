@@ -82,6 +82,7 @@ class PanelPass {
                                        stage_.stage,
                                        stage_.parts,
                                        stage_.reads_target(),
+                                       static_cast<Real>(stage_.damping_factor),
                                        first(from[stage_.stage.index]),
                                        {first(from[0]), first(from[1]), first(from[2])},
                                        first(arrays_.target)});

@@ -32,6 +32,7 @@ struct TubeStage {
   Range columns;  ///< Of a plane.
   Range rings;
   std::int64_t field_stride = 0;  ///< Of the rows of the field and of the sums.
+  double damping_factor = 1;      ///< On the table of the hyperviscosity.
 
   /// A rate reads the last array that this counts, and an advance may read all of them.
   VLASTA_FORMULA int sources() const { return parts.rate || parts.advance ? stage.index + 1 : 0; }

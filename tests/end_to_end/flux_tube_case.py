@@ -61,15 +61,23 @@ def imbalance(rows):
     return np.abs(energy - energy[0] - drive + rows["integrated_dissipation"]).max() / drive[-1]
 
 
+def size_of(name, arrays):
+    """An array's own, unless it may be 0 but for rounding: then that of its kind."""
+    kinds = {"_flux": "heat_flux", "/velocity_z": "ions/density", "apar": "phi"}
+    kinds = {"mode_": "mode_phi_real"} if "mode_phi_real" in arrays else kinds
+    of_kind = [like for part, like in kinds.items() if part in name and like in arrays]
+    return np.abs(arrays[next(iter(of_kind), name)]).max(initial=0) or 1
+
+
 def largest_difference(actual, expected):
-    """Over all files, each array's difference over its size. A flux's is that of all fluxes."""
+    """Over all files, each array's difference over its size, and that array."""
     assert result_files(actual) == result_files(expected)
     errors = {}
     for file in result_files(expected):
         ours, theirs = (read_arrays(result.folder / file) for result in (actual, expected))
         assert ours.keys() == theirs.keys()
         for name, values in theirs.items():
-            size = np.abs(theirs["heat_flux"] if "_flux" in name else values).max(initial=0) or 1
+            size = size_of(name, theirs)
             errors[f"{file}:{name}"] = np.abs(ours[name] - values).max(initial=0) / size
     return max((np.nan_to_num(error, nan=np.inf), name) for name, error in errors.items())
 

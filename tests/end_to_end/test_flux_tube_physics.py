@@ -46,7 +46,7 @@ def test_cyclone_has_the_published_rates_and_stops_once_they_converge(vlasta, sh
     ("settings", "expected"),
     [
         ({}, -2.920 + 0.866j),
-        ({"plasma.beta": 0}, -0.650 + 0.644j),
+        ({"plasma.beta": 0, "grid.v.points": 24}, -0.650 + 0.644j),
     ],
     ids=["ballooning", "electrostatic"],
 )

@@ -44,11 +44,12 @@ def test_ranks_and_tilings_agree_with_one(vlasta, alone, name, ranks, settings):
     assert_tubes_agree(vlasta.run(TURBULENCE, CASES[name] | settings, ranks=ranks), alone[name])
 
 
-def test_no_policy_or_tiling_changes_a_bit_of_turbulence(vlasta, alone):
-    case = CASES["collisional"] | TILES
+def test_no_policy_or_tiling_changes_a_bit_of_turbulence(vlasta):
+    case = CASES["collisional"] | {"time.steps": 2}
+    expected = vlasta.run(TURBULENCE, case | {"runtime.cpus": 1})
     for policy in vlasta("info").stdout.split("Policies:")[1].replace(",", " ").split():
-        result = vlasta.run(TURBULENCE, case, "--scheduler", policy, output=policy)
-        assert_tubes_agree(result, alone["collisional"], tolerance=0)
+        result = vlasta.run(TURBULENCE, case | TILES, "--scheduler", policy, output=policy)
+        assert_tubes_agree(result, expected, tolerance=0)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -31,8 +31,9 @@ CaseNote substep_note(const TubeCase& config) {
 
 }  // namespace
 
-double StepLimits::stable_step(double flow_frequency) const {
-  return factor * stable_radius / std::hypot(oscillation + flow_frequency, damping);
+double StepLimits::stable_step(double flow_frequency, double damping_factor) const {
+  return factor * stable_radius /
+         std::hypot(oscillation + flow_frequency, damping + (damping_factor - 1) * hyperviscosity);
 }
 
 double StepLimits::accurate_step(double frequency) const {

@@ -37,6 +37,8 @@ struct Dissipation {
   double hyperviscosity = 0;
   int power = 2;
   double k_squared = 1;
+  /// The hyperviscosity rises to this share of the shearing rate of the flow, where that is more.
+  double shearing = 0;
   double parallel = 0;
   double velocity = 0;
   int velocity_power = 1;
@@ -59,12 +61,14 @@ struct Reporting {
 struct StepLimits {
   double oscillation = 0;  ///< A bound for all waves of the grid, with no flow.
   double damping = 0;
+  double hyperviscosity = 0;           ///< Its part of that.
   double of_phi = 0;                   ///< About that of the fastest wave of φ that matters.
   double factor = 1;                   ///< On every substep.
   std::vector<double> mu_errors = {};  ///< Of each wave, where a run watches them.
 
-  /// The longest step that is stable beside a flow that turns waves with `flow_frequency`.
-  double stable_step(double flow_frequency) const;
+  /// The longest step that is stable beside a flow that turns waves with `flow_frequency`, and
+  /// raises the hyperviscosity by a factor.
+  double stable_step(double flow_frequency, double damping_factor = 1) const;
   /// The longest step that follows the waves of φ, and others that change with `frequency`.
   double accurate_step(double frequency) const;
   double longest_step() const { return std::min(stable_step(0), accurate_step(0)); }

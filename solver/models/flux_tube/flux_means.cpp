@@ -46,13 +46,17 @@ FluxMeans::Window FluxMeans::window(std::optional<double> asked) const {
     least = variance;
     window.first = first;
   }
-  window.is_steady = window.first < latest;
+  const bool has_settled = window.first < latest;
   if (asked) {
     window.first = 0;
     while (window.first + 1 < window.end && sum(-1, 0, window.first) < *asked * (1 - 1e-9))
       ++window.first;
   }
   window.from = sum(-1, 0, window.first);
+  const int middle = (window.first + window.end) / 2;
+  const double early = mean(0, {window.first, middle}).value;
+  const double late = mean(0, {middle, window.end}).value;
+  window.is_steady = has_settled && std::abs(late - early) <= std::abs(late + early) / 4;
   return window;
 }
 

@@ -29,6 +29,7 @@ class History {
   void add(const Measurement& now, double substep);
   /// Instead, where there is no balance to keep.
   void count(int substeps) { substeps_ += substeps; }
+  void correct_dissipation(double amount) { dissipation_.shift(amount); }
   void begin_row() { substeps_ = 0; }
 
   double substeps() const { return substeps_; }

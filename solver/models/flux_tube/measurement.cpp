@@ -52,7 +52,7 @@ double multiplicity(int y) { return y == 0 ? 1 : 2; }
 
 /// The error of a Runge-Kutta step goes as the fourth power of the frequency, and so that is
 /// averaged over the free energy.
-double frequency_of_energy(const TubeCase& config, const DopplerShift& shift,
+double frequency_of_energy(const TubeCase& config, const DopplerShift& shift, double damping_factor,
                            std::span<const double> energies) {
   const TubeTables& tables = config.tables();
   const WavePlane& plane = config.plane;
@@ -61,7 +61,7 @@ double frequency_of_energy(const TubeCase& config, const DopplerShift& shift,
   for (int y = 0, wave = 0; y < plane.rows(); ++y) {
     for (int x = -plane.highest_x; x <= plane.highest_x; ++x, ++wave) {
       // That of the energy, since the dissipation must be integrated over these steps too.
-      const double damping = 2 * tables.at(tables.grid.damping, 0, wave);
+      const double damping = 2 * damping_factor * tables.at(tables.grid.damping, 0, wave);
       const double squared =
           linear * linear + shift.squared(x * plane.lowest_kx, config.ky[y]) + damping * damping;
       fourth_power.add(y == 0, energies[wave], squared * squared);
@@ -115,6 +115,7 @@ Measurement::Measurement(const TubeCase& config, std::span<const double> record)
   for (const Species& species : config.plasma.species) speeds.push_back(species.speed());
   std::vector<double> energies(plane.waves());
   DopplerShift shift;
+  double shear_squared = 0;
   double worst_error = 0;
   for (int y = 0, wave = 0; y < plane.rows(); ++y) {
     const bool is_normalised = config.follows_modes() && y > 0 && rows[y].phi_squared > 0;
@@ -155,9 +156,11 @@ Measurement::Measurement(const TubeCase& config, std::span<const double> record)
       magnetic_energy += magnetic;
       energy.add(x, y, own_energy);
       phi_squared.add(x, y, volume * weight * of_field[wave].phi_squared);
-      dissipation += 2 * tables.at(grid.damping, 0, wave) * own_energy;
-      if (config.has_bracket())
-        shift.add(x * plane.lowest_kx, config.ky[y], weight * of_field[wave].phi_squared);
+      damped += 2 * tables.at(grid.damping, 0, wave) * own_energy;
+      const double kx = x * plane.lowest_kx;
+      const double squared = kx * kx + config.ky[y] * config.ky[y];
+      shear_squared += squared * squared * weight * of_field[wave].phi_squared;
+      if (config.has_bracket()) shift.add(kx, config.ky[y], weight * of_field[wave].phi_squared);
       if (tables.limits.mu_errors.empty()) continue;
       const double error = tables.limits.mu_errors[wave];
       mu_error.add(y == 0, electric, error);
@@ -168,6 +171,9 @@ Measurement::Measurement(const TubeCase& config, std::span<const double> record)
     }
   }
   mu_error.ignore_rounding_of(free_energy());
+  if (const Dissipation& it = config.dissipation; it.shearing > 0)
+    damping_factor = std::fmax(it.shearing * std::sqrt(shear_squared) / it.hyperviscosity, 1);
+  dissipation += damping_factor * damped;
 
   // Waves that all run along one axis do not act on each other, however strong they are.
   const auto has_waves = [](const std::vector<double>& spectrum) {
@@ -176,7 +182,8 @@ Measurement::Measurement(const TubeCase& config, std::span<const double> record)
   const std::span<const double> flow = record.subspan(layout.size);
   if (!flow.empty() && has_waves(energy.by_kx) && has_waves(energy.by_ky))
     flow_frequency = *std::ranges::max_element(flow);
-  if (!config.follows_modes()) energy_frequency = frequency_of_energy(config, shift, energies);
+  if (!config.follows_modes())
+    energy_frequency = frequency_of_energy(config, shift, damping_factor, energies);
 
   add_modes(config, record, modes_of_phi);
 }

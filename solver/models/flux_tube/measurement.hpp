@@ -55,6 +55,8 @@ struct Measurement {
   std::vector<SpeciesFluxes> fluxes;
   double drive = 0;
   double dissipation = 0;
+  double damping_factor = 1;  ///< By which the flow raises the hyperviscosity.
+  double damped = 0;          ///< What that would dissipate at a factor of 1.
   std::vector<RowSize> rows;
   std::vector<Amplitude> zonal_phi;  ///< For each kx.
   std::vector<double> modes_of_phi;  ///< The real parts, and then the imaginary ones.

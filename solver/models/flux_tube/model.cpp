@@ -97,7 +97,7 @@ Buffers FluxTube::tiles_of(const DistributedArray& array, int block, int unit) c
 StageTask FluxTube::task_of(int block, int unit, const RungeKuttaStage& stage,
                             const StageParts& parts) const {
   return {{grid_, stage, parts, bracket_.has_value(), g_[0].tiling().fast.block(block),
-           units_[unit].rings, field_.tiling().stride()},
+           units_[unit].rings, field_.tiling().stride(), damping_factor_},
           units_[unit].shape,
           cpu_panel_,
           gpu_panel_};
@@ -132,6 +132,8 @@ void FluxTube::advance() {
   }
   const std::int64_t parts = count_substeps();
   last_substep_ = time_left_ / static_cast<double>(parts);
+  if (config_.dissipation.shearing > 0)
+    damping_factor_ = largest_on_any_rank(runtime_.world(), {&measured().damping_factor, 1});
   unmeasured_substeps_ = 1;
   if (config_.follows_modes()) {
     rescale();
@@ -150,7 +152,7 @@ std::int64_t FluxTube::count_substeps() {
   // More could not be taken off the time left.
   constexpr double most_parts = 1e15;
   const Measurement& now = measured();
-  const double stable = limits_.stable_step(now.flow_frequency);
+  const double stable = limits_.stable_step(now.flow_frequency, now.damping_factor);
   if (now.is_finite() && time_left_ > limits::substeps * stable) {
     fail_check("time_step", step_,
                fmt::format("the flow is so fast that a step needs more than {} substeps. Lower "

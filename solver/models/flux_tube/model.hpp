@@ -99,6 +99,7 @@ class FluxTube final : public TaskModel {
   std::int64_t measured_step_ = 0;  ///< The one that the record lies in, or at the end of.
   Report report_;
   double last_substep_ = 0;
+  double damping_factor_ = 1;  ///< Of that substep.
   int unmeasured_substeps_ = 0;
   double time_left_ = 0;  ///< Of a step that has begun.
   bool has_converged_ = false;

@@ -13,6 +13,7 @@ class RateIntegral {
 
   /// The rate at `time` after the last sample. The first sample's `time` is ignored.
   void add(double time, double rate);
+  void shift(double amount) { settled_ += amount; }
   double total() const { return settled_ + integral_over(samples() - 1); }
   int samples() const { return static_cast<int>(samples_); }
   bool has_full_order() const { return samples() == window; }

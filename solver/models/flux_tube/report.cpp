@@ -12,7 +12,7 @@ Report::Report(const TubeCase& config)
       kx_{"kx", {}},
       ky_{"ky", {config.ky.begin() + config.first_shown_row, config.ky.end()}},
       growth_(config),
-      means_(1 + 2 * config.grid().species) {
+      means_(3 + 2 * config.grid().species) {
   for (int x = 0; x <= config.plane.highest_x; ++x)
     kx_.nodes.push_back(config.kx_of(config.plane.wave_of(x, 0)));
 }
@@ -24,11 +24,17 @@ void Report::add(const Measurement& now, std::int64_t step, double duration, int
     history_.add(now, duration);
   }
   if (config_.is_slab()) return;
+  // A substep keeps the hyperviscosity of its start, where the integral has it change smoothly.
+  if (substeps > 0)
+    history_.correct_dissipation(duration * (last_damping_[0] - now.damping_factor) *
+                                 (last_damping_[1] + now.damped) / 4);
+  last_damping_ = {now.damping_factor, now.damped};
   growth_.add(now, substeps > 0);
   if (substeps == 0 || config_.follows_modes()) return;
   std::vector values{now.heat_flux.total};
   for (const SpeciesFluxes& it : now.fluxes)
     values.insert(values.end(), {it.heat.total, it.particles.total});
+  values.insert(values.end(), {now.heat_flux.by_kx[0], now.heat_flux.by_ky[1]});
   means_.add(step, duration, values);
 }
 
@@ -75,6 +81,8 @@ void Report::write_row(RowWriter& row, const Measurement& now, double time) cons
   if (config_.is_slab()) return;
   if (config_.plasma.beta > 0)
     row.add("magnetic_energy", "the part of field_energy that is in A", now.magnetic_energy);
+  row.add("hyperviscosity", "its rate in the shortest wave",
+          now.damping_factor * config_.dissipation.hyperviscosity);
   growth_.write_row(row, ky_);
   if (config_.plane.highest_x > 0) write_zonal_flow(row, now);
   write_fluxes(row, now);
@@ -152,6 +160,17 @@ std::vector<CaseNote> Report::notes() const {
        config_.plasma.species.size() > 1 && index < std::ssize(config_.plasma.species); ++index)
     notes.push_back({"", fmt::format("{}: heat {}, particles {}", config_.species_grids[index].name,
                                      text(1 + 2 * index), text(2 + 2 * index))});
+  for (int series = 1 + 2 * config_.grid().species;
+       const auto& [waves, mend] :
+       {std::pair{"kx = 0", "grid.kx.links"}, {"the lowest ky", "1 / grid.ky.step"}}) {
+    const double share = means_.mean(series++, window).value / means_.mean(0, window).value;
+    if (share > 0.5)
+      notes.push_back(
+          {"box",
+           fmt::format(
+               "the waves of {} carry {:.0f}% of the heat, so the box may be too small; raise {}",
+               waves, 100 * share, mend)});
+  }
   return notes;
 }
 

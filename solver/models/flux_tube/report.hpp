@@ -44,8 +44,10 @@ class Report {
   Coordinate kx_;
   Coordinate ky_;
   History history_;
+  std::array<double, 2> last_damping_ = {};  ///< The factor and what it damped, a substep ago.
   WaveGrowth growth_;
-  FluxMeans means_;  ///< The heat flux, and then each species' heat and particle flux.
+  /// The heat flux, each species' heat and particle flux, and the heat at kx = 0 and the lowest ky.
+  FluxMeans means_;
 };
 
 }  // namespace vlasta::inline models::flux_tube

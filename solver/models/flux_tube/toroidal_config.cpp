@@ -31,13 +31,39 @@ Species read_one_species(const Setting& table) {
 }
 
 /// The names of the results, beside which each species has a group.
-const Names tube_result_names{
-    "x",           "y",           "theta",        "v",         "mu",
-    "kx",          "ky",          "time",         "step",      "mode",
-    "phi",         "apar",        "waves",        "species",   "entropy",
-    "drive",       "dissipation", "substeps",     "frequency", "verdict",
-    "growth_rate", "free_energy", "field_energy", "heat_flux", "zonal_potential",
-    "zonal_flow",  "pca"};
+const Names tube_result_names{"x",
+                              "y",
+                              "theta",
+                              "v",
+                              "mu",
+                              "kx",
+                              "ky",
+                              "part_of_kx",
+                              "time",
+                              "step",
+                              "phi",
+                              "apar",
+                              "waves",
+                              "species",
+                              "sum",
+                              "progress",
+                              "observed",
+                              "entropy",
+                              "drive",
+                              "dissipation",
+                              "hyperviscosity",
+                              "substeps",
+                              "frequency",
+                              "verdict",
+                              "running_sums",
+                              "log_amplitude",
+                              "growth_rate",
+                              "magnetic_energy",
+                              "direction"};
+/// So are those that begin with these.
+constexpr std::array tube_result_families{"mode",          "mean_",      "heat_flux", "free_energy",
+                                          "field_energy",  "phi_",       "zonal_",    "integrated_",
+                                          "flux_integral", "begun_step", "observed_", "progress_"};
 
 }  // namespace
 
@@ -45,7 +71,9 @@ void ToroidalCase::read_plasma(const Setting& table, const Setting& species) {
   table.allow({"adiabatic", "tau", "beta", "nonlinear"});
   double charge = 0;
   for (const Setting& entry : species.entries(limits::species)) {
-    check_species_name(entry, tube_result_names);
+    const bool is_in_a_family = std::ranges::any_of(
+        tube_result_families, [&](const char* it) { return entry.name().starts_with(it); });
+    check_species_name(entry, is_in_a_family ? Names{entry.name()} : tube_result_names);
     const Species& own = plasma.species.emplace_back(read_one_species(entry));
     species_grids.push_back({entry.name(), {}});
     charge += own.charge * own.density;
@@ -193,6 +221,9 @@ void ToroidalCase::read_dissipation(const Setting& table, const Geometry& geomet
   const auto hyperviscosity = table.unless_auto("hyperviscosity");
   const double usual = plasma.nonlinear ? 0.14 / geometry.major_radius : 0;
   dissipation.hyperviscosity = hyperviscosity ? hyperviscosity->real_within(0, 1e12) : usual;
+  // A fixed rate would let the energy of strong turbulence pile up in the shortest waves.
+  // The two rules meet in the Cyclone case.
+  if (!hyperviscosity && plasma.nonlinear) dissipation.shearing = 0.017;
   dissipation.power = table.optional("hyperviscosity_power", 2).small_integer(1, 16);
   dissipation.k_squared =
       std::max(std::pow(kx_of(plane.row_waves() - 1), 2) + ky.back() * ky.back(),

@@ -58,7 +58,7 @@ StepLimits ToroidalCase::step_limits(const TubeTables& tables) const {
     speed = std::max(speed, it.speed() * v_axis().max);
     drifting = std::max(drifting, it.temperature / std::abs(it.charge));
   }
-  StepLimits limits{.factor = step_factor};
+  StepLimits limits{.hyperviscosity = dissipation.hyperviscosity, .factor = step_factor};
   for (int z = 0; z < grid.z_points; ++z) {
     const double streaming = upwind_phase * std::max(dissipation.parallel, 1.0) * speed *
                              line[z].along / space_axes[2].spacing();

@@ -104,5 +104,15 @@ TEST(FluxMeans, LeaveOutTheOvershootAndKnowTheirError) {
   EXPECT_NEAR(std::sqrt(errors / squares), 1, 0.25);
 }
 
+TEST(FluxMeans, CallNoGrowingFluxSteady) {
+  for (const double rate : {0.0, 0.01, 0.1}) {
+    Random random(4);
+    FluxMeans means(1);
+    for (int step = 1; step <= 300; ++step)
+      means.add(step, 1, std::vector{std::exp(rate * step) * (5 + random.around_zero(1))});
+    EXPECT_EQ(means.window({}).is_steady, rate == 0) << rate;
+  }
+}
+
 }  // namespace
 }  // namespace vlasta::flux_tube
