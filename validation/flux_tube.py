@@ -21,6 +21,7 @@ from flux_tube_case import (
     root_error,
     roots,
 )
+from numpy.typing import NDArray
 from program import Program, Settings
 
 MAJOR_OVER_MINOR = 2.77778
@@ -50,7 +51,7 @@ S_ALPHA_BOX = {
 }
 
 
-def rows_of(vlasta: Program, config: object, settings: Settings) -> dict[str, np.ndarray]:
+def rows_of(vlasta: Program, config: object, settings: Settings) -> dict[str, NDArray[np.float64]]:
     return vlasta.run(str(config), settings, "--overwrite").diagnostics()
 
 
@@ -104,11 +105,11 @@ def gx_decks(vlasta: Program) -> Iterator[Finding]:
             if abs(own - ky) < 1e-6 and 0.2 <= ky <= 0.4
         ]
         yield f"{deck}.in, ky from 0.2 to 0.4: within {max(errors):.1%}", max(errors) <= 0.05
+    race = REFERENCE / "cyclone_miller_adiabatic_electrons.in"
     for precision in ("float32", "float64"):
-        deck = REFERENCE / "cyclone_miller_adiabatic_electrons.in"
-        rows = rows_of(vlasta, deck, {"scheme.precision": precision})
+        rows = rows_of(vlasta, race, {"scheme.precision": precision})
         flux = MAJOR_OVER_MINOR**2 * rows["heat_flux"][rows["time"] >= 80].mean()
-        yield f"{deck.name}, {precision}: a heat flux of {flux:.1f}", 48 <= flux <= 64
+        yield f"{race.name}, {precision}: a heat flux of {flux:.1f}", 48 <= flux <= 64
     yield f"its free energy balances to {imbalance(rows):.1e} of the drive", imbalance(rows) <= 1e-4
 
 
@@ -131,7 +132,9 @@ def ranks(vlasta: Program) -> Iterator[Finding]:
     case = ROUGH | COLLISIONS | {"runtime.gpus": 0}
     alone = vlasta.run(TURBULENCE, case, output="alone")
     for exchange in ("transpose", "halo"):
-        shared = vlasta.run(TURBULENCE, case | {"runtime.exchange": exchange}, "--overwrite", ranks=4)
+        shared = vlasta.run(
+            TURBULENCE, case | {"runtime.exchange": exchange}, "--overwrite", ranks=4
+        )
         error = largest_difference(shared, alone)[0]
         yield f"4 ranks against one, by {exchange}: {error:.1e}", error <= 1e-11
 

@@ -103,7 +103,9 @@ def s_alpha_table(theta):
     field, twist, drift = 1 / (1 + 0.18 * np.cos(theta)), 0.8 * theta, -np.sin(theta)
     along_y = twist * drift - np.cos(theta)
     ones = np.ones_like(theta)
-    return np.transpose([theta, field, ones / 1.4, ones, twist, 1 + twist**2, drift, *2 * [along_y]])
+    return np.transpose(
+        [theta, field, ones / 1.4, ones, twist, 1 + twist**2, drift, *2 * [along_y]]
+    )
 
 
 def from_table(file):

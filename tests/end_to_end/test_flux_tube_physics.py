@@ -71,7 +71,9 @@ def test_linked_waves_are_one_long_line(vlasta, shear):
     case = COARSE | {"geometry.shear": shear, "grid.ky": "{points = 2, step = 0.3}"}
     case |= {"plasma.nonlinear": False, "diagnostics.tolerance": 1e-4}
     line = vlasta.run(LINEAR, case, output="line")
-    linked = vlasta.run(LINEAR, case | {"grid.kx": "{points = 3, links = 1}", "grid.theta.turns": 1})
+    linked = vlasta.run(
+        LINEAR, case | {"grid.kx": "{points = 3, links = 1}", "grid.theta.turns": 1}
+    )
     assert roots(linked.diagnostics())[0.3] == pytest.approx(
         roots(line.diagnostics())[0.3], abs=1e-4
     )

@@ -9,7 +9,8 @@ namespace vlasta::inline models::flux_tube {
 
 void FluxMeans::add(std::int64_t step, double duration, std::span<const double> values) {
   double& doublings = stored_[0];
-  for (; (step - 1) >> static_cast<int>(doublings) >= intervals; ++doublings) {
+  while ((step - 1) >> static_cast<int>(doublings) >= intervals) {
+    ++doublings;
     for (int series = -1; series < series_; ++series) {
       for (int at = 0; at < intervals; ++at)
         stored_[place_of(series, at)] = 2 * at < intervals ? sum(series, 2 * at, 2 * at + 2) : 0;

@@ -159,6 +159,7 @@ TEST(Mutants, AreRefusedOrPlanned) {
   const std::set<fs::path> sorted(fs::directory_iterator(CONFIGS_FOLDER), {});
   std::vector<fs::path> cases(sorted.begin(), sorted.end());
   cases.insert(cases.end(), 3, fs::path(CONFIGS_FOLDER) / "landau_deck.dat");
+  cases.insert(cases.end(), 3, fs::path(CONFIGS_FOLDER) / "../tests/end_to_end/gx_deck.in");
   const bool hunts = GTEST_FLAG_GET(shuffle);
   Mutator draw(hunts ? testing::UnitTest::GetInstance()->random_seed() : 0);
   constexpr int mutants = 3000;

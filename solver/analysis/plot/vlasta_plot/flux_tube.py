@@ -83,8 +83,8 @@ def growth(folder: Path, found: Rates) -> Picture:
         time, logs = file["time"][:], file["log_amplitude"][:, -len(found.ky) :]
     colours = colormaps["viridis"](np.linspace(0, 0.9, len(found.ky)))
     for at, colour in enumerate(colours):
-        label = f"$k_y$ = {found.ky[at]:.3g}" if at in (0, len(colours) - 1) else None
-        history.plot(time, logs[:, at] / np.log(10), color=colour, label=label)
+        name = f"$k_y$ = {found.ky[at]:.3g}" if at in (0, len(colours) - 1) else None
+        history.plot(time, logs[:, at] / np.log(10), color=colour, label=name)
     finish(history, "Amplitude", r"$\log_{10} |\phi|$")
     return named(figure, "growth")
 
