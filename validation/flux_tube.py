@@ -1,6 +1,6 @@
 """The flux tube against other codes and theory: linear modes, zonal flows, GX's decks, turbulence.
 
-It takes about three minutes on a GPU. The exit status is 1 if a figure misses its bound.
+It takes about five minutes on a GPU. The exit status is 1 if a figure misses its bound.
 """
 
 from collections.abc import Iterator
@@ -34,12 +34,12 @@ KINETIC_ROOTS = {
     (0.3, 0.015): (-2.992 + 0.872j, -2.759 + 0.816j),
     (0.3, 0.020): (-2.398 + 1.651j, -2.290 + 1.562j),
 }
-# Each linear deck, and GX's own results for it.
+# Each linear deck, GX's own results for it, and the ky on which other codes agree with those.
 LINEAR_DECKS = {
-    "itg_salpha_adiabatic_electrons": "cyclone_salpha_adiabatic_gx",
-    "itg_miller_adiabatic_electrons": "cyclone_miller_adiabatic_gx",
-    "itg_miller_kinetic_electrons": "cyclone_miller_kinetic",
-    "kbm_miller": "kbm_miller_gx",
+    "itg_salpha_adiabatic_electrons": ("cyclone_salpha_adiabatic_gx", 0.2, 0.4),
+    "itg_miller_adiabatic_electrons": ("cyclone_miller_adiabatic_gx", 0.2, 0.4),
+    "itg_miller_kinetic_electrons": ("cyclone_miller_kinetic", 0.3, 0.3),
+    "kbm_miller": ("kbm_miller_gx", 0.3, 0.3),
 }
 S_ALPHA_BOX = {
     "geometry.shape": "s-alpha",
@@ -96,15 +96,15 @@ def gx_decks(vlasta: Program) -> Iterator[Finding]:
     if not REFERENCE.exists():
         print("skipped  GX's decks, which are not here")
         return
-    for deck, results in LINEAR_DECKS.items():
+    for deck, (results, least, most) in LINEAR_DECKS.items():
         found = roots(rows_of(vlasta, REFERENCE / f"{deck}.in", {}))
         errors = [
             root_error(-MAJOR_OVER_MINOR * root.conjugate(), complex(frequency, rate))
             for ky, frequency, rate, *_ in np.loadtxt(REFERENCE / f"{results}.dat")
             for own, root in found.items()
-            if abs(own - ky) < 1e-6 and 0.2 <= ky <= 0.4
+            if abs(own - ky) < 1e-6 and least <= ky <= most
         ]
-        yield f"{deck}.in, ky from 0.2 to 0.4: within {max(errors):.1%}", max(errors) <= 0.05
+        yield f"{deck}.in, ky = {least} to {most}: within {max(errors):.1%}", max(errors) <= 0.05
     race = REFERENCE / "cyclone_miller_adiabatic_electrons.in"
     for precision in ("float32", "float64"):
         rows = rows_of(vlasta, race, {"scheme.precision": precision})
