@@ -12,10 +12,13 @@
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define VLASTA_UNROLL _Pragma("unroll")
+#define VLASTA_UNROLL_BY_8 _Pragma("unroll 8")
 #elif defined(__CUDACC__)
 #define VLASTA_UNROLL
+#define VLASTA_UNROLL_BY_8
 #else
 #define VLASTA_UNROLL _Pragma("GCC unroll 16")
+#define VLASTA_UNROLL_BY_8 _Pragma("GCC unroll 8")
 #endif
 
 namespace vlasta::inline codelets {

@@ -3,8 +3,7 @@
 #include <cmath>
 
 #include "codelets/common/for_each.hpp"
-#include "codelets/polar/grid.hpp"
-#include "codelets/polar/nodes.hpp"
+#include "codelets/polar/plane_flow.hpp"
 #include "runtime/access.hpp"
 #include "runtime/range.hpp"
 
@@ -65,11 +64,6 @@ struct TraceFeet {
  private:
   static constexpr std::int64_t rows_ahead = 6;
 
-  template <class Value>
-  struct PairOf {
-    Value radial;
-    Value poloidal;
-  };
   using Pair = PairOf<double>;
 
   template <class Value>
@@ -78,14 +72,9 @@ struct TraceFeet {
     put(own + nodes(), in_one_turn(foot.poloidal));
   }
 
-  /// What is not a number goes to `low`.
-  template <class Value>
-  static VLASTA_FORMULA Value within(const Value& place, double low, double high) {
-    return smaller<Value>(larger<Value>(low - Value{}, place), high - Value{});
-  }
   template <class Value>
   VLASTA_FORMULA Value between_walls(const Value& place) const {
-    return within(place, 0, grid.radii - 1);
+    return within_ends(place, 0, grid.radii - 1);
   }
   template <class Value>
   VLASTA_FORMULA Value in_one_turn(Value place) const {
@@ -97,66 +86,11 @@ struct TraceFeet {
 
   template <class Value = double>
   VLASTA_FORMULA PairOf<Value> flow_at_node(const double* plane, int ring, int row) const {
-    const double* at = plane + (row * grid.radii + ring);
-    return {fetch<Value>(at), fetch<Value>(at + layers * grid.plane())};
+    return PlaneFlow{grid, plane, layers * grid.plane()}.at_node<Value>(ring, row);
   }
-
-  /// Of the cubic through the nodes -1 to 2.
-  template <class Value>
-  static VLASTA_FORMULA void weigh_cubic(const Value& t, Value (&weights)[4]) {
-    const Value inner = t * (t - 1) * (1.0 / 6);
-    const Value outer = (t + 1) * (t - 2) * 0.5;
-    weights[0] = inner * (2 - t);
-    weights[1] = outer * (t - 1);
-    weights[2] = -outer * t;
-    weights[3] = inner * (t + 1);
-  }
-
-  /// Cubic both ways: a linear one errs in the flow's gradient, and so compresses the plane by as
-  /// much as the waves transport. `radial` lies between the walls.
   template <class Value>
   VLASTA_FORMULA PairOf<Value> flow_at(const double* plane, Value radial, Value poloidal) const {
-    constexpr int taps = 4;
-    poloidal = within(poloidal, -0x1p30, 0x1p30);
-    const Value ring = within(rounded_down(radial), 1, grid.radii - 3);
-    const Value row = rounded_down(poloidal);
-    Value across[taps];
-    Value around[taps];
-    weigh_cubic<Value>(radial - ring, across);
-    weigh_cubic<Value>(poloidal - row, around);
-    Value sums[2][taps] = {};
-    const auto first_node = [&](int step, int lane) {
-      return wrap(whole_in(row, lane) + step - 1, grid.angles) * grid.radii + whole_in(ring, lane) -
-             1;
-    };
-    const auto add_row = [&](int step, const auto& load) {
-      VLASTA_UNROLL
-      for (int tap = 0; tap < taps; ++tap) {
-        sums[0][tap] += around[step] * load(plane + tap);
-        sums[1][tap] += around[step] * load(plane + layers * grid.plane() + tap);
-      }
-    };
-    // In a smooth flow, the stencils of a vector's lanes mostly follow each other.
-    if (counts_up<Value>(row * (1.0 * grid.radii) + ring)) {
-      VLASTA_UNROLL
-      for (int step = 0; step < taps; ++step) {
-        const int first = first_node(step, 0);
-        add_row(step, [&](const double* values) { return fetch<Value>(values + first); });
-      }
-    } else {
-      VLASTA_UNROLL
-      for (int step = 0; step < taps; ++step) {
-        int first[doubles_in<Value>];
-        for (int lane = 0; lane < doubles_in<Value>; ++lane) first[lane] = first_node(step, lane);
-        add_row(step, [&](const double* values) {
-          return from_lanes<Value>([&](int lane) { return values[first[lane]]; });
-        });
-      }
-    }
-    const auto across_of = [&](const Value* sum) {
-      return (across[0] * sum[0] + across[2] * sum[2]) + (across[1] * sum[1] + across[3] * sum[3]);
-    };
-    return {across_of(sums[0]), across_of(sums[1])};
+    return PlaneFlow{grid, plane, layers * grid.plane()}.at<Value>(radial, poloidal);
   }
 
   template <class Value>

@@ -21,7 +21,7 @@ struct SumOverV {
   double bytes() const { return shape.bytes() + 24.0 * shape.batch; }
 
   template <class Device>
-  void run(Device& device, Many<In> tiles, In velocities, InOut sums) const {
+  void run(Device& device, Many<In> tiles, In velocities, Many<In> weights, InOut sums) const {
     const FlushDenormals flushing;
     // A CPU follows only a few streams at a time, so it keeps a run of sums in its cache.
     constexpr bool is_cpu = std::is_same_v<Device, Cpu>;
@@ -35,7 +35,8 @@ struct SumOverV {
                    AddPlanes{tiles[tile].data() + (plane - held.begin) * shape.point_step + node,
                              shape.point_step, velocities.data() + first_plane + plane,
                              std::min(most, held.end - plane), plane > 0,
-                             sums.data() + first_node + node, std::ssize(sums) / polar_sums});
+                             sums.data() + first_node + node, std::ssize(sums) / polar_sums,
+                             weights.size() > 0 ? weights[0].data() + first_node + node : nullptr});
         }
       }
     }
@@ -51,6 +52,7 @@ struct SumProfiles {
   std::vector<double> mu;
   std::vector<double> weights;
   double velocity_step = 0;
+  int kinds = profile_count;
   Range rings = {};
 
   double bytes() const {
@@ -66,7 +68,7 @@ struct SumProfiles {
         const Range rows{row, std::min(row + most, grid.angles)};
         for_each_line(
             device, layers, rings.size(), rows.size(),
-            AddRing{grid, layers, rows, mu[index], weights[index], velocity_step, index > 0,
+            AddRing{grid, layers, kinds, rows, mu[index], weights[index], velocity_step, index > 0,
                     &radii[rings.begin], &sums[index][rings.begin], &flows[index][rings.begin],
                     device.scratch.data(), &profiles[rings.begin]});
       }

@@ -19,12 +19,20 @@ struct AddPlanes {
   bool accumulates;
   double* sums;
   std::int64_t sum_step;
+  const double* weights;  ///< Null, or those of the nodes of a lone plane at rest.
 
   template <class Value = double>
   VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t node) const {
     Value sum[polar_sums] = {};
     for (int kind = 0; accumulates && kind < polar_sums; ++kind)
       sum[kind] = fetch<Value>(sums + kind * sum_step + node);
+    if (weights != nullptr) {
+      const auto f = fetch<Value>(values + node);
+      put<Value>(sums + node, f * fetch<Value>(weights + node));
+      put(sums + sum_of_speed_squared * sum_step + node, Value{});
+      return put<Value>(sums + sum_of_f_squared * sum_step + node,
+                        f * f * fetch<Value>(weights + node));
+    }
     const auto add = [&](int plane) {
       const auto f = fetch<Value>(values + plane * plane_step + node);
       sum[sum_of_f] += f;
@@ -62,6 +70,7 @@ struct AddRing {
 
   PolarGrid grid;
   int layers;
+  int kinds;  ///< That each layer of the profiles has room for.
   Range rows;
   double mu;
   double weight;
@@ -77,9 +86,7 @@ struct AddRing {
   VLASTA_FORMULA void operator()(std::int64_t layer, std::int64_t ring, Team team = {}) const {
     const Range segment = team.segment(rows.size());
     const std::int64_t part = layers * grid.plane();
-    const auto place_of = [&](int kind) {
-      return (layer * profile_count + kind) * grid.radii + ring;
-    };
+    const auto place_of = [&](int kind) { return (layer * kinds + kind) * grid.radii + ring; };
     const Value curvature = 1.0 / fetch<Value>(radii + ring);
     const Value by_arc = curvature / grid.angle_step();
     Value total[profile_count] = {};

@@ -49,16 +49,57 @@ VLASTA_FORMULA int whole_in(const Value& index, [[maybe_unused]] int lane) {
   }
 }
 
+/// What is not a number goes to `low`.
+template <class Value>
+VLASTA_FORMULA Value within(const Value& place, const Value& low, const Value& high) {
+  return smaller<Value>(larger<Value>(low, place), high);
+}
+template <class Value>
+VLASTA_FORMULA Value within_ends(const Value& place, double low, double high) {
+  return within<Value>(place, low - Value{}, high - Value{});
+}
+
+/// Whether all lanes are +0.
+template <class Value>
+VLASTA_FORMULA bool is_zero(const Value& value) {
+  std::uint64_t bits = 0;
+  for (const auto lane : std::bit_cast<std::array<std::uint64_t, doubles_in<Value>>>(value))
+    bits |= lane;
+  return bits == 0;
+}
+
 /// Whether each lane is one more than the last.
 template <class Value>
 VLASTA_FORMULA bool counts_up([[maybe_unused]] const Value& index) {
-  std::uint64_t bits = 0;
-  if constexpr (doubles_in < Value >> 1) {
-    const Value gaps = index - counting_from<Value>(0) - index[0];
-    for (const auto gap : std::bit_cast<std::array<std::uint64_t, doubles_in<Value>>>(gaps))
-      bits |= gap;
+  if constexpr (doubles_in<Value> == 1) {
+    return true;
+  } else {
+    return is_zero<Value>(index - counting_from<Value>(0) - index[0]);
   }
-  return bits == 0;
+}
+
+/// Gathers with whole loads. `gather(lane, values)` must give the right values in all lanes that
+/// have that lane's `offset`, and is called once for each offset. In a smooth flow there are one or
+/// two.
+template <class Value, int Count, class Gather>
+VLASTA_FORMULA void by_offsets([[maybe_unused]] const Value& offset, Value (&results)[Count],
+                               const Gather& gather) {
+  if constexpr (doubles_in<Value> == 1) {
+    gather(0, results);
+  } else {
+    Value pending = 1.0 - Value{};
+    for (Value& result : results) result = Value{};
+    for (int lane = 0;;) {
+      Value values[Count];
+      gather(lane, values);
+      const Value own = offset[lane] - Value{};
+      for (int index = 0; index < Count; ++index)
+        results[index] = offset == own ? values[index] : results[index];
+      pending = offset == own ? Value{} : pending;
+      if (is_zero(pending)) return;
+      while (pending[lane] == 0) ++lane;
+    }
+  }
 }
 
 /// For a vector that a walk across rows will soon reach, which no CPU foresees by itself.

@@ -2,12 +2,16 @@
 
 namespace vlasta::inline codelets {
 
-PlanePlan::PlanePlan(Interpolation scheme, const PolarGrid& grid) {
+PlanePlan::PlanePlan(Interpolation scheme, const PolarGrid& grid, bool go_on) {
   const int bands = bands_of(scheme);
   sweep_.scheme = scheme;
   sweep_.grid = grid;
   sweep_.taps = taps_of(scheme);
   sweep_.ghosts = grid.is_disc() ? std::min(8, grid.radii - 1) : 0;
+  if (go_on) {
+    sweep_.taps = 6;
+    sweep_.ghosts = sweep_.outer_ghosts = 8;
+  }
   sweep_.radial = factorise_spline(bands, sweep_.row_length(), false, tables_);
   poloidal_at_ = tables_.size();
   sweep_.poloidal = factorise_spline(bands, grid.angles, true, tables_);
@@ -20,7 +24,7 @@ PlaneSweep PlanePlan::bind(const double* tables, int layers, int planes, int blo
   PlaneSweep bound = sweep_;
   bound.layers = layers;
   bound.planes = planes;
-  bound.lanes = planes > 2 ? plane_lanes : 1;
+  bound.lanes = planes > 2 && sweep_.outer_ghosts == 0 ? plane_lanes : 1;
   bound.blocks = blocks;
   if (tables == nullptr) return bound;
   bound.radial.tables = tables;

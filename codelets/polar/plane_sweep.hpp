@@ -28,6 +28,9 @@ struct PlaneSweep {
   /// On a disc, each row starts with this many nodes of the opposite one. A stencil that stopped at
   /// the centre would be unstable in a flow across it.
   int ghosts = 0;
+  /// Where feet cross the walls, each row has `ghosts` and these, which repeat the values that an
+  /// equilibrium has at the walls. Not-a-knot ends at the walls would be unstable.
+  int outer_ghosts = 0;
   int layers = 1;
   int planes = 1;
   int lanes = 1;
@@ -36,7 +39,19 @@ struct PlaneSweep {
   ClampedEnds ends;
   SplineFactors poloidal;
 
-  VLASTA_FORMULA int row_length() const { return ghosts + grid.radii; }
+  VLASTA_FORMULA int row_length() const { return ghosts + grid.radii + outer_ghosts; }
+  VLASTA_FORMULA int node_of_ghost(int ghost) const {
+    return ghost < ghosts ? ghost : grid.radii + ghost;
+  }
+  /// Where a ghost takes its value, in a layer of the opposite rows or in the equilibrium.
+  VLASTA_FORMULA int source_of_ghost(int row, int ghost) const {
+    if (outer_ghosts > 0) return row * grid.radii + (ghost < ghosts ? 0 : grid.radii - 1);
+    return opposite_row(row) * grid.radii + ghosts - ghost;
+  }
+  /// The group that holds them. An equilibrium has one layer.
+  VLASTA_FORMULA int group_of_ghosts(int group) const {
+    return outer_ghosts > 0 ? group % groups_a_layer() : group;
+  }
   /// A disc has one block or an even number, so a row's opposite lies in the opposite block, here.
   VLASTA_FORMULA int opposite_row(int row) const {
     return blocks > 1 ? row : wrap(row + grid.angles / 2, grid.angles);
@@ -130,7 +145,8 @@ struct PlaneFeet {
 /// The spline factors of a grid's planes.
 class PlanePlan {
  public:
-  PlanePlan(Interpolation scheme, const PolarGrid& grid);
+  /// Planes that `go_on` beyond the walls each have their own feet, and stencils of six taps.
+  PlanePlan(Interpolation scheme, const PolarGrid& grid, bool go_on = false);
 
   /// What the kernels need in the memory of their device. Never empty.
   const std::vector<double>& tables() const { return tables_; }

@@ -38,6 +38,22 @@ struct TransformCharge {
   }
 };
 
+struct ExtrapolateField {
+  static constexpr const char* name = "displacement_field";
+  double share;
+  std::size_t first;  ///< Of the earlier values.
+  std::size_t size;
+
+  double bytes() const { return 32.0 * static_cast<double>(size); }
+
+  template <class Device>
+  void run(Device& device, InOut values, InOut earlier) const {
+    for_each(device, 1, std::ssize(values),
+             Extrapolate{share, values.data(), earlier.data() + first});
+  }
+};
+
+/// `sums` may have the WaveSums, and then the zonal potential.
 struct SolveWaves {
   static constexpr const char* name = "fft_radial_solve";
   const PolarFieldKernel& kernel;
@@ -52,7 +68,8 @@ struct SolveWaves {
   void run(Device& device, Many<In> spectra, In tables, Out waves, Many<Out> sums) const {
     const FlushDenormals flushing;
     kernel.solve(device, tables.data(), block, along_z, addresses_of(spectra), waves.data(),
-                 sums.size() > 0 ? sums[0].data() : nullptr);
+                 sums.size() > 0 ? sums[0].data() : nullptr,
+                 sums.size() > 1 ? sums[1].data() : nullptr);
   }
 };
 

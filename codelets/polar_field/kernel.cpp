@@ -37,6 +37,12 @@ PolarFieldKernel::PolarFieldKernel(PolarProblem problem, std::vector<Range> z_bl
                                                           charge.transforms(),
                                                           layout_of(charge),
                                                           {waves}});
+      if (problem_.curvature > 0)
+        to_charge_.try_emplace(charge.transforms(), FftShape{FftKind::real_backward,
+                                                             {grid.angles},
+                                                             charge.transforms(),
+                                                             {waves},
+                                                             layout_of(charge)});
       const ByAngle pairs = order_of_pairs(z_block, rings);
       to_pairs_.try_emplace(pairs.transforms(),
                             FftShape{FftKind::backward,
@@ -68,7 +74,7 @@ std::size_t PolarFieldKernel::scratch_size() const {
 
 void PolarFieldKernel::plan(Cuda& device) {
   if constexpr (built_with_cuda) {
-    for (auto* by_size : {&to_waves_, &to_pairs_}) {
+    for (auto* by_size : {&to_waves_, &to_charge_, &to_pairs_}) {
       for (auto& [size, batch] : *by_size) batch.plan(device);
     }
     for (auto& [size, transforms] : in_z_) {

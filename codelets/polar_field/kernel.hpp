@@ -34,6 +34,10 @@ struct PolarProblem {
   /// With it, theta takes the slope of this interpolant instead. The flow then has no divergence as
   /// that interpolation sees it, however sharp the density.
   std::optional<Interpolation> slope_in_theta = {};
+  /// One over the major radius of a torus, whose volume grows outwards as h = 1 + r cos θ times
+  /// this. The charge is then divided by h, and the mean over a flux surface is weighted by it.
+  double curvature = 0;
+  int density_part = 0;  ///< Which array of each tile of densities to take.
 };
 
 /// The three stages of a solve. The first and the last take a block of rings of a z block of
@@ -63,9 +67,11 @@ class PolarFieldKernel {
   template <class Device>
   void transform_charge(Device& device, const double* tables, int z_block, Range rings,
                         const std::vector<const double*>& densities, double* spectrum) const;
+  /// In a torus, the first block also gives the `zonal` potential over r.
   template <class Device>
   void solve(Device& device, const double* tables, int block, bool along_z,
-             const std::vector<const double*>& spectra, double* waves, double* sums) const;
+             const std::vector<const double*>& spectra, double* waves, double* sums,
+             double* zonal = nullptr) const;
   template <class Device>
   void make_flow(Device& device, const double* tables, int z_block, Range rings, int level,
                  bool along_z, const std::vector<const double*>& waves, double* flow) const;
@@ -80,7 +86,7 @@ class PolarFieldKernel {
   };
   /// Where each lies in the tables.
   struct Offsets {
-    std::size_t areas, field, zonal_field, slopes, along_theta, along_z;
+    std::size_t areas, field, zonal_field, slopes, along_theta, along_z, zonal_coupling;
     std::vector<std::size_t> gyroaverages, equilibria;
   };
 
@@ -99,6 +105,10 @@ class PolarFieldKernel {
   void gyroaverage(Device& device, const double* tables, int z_block, int level,
                    double* spectrum) const;
 
+  template <class Device>
+  void divide_by_volume(Device& device, const ByAngle& order, double* charge,
+                        double* spectrum) const;
+
   PolarProblem problem_;
   std::vector<Range> z_blocks_;
   bool suits_cpus_;
@@ -107,8 +117,9 @@ class PolarFieldKernel {
   std::size_t most_pairs_ = 0;
   std::vector<double> tables_;
   Offsets at_{};
-  /// These two by the transforms in a batch.
+  /// These three by the transforms in a batch.
   std::map<int, FftBatch> to_waves_;
+  std::map<int, FftBatch> to_charge_;
   std::map<int, FftBatch> to_pairs_;
   std::map<int, Transforms> in_z_;  ///< By the waves of a block.
 };

@@ -51,6 +51,67 @@ struct GatherCharge {
   }
 };
 
+/// Divides a charge by the h of a torus, and undoes the scale of two transforms.
+struct DivideByVolume {
+  ByAngle order;
+  double curvature;
+  double* charge;
+
+  template <class Value = double>
+  VLASTA_FORMULA void operator()(std::int64_t line, std::int64_t column) const {
+    const PolarGrid& grid = order.grid;
+    const int ring = order.rings.begin + static_cast<int>(column);
+    const Value radius = grid.inner_radius + counting_from<Value>(ring) * grid.spacing;
+    const double cosine = std::cos(static_cast<int>(line) % grid.angles * grid.angle_step());
+    double* at = charge + order.at(line, ring);
+    put<Value>(at, fetch<Value>(at) / ((1 + radius * (curvature * cosine)) * (1.0 * grid.angles)));
+  }
+};
+
+/// What wave 1 in theta adds to the mean of the potential over a flux surface.
+struct ZonalPart {
+  PolarGrid grid;
+  double curvature;
+  std::int64_t columns;
+  const double* waves;
+
+  VLASTA_FORMULA double at(std::int64_t ring) const {
+    return grid.radius(static_cast<double>(ring)) * curvature * waves[ring * columns + 2];
+  }
+};
+
+struct UnshieldZonalPart {
+  ZonalPart part;
+  const double* shielding;
+  double* charge;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t ring) const {
+    charge[ring * part.columns] += shielding[ring] * part.at(ring);
+  }
+};
+
+struct TakeZonalPotential {
+  ZonalPart part;
+  double* potential;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t ring) const {
+    potential[ring] = part.waves[ring * part.columns] + part.at(ring);
+  }
+};
+
+/// Takes values a `share` of their last change further, and keeps the present ones as the earlier.
+struct Extrapolate {
+  double share;
+  double* values;
+  double* earlier;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t index) const {
+    const double now = values[index];
+    values[index] = share != 0 ? now + share * (now - earlier[index]) : now;
+    earlier[index] = now;
+  }
+};
+
 /// Copies layers of rows between arrays with other distances.
 struct CopyRings {
   int radii;

@@ -36,7 +36,9 @@ void PolarFieldKernel::transform_charge(Device& device, const double* tables, in
       const Range lines = even_part(order.layers * grid.angles, row_blocks, block);
       for_each(
           device, lines.size(), rings.size(),
-          GatherCharge{order, lines.begin, densities[block * levels + level],
+          GatherCharge{order, lines.begin,
+                       densities[block * levels + level] +
+                           problem_.density_part * grid.plane() * order.layers,
                        tables + at_.equilibria[level],
                        problem_.mu_levels[level].weight / grid.angles / problem_.layers, charge});
     }
@@ -45,12 +47,22 @@ void PolarFieldKernel::transform_charge(Device& device, const double* tables, in
     gyroaverage(device, tables, z_block, level, target);
     if (level > 0) add_in_order(device, {own.data(), of_level}, {}, own);
   }
+  if (problem_.curvature > 0) divide_by_volume(device, order, charge, own.data());
+}
+
+template <class Device>
+void PolarFieldKernel::divide_by_volume(Device& device, const ByAngle& order, double* charge,
+                                        double* spectrum) const {
+  to_charge_.at(order.transforms()).run(device, spectrum, charge);
+  for_each(device, order.layers * order.grid.angles, order.rings.size(),
+           DivideByVolume{order, problem_.curvature, charge});
+  to_waves_.at(order.transforms()).run(device, charge, spectrum);
 }
 
 template <class Device>
 void PolarFieldKernel::solve(Device& device, const double* tables, int block, bool along_z,
-                             const std::vector<const double*>& spectra, double* waves,
-                             double* sums) const {
+                             const std::vector<const double*>& spectra, double* waves, double* sums,
+                             double* zonal) const {
   const int radii = problem_.grid.radii;
   const int layers = problem_.layers;
   const int all_columns = spectrum_columns(problem_.grid);
@@ -67,9 +79,24 @@ void PolarFieldKernel::solve(Device& device, const double* tables, int block, bo
                        all_columns, charge + z_blocks_[z_block].begin * step, step, columns});
   }
   transform(&Transforms::forward, charge);
-  for_each_line(device, layers, columns, radii,
-                SolveRadial{radii, all_columns, tables + at_.areas, tables + at_.field,
-                            tables + at_.zonal_field, skipped, columns, step, charge, waves});
+  const SolveRadial radial{radii,
+                           all_columns,
+                           tables + at_.areas,
+                           tables + at_.field,
+                           tables + at_.zonal_field,
+                           skipped,
+                           columns,
+                           step,
+                           charge,
+                           waves};
+  for_each_line(device, layers, columns, radii, radial);
+  if (problem_.curvature > 0 && block == 0) {
+    // The mean over a surface holds a part of wave 1, which electrons then do not shield either.
+    const ZonalPart part{problem_.grid, problem_.curvature, columns, waves};
+    for_each(device, 1, radii, UnshieldZonalPart{part, tables + at_.zonal_coupling, charge});
+    for_each_line(device, 1, 1, radii, radial);
+    if (zonal != nullptr) for_each(device, 1, radii, TakeZonalPotential{part, zonal});
+  }
   if (sums != nullptr)
     for_each_line(device, layers, columns, radii,
                   SumWaves{radii, columns, step, tables + at_.areas, waves, charge, sums});

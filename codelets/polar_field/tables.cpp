@@ -65,6 +65,11 @@ void PolarFieldKernel::tabulate() {
     at_.equilibria.push_back(tables_.size());
     tables_.insert(tables_.end(), level.equilibrium.begin(), level.equilibrium.end());
   }
+  at_.zonal_coupling = tables_.size();
+  for (int ring = 0; problem_.curvature > 0 && ring < grid.radii; ++ring)
+    tables_.push_back(problem_.zonal_response
+                          ? problem_.field.density[2L * ring] * problem_.field.shielding[ring]
+                          : 0);
   at_.slopes = tables_.size();
   for (int ring = 0; ring < grid.radii; ++ring)
     append_slope(grid, ring, problem_.takes_differences, tables_);

@@ -19,6 +19,9 @@ inline constexpr int axis_points = 1 << 24;
 inline constexpr int least_collision_points = 4;
 /// Of r, and of theta: a GPU solves their splines in shared memory.
 inline constexpr int plane_axis_points = 8192;
+/// Of z and of v in a torus, for the same reason, and of all its space.
+inline constexpr int torus_line_points = 2048;
+inline constexpr int torus_space_points = 1 << 28;
 /// Of an axis with walls or a mapping.
 inline constexpr int irregular_points = 1 << 20;
 inline constexpr std::size_t listed_nodes = 1 << 14;

@@ -43,6 +43,10 @@ PolarField::PolarField(const Context& context, PolarProblem problem,
     waves_.push_back(&buffers_.emplace_back(kernel_.waves_size(block++)));
     sums_.push_back(&buffers_.emplace_back(2UL * wave_sums * layers * waves.size()));
   }
+  if (const PolarGrid& grid = kernel_.problem().grid; kernel_.problem().curvature > 0) {
+    sums_.push_back(&buffers_.emplace_back(grid.radii));
+    earlier_charge_.emplace(std::size_t{1} * layers * grid.radii * spectrum_columns(grid));
+  }
   context.runtime.reserve_scratch(kernel_.scratch_size(), kernel_.scratch_size());
   context.runtime.on_each_gpu([&](Cuda& device) { kernel_.plan(device); });
 }
@@ -52,10 +56,15 @@ std::span<const Range> PolarField::rings_of(int part) const {
   return std::span(kernel_.rings()).subspan(own.begin, own.size());
 }
 
+std::vector<Range> PolarField::ring_parts() const {
+  std::vector<Range> parts(ring_parts_);
+  for (int part = 0; part < ring_parts_; ++part)
+    parts[part] = {rings_of(part).front().begin, rings_of(part).back().end};
+  return parts;
+}
+
 void PolarField::solve(const DistributedArray& densities, Wanted wanted) {
-  Runtime& runtime = context_.runtime;
   const int z_blocks = static_cast<int>(charges_.size());
-  Buffers spectra;
   const int rows_each = densities.tiling().fast.blocks() / z_blocks;
   for (int block = 0; block < z_blocks; ++block) {
     Buffers tiles;
@@ -68,15 +77,41 @@ void PolarField::solve(const DistributedArray& densities, Wanted wanted) {
                         tiles, *tables_, own);
         });
     charges_[block].reduce();
-    spectra.push_back(charges_[block].sum().tile());
   }
+  solve_from_charges(wanted);
+}
+
+void PolarField::extrapolate(double share) {
+  std::size_t first = 0;
+  for (const Reduction& charge : charges_) {
+    Buffer& spectrum = *charge.sum().tile();
+    context_.runtime.submit(context_.small_task("charge"),
+                            ExtrapolateField{share, first, spectrum.size()}, spectrum,
+                            *earlier_charge_);
+    first += spectrum.size();
+  }
+  solve_from_charges({.parallel_field = true});
+}
+
+void PolarField::keep(Archive& checkpoint) {
+  if (!earlier_charge_) return;
+  checkpoint.keep(list_layout("earlier_charge", "the charge's spectrum in theta, a substep ago",
+                              "charge_entry", earlier_charge_->size()),
+                  *earlier_charge_);
+}
+
+void PolarField::solve_from_charges(Wanted wanted) {
+  Buffers spectra;
+  for (const Reduction& charge : charges_) spectra.push_back(charge.sum().tile());
   for (int block = 0; block < std::ssize(waves_); ++block) {
-    runtime.submit(context_.small_task("field waves", 2, block),
-                   SolveWaves{kernel_, block, wanted.parallel_field}, spectra, *tables_,
-                   *waves_[block], Buffers(wanted.sums ? 1 : 0, sums_[block]));
+    Buffers sums(wanted.sums ? 1 : 0, sums_[block]);
+    if (wanted.sums && block == 0 && sums_.size() > waves_.size()) sums.push_back(sums_.back());
+    context_.runtime.submit(context_.small_task("field waves", 2, block),
+                            SolveWaves{kernel_, block, wanted.parallel_field}, spectra, *tables_,
+                            *waves_[block], sums);
   }
   for (int level = 0; level < flow_.own_columns().end; ++level) {
-    for (int block = 0; block < z_blocks; ++block) {
+    for (int block = 0; block < std::ssize(charges_); ++block) {
       Buffer& flow = *flow_.tile(block, level);
       in_parts(context_, ring_parts_, flow, [&](const PartWriter& writer, int part) {
         writer.submit(flow_.row_options(block),

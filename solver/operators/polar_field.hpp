@@ -4,19 +4,13 @@
 
 #include "codelets/polar_field/kernel.hpp"
 #include "solver/array/reduce.hpp"
+#include "solver/operators/plane_field.hpp"
 
 namespace vlasta::inline operators {
 
-/// Quasineutrality in a cylinder, or Poisson's equation in a polar plane. Every rank solves the
-/// whole field.
-class PolarField {
+/// Quasineutrality in a cylinder or a torus, or Poisson's equation in a polar plane.
+class PolarField final : public PlaneField {
  public:
-  /// What a solve gives beside the flow across the planes.
-  struct Wanted {
-    bool parallel_field = false;
-    bool sums = false;
-  };
-
   /// `z_blocks` cuts the points of space into whole planes. Up to `ring_parts` CPU tasks share the
   /// transforms of each. Where other ranks have other levels of mu, `adds_charge` says whether this
   /// one is to add that of its own.
@@ -24,22 +18,23 @@ class PolarField {
              const Partition& z_blocks, int wave_blocks, int ring_parts,
              std::optional<bool> adds_charge = {});
 
-  /// `densities` has those blocks, or blocks of their rows, and a column for each mu. Each tile
-  /// starts with a density.
-  void solve(const DistributedArray& densities, Wanted wanted);
+  void solve(const DistributedArray& densities, Wanted wanted) override;
+  /// In a torus, once after each solve: the field of its charge, taken on by a `share` of the
+  /// change since the solve before.
+  void extrapolate(double share);
 
-  const PolarFieldKernel& kernel() const { return kernel_; }
-  int ring_parts() const { return ring_parts_; }
-  /// The kernel's blocks of rings that one of those takes.
-  std::span<const Range> rings_of(int part) const;
-  /// With those z blocks, a level for each mu, and a component for each FlowPart.
-  const DistributedArray& flow() const { return flow_; }
-  /// The WaveSums of each block of waves.
-  const Buffers& sums() const { return sums_; }
-  /// Of the last solve.
-  LaterValues potential();
+  const DistributedArray& flow() const override { return flow_; }
+  const Buffers& sums() const override { return sums_; }
+  const std::vector<Range>& waves() const override { return kernel_.waves(); }
+  std::vector<Range> ring_parts() const override;
+  LaterValues potential() override;
+  void keep(Archive& checkpoint) override;
 
  private:
+  /// The kernel's blocks of rings that one of the parts takes.
+  std::span<const Range> rings_of(int part) const;
+  void solve_from_charges(Wanted wanted);
+
   Context context_;
   PolarFieldKernel kernel_;
   int ring_parts_;
@@ -47,6 +42,7 @@ class PolarField {
   Buffer* tables_;
   bool adds_charge_;
   std::deque<Reduction> charges_;  ///< The spectrum of each z block.
+  std::optional<Buffer> earlier_charge_;
   Buffers waves_;
   Buffers sums_;
   DistributedArray flow_;

@@ -191,6 +191,17 @@ void VelocityAdvection::kick_along(int axis, Force& force, double dt) {
   kick_rows(sweep, {});
 }
 
+void VelocityAdvection::kick_by(
+    Force& bound, double dt,
+    const std::function<void(SweepMethod&, const TileRow&, const RowWithHalos&)>& sweep) {
+  send_halos();
+  widen_for(bound, dt);
+  send_halos();
+  kick_rows([&](Pass& pass, int row,
+                Buffer&) { sweep(*pass.method, rows_.row(row), with_halos(pass, rows_, row)); },
+            {});
+}
+
 Buffer& VelocityAdvection::outflow() {
   const bool spills = std::ranges::count(f_.velocity_axes(), Boundary::open, &Axis::boundary) > 0;
   if (!std::exchange(outflow_is_summed_, true) && spills) outflows_[turn_].reduce(0);

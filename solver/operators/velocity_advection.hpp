@@ -24,6 +24,10 @@ class VelocityAdvection {
   /// It has a component for each line along that axis, counted with the first other axis fastest.
   /// Ranks may cut only the slowest axis.
   void kick_along(int axis, Force& force, double dt);
+  /// Along a lone velocity axis, by the caller's own tasks, for a force that varies along each
+  /// line. The halos suit the size of `bound`.
+  void kick_by(Force& bound, double dt,
+               const std::function<void(SweepMethod&, const TileRow&, const RowWithHalos&)>& sweep);
   /// What the last kick lost through open edges on all ranks, as an array to be summed.
   Buffer& outflow();
 

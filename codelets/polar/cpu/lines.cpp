@@ -80,6 +80,7 @@ void RowSolver::solve(const LaneRows& planes, const LaneRows& opposite, int firs
   const int radii = sweep_.grid.radii;
   const PlaneSweep::Layout layout = sweep_.row_layout();
   const int ghosts = sweep_.ghosts;
+  const int length = sweep_.row_length();
   const bool is_lone = sweep_.lanes == 1;
   LaneRows from{};
   LaneRows to{};
@@ -89,9 +90,9 @@ void RowSolver::solve(const LaneRows& planes, const LaneRows& opposite, int firs
     const int row = is_lone ? std::min(first_row + lane, rows_ - 1) : first_row;
     from[lane] = planes[is_lone ? 0 : lane] + std::ptrdiff_t{row} * radii;
     to[lane] = target + layout.at(0, row);
-    for (int ghost = 0; ghost < ghosts; ++ghost)
-      node(ghost)[lane] =
-          opposite[is_lone ? 0 : lane][sweep_.opposite_row(row) * radii + ghosts - ghost];
+    for (int ghost = 0; ghost < length - radii; ++ghost)
+      node(sweep_.node_of_ghost(ghost))[lane] =
+          opposite[is_lone ? 0 : lane][sweep_.source_of_ghost(row, ghost)];
   }
   with_simd([=]<class Vector>() {
     transpose_rectangle<Vector>(
@@ -103,7 +104,7 @@ void RowSolver::solve(const LaneRows& planes, const LaneRows& opposite, int firs
   if (!is_lone) return;
   with_simd([=]<class Vector>() {
     transpose_rectangle<Vector>(
-        ghosts + radii, plane_lanes, node, [&](int lane) { return to[lane]; }, [] {});
+        length, plane_lanes, node, [&](int lane) { return to[lane]; }, [] {});
   });
 }
 

@@ -81,7 +81,7 @@ void prepare_rows(Cpu& device, const PlaneSweep& sweep, int block, const Strip& 
   const RowSolver solver(sweep, sweep.rows(block).size(), scratch);
   for (int group = 0; group < sweep.groups(); ++group) {
     const LaneRows planes = planes_of(sweep, block, group, f);
-    const LaneRows across = planes_of(sweep, block, group, opposite);
+    const LaneRows across = planes_of(sweep, block, sweep.group_of_ghosts(group), opposite);
     for (int row = 0; row < sweep.rows(block).size(); row += solver.rows_at_once())
       solver.solve(planes, across, row, rows + sweep.row_layout().at(group, 0));
   }

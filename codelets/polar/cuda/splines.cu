@@ -64,13 +64,11 @@ __global__ void __launch_bounds__(threads)
                               sizeof(double));
   }
   const SharedLine line{bundle + shape.own_line() * pitch, 1};
-  for (int ghost = shape.own_turn(); ghost < sweep.ghosts; ghost += threads / shape.lines) {
-    line.set(
-        ghost,
-        opposite.at(sweep.plane_of(
-            group,
-            lane))[sweep.first_item(group, block, sweep.opposite_row(row)) + sweep.ghosts - ghost]);
-  }
+  const double* beyond = opposite.at(sweep.plane_of(group, lane)) +
+                         sweep.first_item(sweep.group_of_ghosts(group), block, 0);
+  for (int ghost = shape.own_turn(); ghost < sweep.row_length() - radii;
+       ghost += threads / shape.lines)
+    line.set(sweep.node_of_ghost(ghost), beyond[sweep.source_of_ghost(row, ghost)]);
   finish_loading();
 
   if constexpr (Bands > 0) {
@@ -89,6 +87,17 @@ __global__ void __launch_bounds__(threads)
     solve_in_segments<Bands>(factors, line, shape.own_turn() * shape.segment, shape.segment);
   }
   double* target = rows + sweep.row_layout().at(group, row) + lane;
+  if (sweep.lanes == 1) {
+    // A lone plane's coefficients are adjacent along the line, so a warp takes one line.
+    __shared__ double* targets[threads];
+    targets[thread] = target;
+    __syncthreads();
+    for (int other = thread / warp; other < shape.lines; other += threads / warp) {
+      for (int node = thread % warp; node < sweep.row_length(); node += warp)
+        __stcg(targets[other] + node, bundle[other * pitch + node]);
+    }
+    return;
+  }
 #pragma unroll 4
   for (int node = shape.own_turn(); node < sweep.row_length(); node += threads / shape.lines)
     __stcg(target + node * sweep.lanes, line.get(node));

@@ -28,6 +28,7 @@ std::vector<RankAxis> PolarConfig::rank_axes() const {
 
 std::unique_ptr<TaskModel> PolarConfig::make(const ModelContext& context) const {
   if (!is_kinetic()) return make_guiding_centre(context, *this);
+  if (torus) return make_torus(context, *this);
   return advection == PolarScheme::finite_difference ? make_finite_difference(context, *this)
                                                      : make_semi_lagrangian(context, *this);
 }

@@ -37,17 +37,6 @@ Axis read_moment(const Setting& table, PolarConfig& config) {
   return {"mu", 1, 0, mu, Boundary::open, {mu}, {1}};
 }
 
-std::vector<double> read_profile(const Setting& setting, const Axis& radius) {
-  std::vector<double> values(radius.points);
-  setting.expression({&radius, 1}).sample({&radius, 1}, 0, values);
-  const auto least = std::ranges::min_element(values);
-  if (*least <= 0) {
-    setting.refuse(fmt::format("a profile must be positive, but this is {:g} at r = {:g}", *least,
-                               radius.node(static_cast<int>(least - values.begin()))));
-  }
-  return values;
-}
-
 void read_profiles(const Setting& table, const Axis& radius, PolarConfig& config) {
   table.allow({"density", "ion_temperature", "electron_temperature"});
   Axis with_midpoints = radius;
@@ -73,12 +62,15 @@ void read_polar_scheme(const Setting& root, PolarConfig& config) {
   table.allow({"advection", "interpolation", "precision"});
   config.advection = static_cast<PolarScheme>(
       table.optional("advection", "semi-lagrangian")
-          .choice(is_kinetic ? Names{"semi-lagrangian", "finite-difference"}
-                             : Names{"semi-lagrangian"}));
+          .choice(is_kinetic && !config.torus ? Names{"semi-lagrangian", "finite-difference"}
+                                              : Names{"semi-lagrangian"}));
   // hermite5, the last, has no form for the cells at a wall.
-  const Setting interpolation = table.optional("interpolation", "spline3");
+  const Setting interpolation =
+      table.optional("interpolation", config.torus ? "spline5" : "spline3");
   config.interpolation = static_cast<Interpolation>(
       interpolation.choice(Names(interpolation_names.begin(), interpolation_names.end() - 1)));
+  if (config.torus && taps_of(config.interpolation) > 6)
+    interpolation.expected("spline5, spline3, lagrange5 or lagrange3 in a torus");
   table.optional("precision", "float64").choice({"float64"});
   if (config.advection == PolarScheme::finite_difference) return check_differences(root, config);
   const int taps = taps_of(config.interpolation);
@@ -138,8 +130,14 @@ OutputOffer read_polar_case(const Setting& root, PolarConfig& config) {
   if (is_kinetic) {
     config.space_axes.push_back(read_axis(grid.required("z"), 1, {"periodic"}));
     species.velocity_axes = {read_axis(grid.required("v"), 2, {"open"})};
-    if (has_mu) species.velocity_axes.push_back(read_moment(grid.required("mu"), config));
     read_profiles(root.required("profiles"), config.space_axes[0], config);
+    if (root.has("torus")) {
+      config.torus = read_torus(root, config);
+      config.mu_is_maxwellian = true;
+      species.velocity_axes.push_back(read_torus_moment(grid.optional("mu"), config));
+    } else if (has_mu) {
+      species.velocity_axes.push_back(read_moment(grid.required("mu"), config));
+    }
   }
   check_size(grid, config.space_axes, "space");
 
@@ -167,6 +165,17 @@ OutputOffer read_polar_case(const Setting& root, PolarConfig& config) {
 
 }  // namespace
 
+std::vector<double> read_profile(const Setting& setting, const Axis& radius) {
+  std::vector<double> values(radius.points);
+  setting.expression({&radius, 1}).sample({&radius, 1}, 0, values);
+  const auto least = std::ranges::min_element(values);
+  if (*least <= 0) {
+    setting.refuse(fmt::format("a profile must be positive, but this is {:g} at r = {:g}", *least,
+                               radius.node(static_cast<int>(least - values.begin()))));
+  }
+  return values;
+}
+
 OutputOffer PolarConfig::read(const Setting& root) { return read_polar_case(root, *this); }
 
 void add_models(std::vector<ModelEntry>& entries) {
@@ -181,7 +190,7 @@ void add_models(std::vector<ModelEntry>& entries) {
   };
   add("guiding-centre", {"initial", "field"}, {"r", "theta"});
   add("drift-kinetic", {"profiles", "initial", "field"}, {"r", "theta", "z", "v"});
-  add("gyrokinetic", {"profiles", "initial", "field"}, {"r", "theta", "z", "v", "mu"});
+  add("gyrokinetic", {"profiles", "initial", "field", "torus"}, {"r", "theta", "z", "v", "mu"});
 }
 
 }  // namespace vlasta::inline models::polar

@@ -1,11 +1,31 @@
 #pragma once
 
+#include <algorithm>
+
 #include "solver/config/seeded_waves.hpp"
 #include "solver/models/case.hpp"
 
 namespace vlasta::inline models::polar {
 
 enum class PolarScheme { semi_lagrangian, finite_difference };
+
+/// The [torus] of a gyrokinetic case.
+struct TorusConfig {
+  double major_radius = 0;
+  bool is_canonical = false;
+  /// These three have `refinement` nodes for each cell of r.
+  int refinement = 4;
+  std::vector<double> safety_factor;
+  std::vector<double> density;
+  std::vector<double> temperature;
+  std::vector<double> buffer;   ///< At each radius,
+  std::vector<double> heating;  ///< as is this.
+
+  bool heats() const {
+    return std::ranges::any_of(heating, [](double power) { return power != 0; });
+  }
+  bool has_sources() const { return heats() || std::ranges::max(buffer) > 0; }
+};
 
 /// A case of the guiding-centre, drift-kinetic or gyrokinetic model. Their space axes
 /// are r, theta and, but for the first, z. Their one species has no velocity axis, v, or v and mu.
@@ -16,6 +36,7 @@ struct PolarConfig final : Case {
   std::vector<double> density;  ///< At each radius, and midway between them.
   std::vector<double> ion_temperature;
   std::vector<double> electron_temperature;
+  std::optional<TorusConfig> torus;
   bool modes_are_listed = false;  ///< Rather than "auto".
   bool mu_is_maxwellian = false;
   bool inner_wall_floats = false;
@@ -29,12 +50,20 @@ struct PolarConfig final : Case {
   OutputOffer read(const Setting& root) override;
   std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& asked) const override;
   std::unique_ptr<TaskModel> make(const ModelContext& context) const override;
-  std::string title() const override { return is_kinetic() ? model : "guiding centres"; }
+  std::string title() const override {
+    return is_kinetic() ? model + (torus ? " torus" : "") : "guiding centres";
+  }
   std::vector<CaseNote> check() const override;
   void check_soundness() const override;
   void keep_choices_of(ArrayReader& checkpoint) override;
   std::optional<Exchange> only_exchange() const override;
   std::vector<RankAxis> rank_axes() const override;
 };
+
+/// Its values at the nodes of `radius`, which must be positive.
+std::vector<double> read_profile(const Setting& setting, const Axis& radius);
+/// Once the other axes and the profiles have been read.
+TorusConfig read_torus(const Setting& root, const PolarConfig& config);
+Axis read_torus_moment(const Setting& table, const PolarConfig& config);
 
 }  // namespace vlasta::inline models::polar

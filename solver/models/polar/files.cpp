@@ -24,11 +24,13 @@ void PolarConfig::keep_choices_of(ArrayReader& checkpoint) {
 
 void PolarModel::declare_file(FileKind kind, Archive& file) {
   if (kind != FileKind::checkpoint) {
-    file.put(space_layout("phi", "electric potential"), field_.potential());
+    file.put(space_layout("phi", "electric potential"), field_->potential());
     if (kind == FileKind::moments) put_moments(file);
     return;
   }
   file.put(mode_count_layout(), {static_cast<double>(config_.output.modes.size())});
+  field_->keep(file);
+  record_->keep(file);
   if (!file.has("history")) return;
   const std::vector history{&substeps_, &pace_of_flow_, &watch_.first_mass, &watch_.first_energy,
                             &watch_.largest_field_energy};
@@ -42,24 +44,26 @@ void PolarModel::resume(ArrayReader& checkpoint) {
   // Version 0.1 took no substeps.
   const bool has_history = checkpoint.has("history");
   if (!has_history) substeps_ = 1;
-  take_up_state();
+  observe(/*is_whole=*/true);
   if (!has_history) pace_of_flow_ = pace_of_flow(0);
 }
 
 void PolarModel::put_moments(Archive& file) {
   const std::size_t nodes = tiling().fast.points();
   const auto over_levels = [&, all = moments().later()](bool of_energy) -> LaterValues {
-    auto add_up = [=, &levels = field_.kernel().problem().mu_levels] {
+    auto add_up = [=, &levels = mu_levels_, &geometry = geometry_] {
       const std::vector<double> values = all();
       std::vector<double> total(nodes);
       for (const double* sums = values.data(); const PolarProblem::MuLevel& level : levels) {
+        const double mu = geometry.curvature > 0 ? 0 : level.mu;
         for (std::size_t node = 0; node < nodes; ++node) {
-          const double energy =
-              level.mu * sums[node] + 0.5 * sums[sum_of_speed_squared * nodes + node];
+          const double energy = mu * sums[node] + 0.5 * sums[sum_of_speed_squared * nodes + node];
           total[node] += level.weight * (of_energy ? energy : sums[node]);
         }
-        sums += polar_sums * nodes;
+        sums += geometry.sum_kinds() * nodes;
       }
+      for (std::size_t node = 0; geometry.curvature > 0 && node < nodes; ++node)
+        total[node] /= geometry.volume_at(node);
       return total;
     };
     if (groups() == 1) return add_up;
@@ -71,7 +75,8 @@ void PolarModel::put_moments(Archive& file) {
       space_layout(geometry_.is_kinetic ? "ions/density" : "density", "density of guiding centres"),
       over_levels(false));
   if (geometry_.is_kinetic)
-    file.put(space_layout("ions/energy_density", "integral of (v^2/2 + mu) f"), over_levels(true));
+    file.put(space_layout("ions/energy_density", "integral of (v^2/2 + mu B) f"),
+             over_levels(true));
 }
 
 }  // namespace vlasta::inline models::polar

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "codelets/torus/moments.hpp"
 #include "solver/models/polar/geometry.hpp"
 
 namespace vlasta::inline models::polar {
@@ -9,6 +10,7 @@ namespace vlasta::inline models::polar {
 PolarGeometry::PolarGeometry(const PolarConfig& config)
     : grid{config.space_axes[0].points, config.space_axes[1].points, config.space_axes[0].min,
            config.space_axes[0].spacing()},
+      curvature(config.torus ? 1 / config.torus->major_radius : 0),
       is_kinetic(config.is_kinetic()),
       takes_differences(config.advection == PolarScheme::finite_difference),
       v{"v", 1, 0, 1},
@@ -29,6 +31,18 @@ PolarGeometry::PolarGeometry(const PolarConfig& config, int group, int groups)
     mu.nodes.push_back(all.node(level));
     mu.weights.push_back(all.weight(level));
   }
+}
+
+double PolarGeometry::volume_at(std::size_t node) const {
+  const std::size_t row = node / grid.radii;
+  return 1 + curvature * grid.radius(static_cast<double>(node % grid.radii)) *
+                 std::cos(static_cast<double>(row) * grid.angle_step());
+}
+
+int PolarGeometry::sum_kinds() const { return curvature > 0 ? int{torus_sums} : polar_sums; }
+
+int PolarGeometry::profile_kinds() const {
+  return curvature > 0 ? int{torus_profile_count} : profile_count;
 }
 
 PolarCuts::PolarCuts(const PolarGeometry& geometry, const RunPlan& plan)
@@ -83,6 +97,18 @@ std::vector<double> equilibrium_sum(const PolarConfig& config, const PolarGeomet
   return sum;
 }
 
+std::vector<PolarProblem::MuLevel> mu_levels(const PolarConfig& config,
+                                             const PolarGeometry& geometry) {
+  std::vector<PolarProblem::MuLevel> levels(geometry.mu.points);
+  for (int level = 0; level < geometry.mu.points; ++level) {
+    // A torus's sums over v have already lost their equilibrium.
+    levels[level] = {geometry.mu.node(level), geometry.mu.weight(level) * geometry.v.spacing(),
+                     config.torus ? std::vector<double>(geometry.grid.radii)
+                                  : equilibrium_sum(config, geometry, level)};
+  }
+  return levels;
+}
+
 PolarProblem field_problem(const PolarConfig& config, const PolarGeometry& geometry) {
   const int radii = geometry.grid.radii;
   RadialOperator field{1, std::vector(2 * radii - 1, 1.0), std::vector(radii, 0.0), true,
@@ -98,14 +124,11 @@ PolarProblem field_problem(const PolarConfig& config, const PolarGeometry& geome
                        field,
                        config.zonal_response,
                        geometry.takes_differences,
-                       {}};
+                       mu_levels(config, geometry)};
   // Ions depart little from a smooth equilibrium, whose drive is best taken exactly.
   if (!geometry.is_kinetic) problem.slope_in_theta = config.interpolation;
-  for (int level = 0; level < geometry.mu.points; ++level) {
-    problem.mu_levels.push_back({geometry.mu.node(level),
-                                 geometry.mu.weight(level) * geometry.v.spacing(),
-                                 equilibrium_sum(config, geometry, level)});
-  }
+  problem.curvature = geometry.curvature;
+  if (config.torus) problem.density_part = sum_of_departure;
   return problem;
 }
 

@@ -18,6 +18,7 @@ struct PolarGeometry {
   PolarGrid grid;
   int layers = 1;
   double length = 1;
+  double curvature = 0;  ///< One over the major radius of a torus.
   bool is_kinetic = false;
   bool takes_differences = false;
   /// Where the model lacks one, it is a lone node at 0 that weighs 1.
@@ -26,6 +27,11 @@ struct PolarGeometry {
   int first_level = 0;  ///< Among those of the whole case.
 
   double layer_spacing() const { return length / layers; }
+  /// At a node of space in a torus, over that of a cylinder.
+  double volume_at(std::size_t node) const;
+  /// How many arrays the moments hold, and the profiles of a layer.
+  int sum_kinds() const;
+  int profile_kinds() const;
 };
 
 /// How the tiles of a plan cut the planes: into z blocks of layers, and these into blocks of rows.
@@ -40,18 +46,23 @@ struct PolarCuts {
   bool fuses = true;
   int workers = 1;
 
+  int layers_in(int block) const {
+    return z_blocks.block(block).size() / (z_blocks.widest() / thickest);
+  }
   int count() const { return z_blocks.blocks(); }
   /// For advecting so many planes of `calls` z blocks, in so many blocks of lines.
   PolarBatch batch(int planes, int blocks, int calls) const;
 };
 
-/// The equilibrium over r, at one v and mu. Zero for guiding centres.
+/// The equilibrium of a cylinder over r, at one v and mu. Zero for guiding centres.
 std::vector<double> equilibrium(const PolarConfig& config, const PolarGeometry& geometry, int plane,
                                 int level);
 /// Its sum over the nodes of v.
 std::vector<double> equilibrium_sum(const PolarConfig& config, const PolarGeometry& geometry,
                                     int level);
 
+std::vector<PolarProblem::MuLevel> mu_levels(const PolarConfig& config,
+                                             const PolarGeometry& geometry);
 PolarProblem field_problem(const PolarConfig& config, const PolarGeometry& geometry);
 
 }  // namespace vlasta::inline models::polar

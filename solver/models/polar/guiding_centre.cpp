@@ -20,7 +20,7 @@ class GuidingCentre final : public PolarModel {
   void move_by(double dt) override {
     advection_.prepare(density_.rows());
     advect(predicted_, dt / 2);
-    solve_field_of(predicted_);
+    field().solve(predicted_, {});
     redistribute(density_, predicted_);
     advect(density_, dt);
     advection_.restore_mass(density_.rows(), *flow().tile(), predicted_.column(0));

@@ -3,9 +3,10 @@
 #include "codelets/fill/join.hpp"
 #include "codelets/polar/moment_codelets.hpp"
 #include "solver/array/host_fill.hpp"
-#include "solver/array/parts.hpp"
 #include "solver/config/limits.hpp"
 #include "solver/models/polar/substeps.hpp"
+#include "solver/models/polar/torus_record.hpp"
+#include "solver/operators/polar_field.hpp"
 
 namespace vlasta::inline models::polar {
 
@@ -14,31 +15,43 @@ PolarModel::PolarModel(const ModelContext& context, const PolarConfig& config)
       config_(config),
       geometry_(config, group(), groups()),
       cuts_(geometry_, context.plan),
-      field_(context, field_problem(config, geometry_), config.space_axes, cuts_.z_blocks,
-             cuts_.wave_blocks, cuts_.line_blocks,
-             groups() > 1 ? std::optional(leads_group()) : std::nullopt),
+      mu_levels_(polar::mu_levels(config, geometry_)),
+      field_(make_field()),
       radii_(coordinate_arrays({config.space_axes.data(), 1})),
       velocities_(coordinate_arrays({&geometry_.v, 1})),
       // Every rank holds all of the guiding centres' one plane.
-      moments_(
-          context, "z block",
-          Tiling::of_field(config.space_axes, cuts_.z_blocks, polar_sums, 0, geometry_.mu.points),
-          geometry_.is_kinetic ? RankGrid{1, context.plan.ranks, {}, tiling().slow.owners()}
-                               : RankGrid{},
-          1),
-      record_(config_, geometry_, field_.kernel().waves()),
-      log_(record_.size(),
+      moments_(context, "z block",
+               Tiling::of_field(config.space_axes, cuts_.z_blocks, geometry_.sum_kinds(), 0,
+                                geometry_.mu.points),
+               geometry_.is_kinetic ? RankGrid{1, context.plan.ranks, {}, tiling().slow.owners()}
+                                    : RankGrid{},
+               1),
+      record_(make_record()),
+      log_(record_->size(),
            std::min(steps_a_page(),
-                    static_cast<int>(divide_up<std::size_t>(1 << 20, record_.size()))),
+                    static_cast<int>(divide_up<std::size_t>(1 << 20, record_->size()))),
            [this](std::span<const double> record) { read_record(record); }),
       pace_of_waves_(pace_of_waves(config_, PolarGeometry(config_))),
-      gauges_{Buffer(record_.profiles_size()), Buffer(record_.profiles_size())} {
-  for (const Range layers : field_.kernel().z_blocks())
-    profiles_.emplace_back(std::size_t{profile_count} * geometry_.grid.radii * layers.size());
+      gauges_{Buffer(record_->profiles_size()), Buffer(record_->profiles_size())} {
+  const std::size_t of_layer = record_->profiles_size() / geometry_.layers;
+  for (int block = 0; block < cuts_.count(); ++block)
+    profiles_.emplace_back(of_layer * cuts_.layers_in(block));
+  runtime_.reserve_scratch(of_layer * cuts_.thickest, 0);
   if (groups() == 1) return;
-  all_profiles_.emplace(context, "profiles", Tiling::of_values(record_.profiles_size()),
+  all_profiles_.emplace(context, "profiles", Tiling::of_values(record_->profiles_size()),
                         context.plan.column_grid(), leads_group() ? 1 : 0);
-  runtime_.reserve_scratch(std::size_t{profile_count} * geometry_.grid.radii * cuts_.thickest, 0);
+}
+
+std::unique_ptr<PlaneField> PolarModel::make_field() const {
+  return std::make_unique<PolarField>(context_, field_problem(config_, geometry_),
+                                      config_.space_axes, cuts_.z_blocks, cuts_.wave_blocks,
+                                      cuts_.line_blocks,
+                                      groups() > 1 ? std::optional(leads_group()) : std::nullopt);
+}
+
+std::unique_ptr<PolarRecord> PolarModel::make_record() const {
+  if (config_.torus) return std::make_unique<TorusRecord>(config_, geometry_, field_->waves());
+  return std::make_unique<PolarRecord>(config_, geometry_, field_->waves());
 }
 
 void PolarModel::declare_levels(std::vector<const DistributedArray*> levels) {
@@ -47,6 +60,10 @@ void PolarModel::declare_levels(std::vector<const DistributedArray*> levels) {
                                             : space_layout("density", "density of guiding centres");
   layout.slow_axes = coordinates_of(config_.species_grids[0].velocity_axes);
   declare_state(layout, levels_, geometry_.first_level * geometry_.v.points);
+}
+
+std::vector<double> PolarModel::equilibrium_at(int plane, int level) const {
+  return equilibrium(config_, geometry_, plane, level);
 }
 
 void PolarModel::fill() {
@@ -59,7 +76,7 @@ void PolarModel::fill() {
                                  std::int64_t{tiling().fast.points()},
                              values);
       for (std::size_t first = 0; geometry_.is_kinetic && first < values.size(); first += nodes) {
-        const std::vector<double> profile = equilibrium(config_, geometry_, first_plane++, level);
+        const std::vector<double> profile = equilibrium_at(first_plane++, level);
         for (std::size_t row = first; row < first + nodes; row += profile.size()) {
           for (std::size_t node = 0; node < profile.size(); ++node)
             values[row + node] = profile[node] * (1 + values[row + node]);
@@ -68,6 +85,11 @@ void PolarModel::fill() {
     };
     fill_on_host(levels_[level]->rows(), sample, context_.host_threads);
   }
+}
+
+void PolarModel::take_up_state() {
+  field_->start_afresh();
+  observe(/*is_whole=*/true);
 }
 
 void PolarModel::begin() {
@@ -107,7 +129,7 @@ int PolarModel::parts_of(double left) {
 
 double PolarModel::pace_of_flow(int back) {
   // The strain is that of the very first level.
-  const double own = record_.pace(gauges_[(latest_gauge_ + back) % 2].read());
+  const double own = record_->pace(gauges_[(latest_gauge_ + back) % 2].read());
   const double pace = geometry_.takes_differences || group() == 0 ? own : 0;
   return largest_on_any_rank(runtime_.world(), {&pace, 1});
 }
@@ -117,15 +139,18 @@ bool PolarModel::read_measurements() {
   return is_finite_;
 }
 
+void PolarModel::sum_row(const PartWriter& writer, int /*level*/, const TileRow& row,
+                         int first_node, Buffer& sums) {
+  writer.submit(row.options, SumOverV{row.shape, row.first_row, first_node}, row.tiles, velocities_,
+                Buffers(), sums);
+}
+
 void PolarModel::sum_moments(int level, const DistributedArray& f) {
   for (int block = 0; block < cuts_.count() && !f.own_columns().empty(); ++block) {
     Buffer& sums = moments_.term(0, block, level);
     in_parts(context_, cuts_.line_blocks, sums, [&](const PartWriter& writer, int part) {
       const TileRow row = f.row(block * cuts_.line_blocks + part);
-      writer.submit(
-          row.options,
-          SumOverV{row.shape, row.first_row, row.first_column - cuts_.z_blocks.block(block).begin},
-          row.tiles, velocities_, sums);
+      sum_row(writer, level, row, row.first_column - cuts_.z_blocks.block(block).begin, sums);
     });
   }
   groups() > 1 ? moments_.reduce_among_holders({level, level + 1})
@@ -134,47 +159,51 @@ void PolarModel::sum_moments(int level, const DistributedArray& f) {
 
 void PolarModel::observe(bool is_whole) {
   for (int level = 0; level < geometry_.mu.points; ++level) sum_moments(level, *levels_[level]);
-  solve_field({.parallel_field = geometry_.takes_differences, .sums = is_whole});
+  solve_field({.parallel_field = geometry_.takes_differences || config_.torus, .sums = is_whole});
   SumProfiles codelet{
-      geometry_.grid, 0, {}, {}, geometry_.takes_differences ? geometry_.v.spacing() : 0};
-  for (const PolarProblem::MuLevel& level : field_.kernel().problem().mu_levels) {
-    codelet.mu.push_back(level.mu);
+      geometry_.grid,           0, {}, {}, geometry_.takes_differences ? geometry_.v.spacing() : 0,
+      geometry_.profile_kinds()};
+  for (const PolarProblem::MuLevel& level : mu_levels_) {
+    // A torus has this energy in its sums already, and its own heat flux.
+    codelet.mu.push_back(config_.torus ? 0 : level.mu);
     codelet.weights.push_back(level.weight);
   }
   Buffers pieces;
+  const std::vector<Range> parts = field_->ring_parts();
   for (int block = 0; block < cuts_.count(); ++block) {
-    codelet.layers = field_.kernel().z_blocks()[block].size();
+    codelet.layers = cuts_.layers_in(block);
     const auto sum_part = [&](const PartWriter& writer, int part) {
-      codelet.rings = {field_.rings_of(part).front().begin, field_.rings_of(part).back().end};
+      codelet.rings = parts[part];
       writer.submit(context_.small_task("z block", 1, block), codelet, moments().row(block).tiles,
                     flow().row(block).tiles, radii_, profiles_[block]);
     };
-    in_parts(context_, field_.ring_parts(), profiles_[block], sum_part);
+    in_parts(context_, static_cast<int>(parts.size()), profiles_[block], sum_part);
+    add_profiles(block, profiles_[block]);
     pieces.push_back(&profiles_[block]);
   }
   latest_gauge_ = 1 - latest_gauge_;
-  runtime_.submit(context_.small_task("pace", 1), JoinRecord{0, record_.profiles_size()}, pieces,
+  runtime_.submit(context_.small_task("pace", 1), JoinRecord{0, record_->profiles_size()}, pieces,
                   gauges_[latest_gauge_]);
   if (!is_whole) return;
   unread_substeps_.push_back(substeps_);
   if (all_profiles_) {
     if (leads_group()) {
-      runtime_.submit(context_.small_task("profiles", 1), JoinRecord{0, record_.profiles_size()},
+      runtime_.submit(context_.small_task("profiles", 1), JoinRecord{0, record_->profiles_size()},
                       pieces, all_profiles_->term(0));
     }
     all_profiles_->reduce(1);
     pieces = {all_profiles_->sum().tile()};
   }
-  pieces.insert(pieces.end(), field_.sums().begin(), field_.sums().end());
+  pieces.insert(pieces.end(), field_->sums().begin(), field_->sums().end());
   const StepLog::Slot slot = log_.next_slot();
-  runtime_.submit(context_.small_task("diagnostics", 1), JoinRecord{slot.at, record_.size()},
+  runtime_.submit(context_.small_task("diagnostics", 1), JoinRecord{slot.at, record_->size()},
                   pieces, slot.page);
 }
 
 void PolarModel::read_record(std::span<const double> record) {
-  const PolarHealth health = record_.health(record);
+  const PolarHealth health = record_->read(next_row_, record);
   RowWriter writer;
-  record_.write_row(writer, next_row_, unread_substeps_.front(), health, record);
+  record_->write_row(writer, next_row_, unread_substeps_.front(), health, record);
   const Row& row = rows_.emplace_back(std::move(writer.row));
   unread_substeps_.pop_front();
   is_finite_ = std::ranges::all_of(row, [](double value) { return std::isfinite(value); });
@@ -189,13 +218,7 @@ std::vector<CaseNote> PolarModel::closing_notes() const {
 }
 
 void PolarModel::describe_row(RowWriter& row) const {
-  record_.write_row(row, 0, 0, {}, std::vector<double>(record_.size()));
-}
-
-std::vector<Balance> PolarModel::balances() const {
-  return {{"mass", {{"mass", 1}}},
-          {"energy", {{"total_energy", 1}}},
-          {"momentum", {{"angular_momentum", 1}}}};
+  record_->write_row(row, 0, 0, {}, std::vector<double>(record_->size()));
 }
 
 }  // namespace vlasta::inline models::polar

@@ -14,7 +14,12 @@ PolarRecord::PolarRecord(const PolarConfig& config, const PolarGeometry& geometr
     : config_(config),
       geometry_(geometry),
       waves_(std::move(waves)),
-      profiles_size_(std::size_t{profile_count} * geometry.layers * geometry.grid.radii) {}
+      layer_size_(std::size_t{1} * geometry.profile_kinds() * geometry.grid.radii),
+      profiles_size_(layer_size_ * geometry.layers) {
+  const Axis& radius = config.space_axes[0];
+  for (int node = 0; node < radius.points; ++node)
+    areas_.push_back(radius.node(node) * radius.weight(node));
+}
 
 std::size_t PolarRecord::size() const {
   return profiles_size_ +
@@ -24,7 +29,7 @@ std::size_t PolarRecord::size() const {
 std::vector<double> PolarRecord::profile(std::span<const double> record, int kind) const {
   const std::size_t radii = geometry_.grid.radii;
   std::vector<double> sum(radii);
-  for (std::size_t first = kind * radii; first < profiles_size_; first += profile_count * radii)
+  for (std::size_t first = kind * radii; first < profiles_size_; first += layer_size_)
     std::ranges::transform(sum, record.subspan(first, radii), sum.begin(), std::plus());
   return sum;
 }
@@ -33,10 +38,9 @@ double PolarRecord::integral(const std::vector<double>& profile, int power) cons
   const Axis& radius = config_.space_axes[0];
   double sum = 0;
   for (int node = 0; node < radius.points; ++node) {
-    const double r = radius.node(node);
-    double moment = r;
-    for (int factor = 0; factor < power; ++factor) moment *= r;
-    sum += profile[node] * radius.weight(node) * moment;
+    double moment = areas_[node];
+    for (int factor = 0; factor < power; ++factor) moment *= radius.node(node);
+    sum += profile[node] * moment;
   }
   return sum * geometry_.grid.angle_step() * geometry_.layer_spacing();
 }
@@ -90,8 +94,7 @@ PolarHealth::Lowest PolarRecord::lowest(std::span<const double> record, int sum,
   const std::vector<double> sums = profile(record, sum);
   const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
   PolarHealth::Lowest found;
-  for (std::size_t first = deficit * radii; first < profiles_size_;
-       first += profile_count * radii) {
+  for (std::size_t first = deficit * radii; first < profiles_size_; first += layer_size_) {
     for (int ring = 0; ring < geometry_.grid.radii; ++ring) {
       const double share = -record[first + ring] * nodes / std::abs(sums[ring]);
       if (share < found.share) found = {share, geometry_.grid.radius(ring)};
@@ -100,9 +103,21 @@ PolarHealth::Lowest PolarRecord::lowest(std::span<const double> record, int sum,
   return found;
 }
 
-PolarHealth PolarRecord::health(std::span<const double> record) const {
-  const double field_energy = 0.5 * over_waves(record, potential_charge, 0);
-  return {integral(profile(record, sum_of_f)), field_energy, field_energy + kinetic_energy(record),
+double PolarRecord::field_energy(std::span<const double> record) const {
+  return 0.5 * over_waves(record, potential_charge, 0);
+}
+
+double PolarRecord::fluctuation(std::span<const double> record) const {
+  return std::sqrt(over_waves(record, potential_squared, 1));
+}
+
+PolarHealth PolarRecord::read(std::int64_t /*step*/, std::span<const double> record) {
+  const double of_field = field_energy(record);
+  return {integral(profile(record, sum_of_f)),
+          of_field,
+          of_field + kinetic_energy(record),
+          0,
+          0,
           lowest(record, sum_of_f, density_deficit),
           lowest(record, sum_of_speed_squared, energy_deficit)};
 }
@@ -114,28 +129,39 @@ double PolarRecord::kinetic_energy(std::span<const double> record) const {
 void PolarRecord::write_row(RowWriter& row, std::int64_t step, double substeps,
                             const PolarHealth& totals, std::span<const double> record) const {
   row.add("time", "time", static_cast<double>(step) * config_.time.dt);
-  row.add("phi_fluctuation", "L2 norm of phi less its mean over theta",
-          std::sqrt(over_waves(record, potential_squared, 1)));
+  row.add("phi_fluctuation", "L2 norm of phi less its mean over theta", fluctuation(record));
   row.add("mass", "integral of the distribution", totals.mass);
   row.add("l2_norm", "L2 norm of the distribution",
           std::sqrt(integral(profile(record, sum_of_f_squared))));
   row.add("field_energy", "half the integral of phi times the charge", totals.field_energy);
   row.add("total_energy", "field energy plus any kinetic energy", totals.total_energy);
-  if (geometry_.is_kinetic) {
-    std::vector<double> flux = profile(record, heat_flow);
-    const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
-    row.add("kinetic_energy", "energy of the motion along z", kinetic_energy(record));
-    row.add("heat_flux", "radial heat flux, the mean over the volume",
-            integral(flux) / integral(std::vector(flux.size(), nodes)));
-    for (double& sum : flux) sum /= nodes;
-    row.add("heat_flux_profile", "radial heat flux, the mean over theta and z",
-            coordinates_of({config_.space_axes.data(), 1})[0], flux);
-  } else {
-    row.add("angular_momentum", "integral of r squared times the density",
-            integral(profile(record, sum_of_f), 2));
-  }
+  if (geometry_.is_kinetic)
+    row.add("kinetic_energy",
+            config_.torus ? "integral of (v^2/2 + mu B) f" : "energy of the motion along z",
+            kinetic_energy(record));
+  write_own(row, record);
   write_modes(row, record);
   row.add("substeps", "how many substeps led to this step", substeps);
+}
+
+void PolarRecord::write_own(RowWriter& row, std::span<const double> record) const {
+  if (geometry_.is_kinetic) return write_heat_flux(row, profile(record, heat_flow));
+  row.add("angular_momentum", "integral of r squared times the density",
+          integral(profile(record, sum_of_f), 2));
+}
+
+void PolarRecord::write_heat_flux(RowWriter& row, std::vector<double> flux) const {
+  const double nodes = 1.0 * geometry_.layers * geometry_.grid.angles;
+  row.add("heat_flux", "radial heat flux, the mean over the volume",
+          integral(flux) / integral(std::vector(flux.size(), nodes)));
+  for (double& sum : flux) sum /= nodes;
+  row.add("heat_flux_profile", "radial heat flux, the mean over theta and z", radius(), flux);
+}
+
+std::vector<Balance> PolarRecord::balances() const {
+  return {{"mass", {{"mass", 1}}},
+          {"energy", {{"total_energy", 1}}},
+          {"momentum", {{"angular_momentum", 1}}}};
 }
 
 double PolarRecord::pace(std::span<const double> record) const {
@@ -152,8 +178,7 @@ double PolarRecord::pace(std::span<const double> record) const {
                        : 0;
   }
   double rate = 0;
-  for (std::size_t first = crossing_rate * radii; first < profiles_size_;
-       first += profile_count * radii)
+  for (std::size_t first = crossing_rate * radii; first < profiles_size_; first += layer_size_)
     rate = std::max(rate, std::ranges::max(record.subspan(first, radii)));
   return pace_of_crossing(config_, rate);
 }

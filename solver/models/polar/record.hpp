@@ -3,7 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "solver/io/arrays.hpp"
+#include "solver/array/archive.hpp"
+#include "solver/models/model.hpp"
 #include "solver/models/polar/geometry.hpp"
 
 namespace vlasta::inline models::polar {
@@ -19,6 +20,9 @@ struct PolarHealth {
   double mass = 0;
   double field_energy = 0;
   double total_energy = 0;
+  /// From sources and through the walls, since the start.
+  double mass_gained = 0;
+  double energy_gained = 0;
   Lowest density;
   Lowest pressure;
 };
@@ -29,19 +33,39 @@ class PolarRecord {
  public:
   PolarRecord(const PolarConfig& config, const PolarGeometry& geometry, std::vector<Range> waves);
 
-  std::size_t size() const;
+  virtual ~PolarRecord() = default;
+
+  virtual std::size_t size() const;
   std::size_t profiles_size() const { return profiles_size_; }
+  /// Takes in each step's record, in order. A resumed run's first comes a second time.
+  virtual PolarHealth read(std::int64_t step, std::span<const double> record);
   void write_row(RowWriter& row, std::int64_t step, double substeps, const PolarHealth& totals,
                  std::span<const double> record) const;
-  PolarHealth health(std::span<const double> record) const;
   /// The substeps that unit time needs in that flow. It reads only the profiles.
   double pace(std::span<const double> record) const;
+  virtual std::vector<Balance> balances() const;
+  /// What it remembers of the earlier steps.
+  virtual void keep(Archive& /*checkpoint*/) {}
 
- private:
+ protected:
+  /// The quantities that are particular to the geometry.
+  virtual void write_own(RowWriter& row, std::span<const double> record) const;
+  virtual double field_energy(std::span<const double> record) const;
+  virtual double fluctuation(std::span<const double> record) const;
+
   /// Summed over the layers.
   std::vector<double> profile(std::span<const double> record, int kind) const;
   /// Over the volume, of a profile times r to a power.
   double integral(const std::vector<double>& profile, int power = 0) const;
+  /// From a profile of its sums over theta and z.
+  void write_heat_flux(RowWriter& row, std::vector<double> flux) const;
+  Coordinate radius() const { return coordinates_of({config_.space_axes.data(), 1})[0]; }
+
+  const PolarConfig& config_;
+  const PolarGeometry& geometry_;
+  std::vector<double> areas_;  ///< The weights of the nodes in an integral over r dr.
+
+ private:
   /// The entries for the real and the imaginary part.
   std::span<const double, 2> wave_sum(std::span<const double> record, int kind, int in_theta,
                                       int in_z) const;
@@ -51,9 +75,8 @@ class PolarRecord {
   double kinetic_energy(std::span<const double> record) const;
   void write_modes(RowWriter& row, std::span<const double> record) const;
 
-  const PolarConfig& config_;
-  const PolarGeometry& geometry_;
   std::vector<Range> waves_;
+  std::size_t layer_size_;
   std::size_t profiles_size_;
 };
 

@@ -64,19 +64,25 @@ void check_moment_axis(const PolarConfig& config, const PolarGeometry& geometry)
   const std::vector<double>& temperatures = config.ion_temperature;
   double worst = 0;
   int worst_ring = 0;
-  for (int ring = 0; ring < geometry.grid.radii; ++ring) {
+  // In a torus, outboard and inboard.
+  for (int index_of_side = 0; index_of_side < 2 * geometry.grid.radii; ++index_of_side) {
+    const int ring = index_of_side / 2;
+    const double scale =
+        temperatures[ring] *
+        (1 + (index_of_side % 2 == 0 ? 1 : -1) * geometry.curvature * geometry.grid.radius(ring));
     double density = 0;
     double energy = 0;
     for (int index = 0; index < geometry.mu.points; ++index) {
-      const double x = geometry.mu.node(index) / temperatures[ring];
-      const double share = geometry.mu.weight(index) * std::exp(-x) / temperatures[ring];
+      const double x = geometry.mu.node(index) / scale;
+      const double share = geometry.mu.weight(index) * std::exp(-x) / scale;
       density += share;
       energy += share * (0.5 + x) / 1.5;
     }
     const double error = std::max(std::abs(density - 1), std::abs(energy - 1));
     if (error > worst) std::tie(worst, worst_ring) = std::pair(error, ring);
   }
-  if (worst <= most_moment_error) return;
+  // The quasineutrality of a torus heeds only the departure from its equilibrium.
+  if (worst <= (config.torus ? 3 : 1) * most_moment_error) return;
   refuse_unsound(
       config, "mu_resolution",
       fmt::format("grid.mu: its nodes get the ions' density or energy wrong by {:.2g}% at r = "
@@ -84,6 +90,31 @@ void check_moment_axis(const PolarConfig& config, const PolarGeometry& geometry)
                   "about {:.3g}",
                   100 * worst, geometry.grid.radius(worst_ring), temperatures[worst_ring],
                   10 * std::ranges::max(temperatures)));
+}
+
+/// For a run that is long enough for the magnetic drifts to shape its waves.
+void check_torus_resolution(const PolarConfig& config, const PolarGeometry& geometry) {
+  const double transits = config.time.dt * static_cast<double>(config.time.steps) *
+                          geometry.curvature * std::sqrt(std::ranges::max(config.ion_temperature));
+  if (geometry.layers == 1 || transits < 10) return;
+  if (geometry.mu.points < 12) {
+    refuse_unsound(config, "mu_resolution",
+                   fmt::format("grid.mu: {} points cannot resolve the resonance with the magnetic "
+                               "drift, and put growth rates off "
+                               "by over 10%. Give it 16 or more, or leave it out",
+                               geometry.mu.points));
+  }
+  const std::vector<double>& safety = config.torus->safety_factor;
+  for (const SeededWave& wave : config.seeded) {
+    if (!wave.is_strong()) continue;
+    const double turns =
+        2 * std::numbers::pi / (geometry.length * geometry.curvature) * wave.along_second;
+    check_wave_fits(config, "the wave that follows the field at mid radius", config.space_axes[1],
+                    static_cast<int>(std::min(std::abs(turns * safety[safety.size() / 2]), 1e6)),
+                    4);
+    check_wave_fits(config, "the initial state", config.space_axes[2], std::abs(wave.along_second),
+                    4);
+  }
 }
 
 /// With one node for each of theta, z, v and mu that the perturbation does not name.
@@ -149,6 +180,7 @@ void PolarConfig::check_soundness() const {
   if (!geometry.is_kinetic) return;
   check_velocity_axis(*this, geometry);
   if (mu_is_maxwellian) check_moment_axis(*this, geometry);
+  if (torus) check_torus_resolution(*this, geometry);
   check_perturbation(*this, geometry);
   if (const auto finding = too_many_substeps(*this, pace_of_waves(*this, geometry), "the waves"))
     refuse_unsound(*this, "time_step", *finding);

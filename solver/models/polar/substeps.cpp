@@ -65,6 +65,44 @@ double sound_speed(const PolarConfig& config) {
   return std::sqrt(square);
 }
 
+/// A torus has other waves, and takes its field from the last two rather than from a predictor.
+double pace_in_torus(const PolarConfig& config, const PolarGeometry& geometry, double seeded) {
+  const PolarGrid& grid = geometry.grid;
+  const auto safety = [&](int ring) {
+    return std::abs(config.torus->safety_factor[1L * ring * config.torus->refinement]);
+  };
+  const double fastest = std::max(-geometry.v.min, geometry.v.max);
+  // The steps along z and theta follow a wave that is nearly constant along the field.
+  double pace = std::max(drift_frequency(config, geometry) / (accurate_phase / 2),
+                         seeded * std::sqrt(std::ranges::max(config.ion_temperature)) / 0.6);
+  for (int ring = 0; ring < grid.radii; ++ring) {
+    const double geodesic = geometry.curvature * std::sqrt(3.5 * config.ion_temperature[ring] +
+                                                           2 * config.electron_temperature[ring]);
+    pace = std::max({pace, geodesic / (geometry.layers == 1 ? accurate_phase / 2 : accurate_phase),
+                     fastest * geometry.curvature / safety(ring) / 0.5});
+  }
+  const double most_along_z =
+      std::numbers::pi * (geometry.layers - geometry.layers % 2) / geometry.length;
+  for_each_local_wave(config, grid, [&](int ring, double across, double shielding) {
+    const double temperature = config.ion_temperature[ring];
+    const double response =
+        config.density[2L * ring] / shielding / std::pow(1 + temperature * across * across / 2, 2);
+    const double slope =
+        std::log(config.density[2L * ring + 2] * config.ion_temperature[ring + 1] /
+                 (config.density[2L * ring - 2] * config.ion_temperature[ring - 1])) /
+        (2 * grid.spacing);
+    const double interchange =
+        across * std::sqrt(2 * geometry.curvature * std::abs(slope) * temperature * response);
+    pace = std::max(pace, interchange / accurate_phase);
+    // Sound that the ions hardly damp would grow, at any wavelength that the step cannot follow.
+    if (response <= 1.5 * temperature) return;
+    const double along =
+        most_along_z + across * grid.radius(ring) * geometry.curvature / safety(ring);
+    pace = std::max(pace, along * std::sqrt(response + 3 * temperature) / 0.4);
+  });
+  return pace;
+}
+
 }  // namespace
 
 double drift_frequency(const PolarConfig& config, const PolarGeometry& geometry) {
@@ -91,6 +129,7 @@ double pace_of_waves(const PolarConfig& config, const PolarGeometry& geometry) {
   const double lowest = 2 * std::numbers::pi / geometry.length;
   const int highest = geometry.layers / 2;
   const double seeded = lowest * std::min(seeded_along_z(config), highest);
+  if (config.torus) return pace_in_torus(config, geometry, seeded);
   const double frequency =
       std::max({drift_frequency(config, geometry), seeded * sound_speed(config),
                 gradient_frequency(config, geometry.grid, seeded)});

@@ -34,6 +34,8 @@ UsualCounts cpu_block_counts(const PolarGeometry& geometry, const RunPlan& plan)
   if (geometry.takes_differences)
     return {evenly(geometry.layers, std::min(z_blocks, 2 * workers)),
             evenly(planes, std::max(wanted(1) / z_blocks, std::round(planes / 16.0)))};
+  // A torus moves each tile's planes by a task of its own.
+  if (geometry.curvature > 0) return {z_blocks, evenly(planes, wanted(4))};
   const auto line_blocks = static_cast<int>(
       std::min<std::int64_t>(workers / (geometry.layers * geometry.mu.points),
                              geometry.grid.plane() * planes / least_nodes_a_block));
@@ -69,7 +71,7 @@ std::vector<Tiling> PolarConfig::tilings(const RunPlan& plan, const BlockCounts&
   const int most_layers = static_cast<int>(std::max<std::int64_t>((1 << 26) / grid.plane(), 1));
   space = std::max(space, divide_up(geometry.layers, most_layers));
   int line_blocks =
-      geometry.takes_differences || transposes
+      geometry.takes_differences || transposes || torus
           ? 1
           : std::max(std::min({space / geometry.layers, grid.angles, max_line_blocks}), 1);
   if (grid.is_disc() && line_blocks > 1) line_blocks -= line_blocks % 2;

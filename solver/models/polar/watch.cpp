@@ -24,7 +24,7 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
     first_energy = now.total_energy;
   }
   largest_field_energy = std::max(largest_field_energy, now.field_energy);
-  const double error = std::abs(now.total_energy - first_energy);
+  const double error = std::abs(now.total_energy - now.energy_gained - first_energy);
   std::vector<Finding> findings;
   if (!geometry.is_kinetic) {
     if (error > most_energy_allowance * first_energy) {
@@ -47,7 +47,8 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
   };
   check_sign("negative_density", "density", now.density);
   check_sign("negative_temperature", "pressure", now.pressure);
-  if (const double lost = 1 - now.mass / first_mass; std::abs(lost) > most_outflow) {
+  if (const double lost = 1 - (now.mass - now.mass_gained) / first_mass;
+      std::abs(lost) > most_outflow) {
     findings.push_back(
         {"outflow", fmt::format("the mass has changed by {:+.3g}% through the edges of grid.v. "
                                 "Widen it, or give it more points",
@@ -67,12 +68,12 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
 std::vector<CaseNote> PolarWatch::describe(const PolarHealth& last) const {
   std::vector<CaseNote> notes;
   if (largest_field_energy > 0) {
-    notes.push_back(
-        {"energy", fmt::format("that is {:.1e} of the largest field_energy",
-                               (last.total_energy - first_energy) / largest_field_energy)});
+    notes.push_back({"energy", fmt::format("that is {:.1e} of the largest field_energy",
+                                           (last.total_energy - last.energy_gained - first_energy) /
+                                               largest_field_energy)});
   }
   notes.push_back({"lost", fmt::format("{:.1e} of the mass through the edges of v",
-                                       1 - last.mass / first_mass)});
+                                       1 - (last.mass - last.mass_gained) / first_mass)});
   return notes;
 }
 
