@@ -53,8 +53,9 @@ VLASTA_FORMULA Value size_of_departure(const Value& f, const Value& reference) {
   return larger<Value>(f - reference, reference - f) + 1e-12 * larger<Value>(reference, -reference);
 }
 
-/// `only` is for a reference that is itself the state before.
-enum class Weighing { before, after, only };
+/// The last two are for a reference that is itself the state before. `by_areas` has the area of
+/// each node in the place of psi.
+enum class Weighing { before, after, only, by_areas };
 
 struct SumDepartures {
   Departures of;
@@ -95,7 +96,7 @@ struct FindExcess {
   PolarGrid grid;
   int blocks;
   LineBlocks sums;
-  bool keeps_psi_integral;  ///< Otherwise b is 0.
+  Weighing weighing;  ///< Unless it is `after`, b is 0.
   double* excess;
 
   template <std::same_as<double> Value = double, class Team = WholeLine>
@@ -105,7 +106,9 @@ struct FindExcess {
     for (int block = 0; block < blocks; ++block) {
       const double* own = sums.of[block] + line * departure_sums * grid.radii;
       for (int ring = rings.begin; ring < rings.end; ++ring) {
-        const double area = grid.radius(ring) * (ring > 0 && ring + 1 < grid.radii ? 1 : 0.5);
+        const double area = weighing == Weighing::by_areas
+                                ? 1
+                                : grid.radius(ring) * (ring > 0 && ring + 1 < grid.radii ? 1 : 0.5);
         VLASTA_UNROLL
         for (int kind = 0; kind < departure_sums; ++kind)
           sum[kind] += area * own[kind * grid.radii + ring];
@@ -116,6 +119,10 @@ struct FindExcess {
     if (!team.leads()) return;
     double* own = excess + 2 * line;
     own[0] = own[1] = 0;
+    if (weighing == Weighing::by_areas) {
+      sum[net_sum] = sum[net_psi_sum];
+      sum[gross_sum] = sum[gross_psi_sum];
+    }
     if (!(sum[gross_sum] > 0)) return;
     const auto mean = [&](int kind) { return sum[kind] / sum[gross_sum]; };
     // The bounds are reached only where the departures are all rounding, or psi is level across
@@ -125,7 +132,7 @@ struct FindExcess {
     };
     const double psi = mean(gross_psi_sum);
     const double variance = (1 + 1e-6) * mean(gross_psi_squared_sum) - psi * psi;
-    if (keeps_psi_integral && variance > 0)
+    if (weighing == Weighing::after && variance > 0)
       own[1] =
           within((mean(net_psi_sum) - psi * mean(net_sum)) / variance, 0.1 / std::sqrt(variance));
     own[0] = within(mean(net_sum), 1) - own[1] * psi;
@@ -175,10 +182,11 @@ struct PlaneBalance {
 
   /// Takes two values of scratch for each line.
   template <class Device>
-  void restore(Device& device, const Strip& f, const LineBlocks& sums, int blocks) const {
+  void restore(Device& device, const Strip& f, Weighing weighing, const LineBlocks& sums,
+               int blocks) const {
     double* excess = device.scratch.data();
     for_each_line(device, 1, f.points() * layers, grid.radii,
-                  FindExcess{grid, blocks, sums, has_profiles, excess});
+                  FindExcess{grid, blocks, sums, weighing, excess});
     for (int tile = 0; tile < f.tiles; ++tile) {
       for_each(device, lines_in(f, tile) * rows, grid.radii,
                RemoveExcess{departures(f, tile), excess + 2L * f.first_point[tile] * layers});
@@ -214,7 +222,7 @@ void sweep_and_balance(Device& device, const PlaneSweep& sweep, const PlaneFeet&
     balance.weigh(device, strip, Weighing::before, sums);
     sweep_planes(device, part, own_feet, strip);
     balance.weigh(device, strip, Weighing::after, sums);
-    balance.restore(device, strip, {{sums}}, 1);
+    balance.restore(device, strip, Weighing::after, {{sums}}, 1);
   };
   if constexpr (std::is_same_v<Device, Cuda>) {
     sweep_part(sweep, feet, f, psi, profiles);

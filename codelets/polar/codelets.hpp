@@ -26,15 +26,19 @@ struct PlaneBlock {
   const double* own_profiles(In profiles) const {
     return profiles.data() + std::int64_t{first_plane} * bind(nullptr).grid.radii;
   }
-  const double* psi_in(In flow) const {
+  const double* psi_in(In flow, bool has_areas = false) const {
     const PlaneSweep sweep = bind(nullptr);
-    return flow.data() + flow.size() / flow_parts * stream_function +
+    return flow.data() + (has_areas ? 0 : flow.size() / flow_parts * stream_function) +
            std::int64_t{sweep.rows(block).begin} * sweep.grid.radii;
   }
-  PlaneBalance balance(In flow, In reference, bool has_profiles) const {
+  PlaneBalance balance(In flow, In reference, Weighing weighing) const {
     const PlaneSweep sweep = bind(nullptr);
-    return {sweep.grid,  layers, sweep.rows(block).size(), psi_in(flow), own_profiles(reference),
-            has_profiles};
+    return {sweep.grid,
+            layers,
+            sweep.rows(block).size(),
+            psi_in(flow, weighing == Weighing::by_areas),
+            own_profiles(reference),
+            weighing < Weighing::only};
   }
 };
 
@@ -112,7 +116,7 @@ struct WeighPlanes {
   template <class Device>
   void run(Device& device, Many<In> tiles, In flow, In reference, InOut sums) const {
     const FlushDenormals flushing;
-    planes.balance(flow, reference, weighing != Weighing::only)
+    planes.balance(flow, reference, weighing)
         .weigh(device, planes.shape.of(tiles), weighing, sums.data());
   }
 };
@@ -127,8 +131,8 @@ struct BalancePlanes {
   template <class Device>
   void run(Device& device, Many<In> sums, In flow, In reference, Many<InOut> tiles) const {
     const FlushDenormals flushing;
-    planes.balance(flow, reference, weighing != Weighing::only)
-        .restore(device, planes.shape.of(tiles), line_blocks(sums), sums.size());
+    planes.balance(flow, reference, weighing)
+        .restore(device, planes.shape.of(tiles), weighing, line_blocks(sums), sums.size());
   }
 };
 

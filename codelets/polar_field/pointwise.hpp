@@ -183,6 +183,7 @@ enum WaveSum { potential_sum, potential_squared, potential_charge, wave_sums };
 struct SumWaves {
   int radii;
   int columns;
+  int ring_step;
   std::int64_t layer_step;
   const double* areas;
   const double* potential;
@@ -194,7 +195,7 @@ struct SumWaves {
     const Range rings = team.segment(radii);
     Value sum[wave_sums] = {};
     for (int ring = rings.begin; ring < rings.end; ++ring) {
-      const std::int64_t at = layer * layer_step + std::int64_t{ring} * columns + column;
+      const std::int64_t at = layer * layer_step + std::int64_t{ring} * ring_step + column;
       const auto phi = fetch<Value>(potential + at);
       sum[potential_sum] += areas[ring] * phi;
       sum[potential_squared] += areas[ring] * phi * phi;

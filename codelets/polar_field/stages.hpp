@@ -99,7 +99,7 @@ void PolarFieldKernel::solve(Device& device, const double* tables, int block, bo
   }
   if (sums != nullptr)
     for_each_line(device, layers, columns, radii,
-                  SumWaves{radii, columns, step, tables + at_.areas, waves, charge, sums});
+                  SumWaves{radii, columns, columns, step, tables + at_.areas, waves, charge, sums});
   if (along_z) {
     double* derivative = waves + layers * step;
     for_each(device, layers, radii * columns / 2,

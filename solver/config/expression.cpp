@@ -22,15 +22,34 @@ constexpr AxisSet uncomputed = 1U << 31;
 
 constexpr std::size_t scratch_values = 1 << 20;
 
+/// An input that is defined becomes the steps of its definition.
+void append_steps(const std::string& text, const std::map<std::string, std::string>& definitions,
+                  const std::string& origin, Formula& formula) {
+  std::vector<std::size_t> places;
+  for (Operation& step : compile_formula(text, origin)) {
+    if (const auto defined = definitions.find(step.input); defined != definitions.end()) {
+      append_steps(defined->second, {}, origin, formula);
+    } else {
+      for (std::size_t& operand : step.operands) operand = places[operand];
+      formula.push_back(std::move(step));
+    }
+    places.push_back(formula.size() - 1);
+  }
+}
+
 /// Parsing costs as much as thousands of points, and callers sample the same few expressions piece
 /// by piece, or step by step. The result holds until the next call.
 const Formula& formula_of(const Expression& expression) {
   constexpr std::size_t most_kept = 256;
   thread_local std::map<std::string, Formula> formulas;
-  if (const auto kept = formulas.find(expression.text); kept != formulas.end()) return kept->second;
+  std::string key = expression.text;
+  for (const auto& [name, text] : expression.definitions)
+    key.append(1, '\0').append(name).append("=").append(text);
+  if (const auto kept = formulas.find(key); kept != formulas.end()) return kept->second;
   if (formulas.size() == most_kept) formulas.clear();
-  return formulas.emplace(expression.text, compile_formula(expression.text, expression.origin))
-      .first->second;
+  Formula formula;
+  append_steps(expression.text, expression.definitions, expression.origin, formula);
+  return formulas.emplace(key, std::move(formula)).first->second;
 }
 
 /// Evaluates an expression along lines of the first axis. From one line to the next it repeats
@@ -88,6 +107,7 @@ class LineEvaluator {
     } else {
       Names valid;
       for (const Axis& known : axes_) valid.push_back(known.name);
+      for (const auto& [known, text] : expression.definitions) valid.push_back(known);
       valid.emplace_back("pi");
       for (const auto& [known, value] : expression.constants) valid.push_back(known);
       throw InputError(fmt::format("{}: {} uses \"{}\", which is not known here. {}",

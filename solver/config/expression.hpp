@@ -16,6 +16,8 @@ struct Expression {
   std::string text;
   Constants constants;  ///< Besides pi.
   std::string origin;   ///< The file and key, for messages.
+  /// Names that stand for other formulas, of the axes and constants alone.
+  std::map<std::string, std::string> definitions = {};
 
   /// Writes its value at consecutive nodes of the grid that `axes` span, counted with the first
   /// axis fastest. Thread-safe. Throws InputError, naming the node, where it is not finite.

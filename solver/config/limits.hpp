@@ -22,6 +22,9 @@ inline constexpr int plane_axis_points = 8192;
 /// Of z and of v in a torus, for the same reason, and of all its space.
 inline constexpr int torus_line_points = 2048;
 inline constexpr int torus_space_points = 1 << 28;
+/// Of a mapped disc, and how many times harder than a circle's its field may be to solve.
+inline constexpr int mapped_points = 1 << 24;
+inline constexpr double mapped_condition = 1e5;
 /// Of an axis with walls or a mapping.
 inline constexpr int irregular_points = 1 << 20;
 inline constexpr std::size_t listed_nodes = 1 << 14;

@@ -151,9 +151,11 @@ std::size_t Setting::choice(const Names& names) const {
   return match - names.begin();
 }
 
-Expression Setting::expression(std::span<const Axis> axes) const {
+Expression Setting::expression(std::span<const Axis> axes,
+                               const std::map<std::string, std::string>& definitions) const {
   const std::optional<std::string> formula = text();
-  Expression expression{formula ? *formula : fmt::format("{}", real()), *constants_, origin()};
+  Expression expression{formula ? *formula : fmt::format("{}", real()), *constants_, origin(),
+                        definitions};
   expression.check(axes);
   value_->variables.emplace(axes.begin(), axes.end());
   return expression;

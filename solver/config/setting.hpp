@@ -62,7 +62,8 @@ class Setting {
   double real_within(double least, double most) const;
   /// Its index among `names`.
   std::size_t choice(const Names& names) const;
-  Expression expression(std::span<const Axis> axes) const;
+  Expression expression(std::span<const Axis> axes,
+                        const std::map<std::string, std::string>& definitions = {}) const;
   void resolve_to(Value::Data data) const;
 
  private:

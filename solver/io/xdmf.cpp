@@ -57,24 +57,47 @@ void write_geometry(std::ostream& out, const Frame& frame, const ArrayOutline& a
   out << "</Geometry>\n";
 }
 
+/// A mapped disc's array, with its first row once more after the last, so that the disc closes.
+std::string closed_item(const hdf5::Extents& extents, const Frame& frame, const std::string& path) {
+  const std::string whole = data_item(fmt::format("{} {}", extents[0], extents[1]), frame, path);
+  return fmt::format(
+      R"xml(<DataItem ItemType="Function" Function="JOIN($0 ; $1)" Dimensions="{0} {1}">{2})xml"
+      R"(<DataItem ItemType="HyperSlab" Dimensions="1 {1}"><DataItem Dimensions="3 2" Format="XML">0 0 1 1 1 {1}</DataItem>)"
+      "{2}</DataItem></DataItem>",
+      extents[0] + 1, extents[1], whole);
+}
+
 void write_grid(std::ostream& out, const Frame& frame, const std::string& mesh) {
   std::vector<const ArrayOutline*> arrays;
   for (const ArrayOutline& array : *frame.arrays) {
     if (mesh_name(array) == mesh) arrays.push_back(&array);
   }
   if (arrays.empty()) return;
-  hdf5::Extents extents = arrays.front()->extents;
+  const hdf5::Extents& own = arrays.front()->extents;
+  hdf5::Extents extents = own;
   extents.insert(extents.begin(), mesh_axes - extents.size(), 1);
   const std::string dimensions = fmt::format("{}", fmt::join(extents, " "));
+  const bool is_mapped = std::erase_if(arrays, [](const ArrayOutline* array) {
+                           return array->path == "x" || array->path == "y";
+                         }) > 0;
 
   out << fmt::format("<Grid Name=\"{}\" GridType=\"Uniform\">\n<Time Value=\"{}\"/>\n",
-                     escaped(mesh), frame.time)
-      << fmt::format("<Topology TopologyType=\"3DRectMesh\" Dimensions=\"{}\"/>\n", dimensions);
-  write_geometry(out, frame, *arrays.front());
+                     escaped(mesh), frame.time);
+  if (is_mapped) {
+    out << fmt::format(
+        "<Topology TopologyType=\"2DSMesh\" Dimensions=\"{} {}\"/>\n<Geometry "
+        "GeometryType=\"X_Y\">\n{}\n{}\n</Geometry>\n",
+        own[0] + 1, own[1], closed_item(own, frame, "x"), closed_item(own, frame, "y"));
+  } else {
+    out << fmt::format("<Topology TopologyType=\"3DRectMesh\" Dimensions=\"{}\"/>\n", dimensions);
+    write_geometry(out, frame, *arrays.front());
+  }
   for (const ArrayOutline* array : arrays) {
     out << fmt::format(
         "<Attribute Name=\"{}\" AttributeType=\"Scalar\" Center=\"Node\">\n{}\n</Attribute>\n",
-        escaped(array->path), data_item(dimensions, frame, array->path, array->value_bytes));
+        escaped(array->path),
+        is_mapped ? closed_item(own, frame, array->path)
+                  : data_item(dimensions, frame, array->path, array->value_bytes));
   }
   out << "</Grid>\n";
 }

@@ -16,7 +16,7 @@ struct Frame {
 };
 
 /// Writes an XDMF index of the arrays with one to three axes: one time series for each group and
-/// set of axes.
+/// set of axes. Arrays named x and y give the places of the nodes of theirs.
 void write_xdmf(std::ostream& out, const std::vector<Frame>& frames);
 
 }  // namespace vlasta::inline io

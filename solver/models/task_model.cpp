@@ -90,7 +90,7 @@ void TaskModel::finish() {
 Archive TaskModel::archive_of(FileKind kind) {
   Archive archive;
   if (kind != FileKind::slices) declare_file(kind, archive);
-  if (kind == FileKind::checkpoint) keep_state(archive);
+  kind == FileKind::checkpoint ? keep_state(archive) : declare_mesh(archive);
   for (int species = 0; species < std::ssize(config_.species_grids); ++species) {
     const auto visit = [this, species](const RowVisitor& visitor) { visit_f(species, visitor); };
     if (kind == FileKind::snapshot) archive.keep(f_layout(species), visit);

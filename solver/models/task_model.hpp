@@ -69,6 +69,8 @@ class TaskModel : public Model {
   /// What a checkpoint or a snapshot holds beside the state, and all that a moments file holds.
   /// Only for a checkpoint are all tasks done.
   virtual void declare_file(FileKind /*kind*/, Archive& /*file*/) {}
+  /// Where the nodes lie, if the axes do not say so. All files but checkpoints hold it.
+  virtual void declare_mesh(Archive& /*file*/) {}
   /// Where it is cheaper than `visit_f`: f in a column for each of the `points` of space, which are
   /// the same in every call.
   virtual const DistributedArray* sample_f(int /*species*/, std::span<const int> /*points*/) {

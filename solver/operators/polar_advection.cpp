@@ -86,8 +86,8 @@ void PolarAdvection::weigh(std::span<const TileRow> z_block, Buffer& flow, int f
 }
 
 void PolarAdvection::restore_mass(std::span<const TileRow> plane, Buffer& flow,
-                                  const Buffers& earlier) {
-  weigh(plane, flow, 0, earlier, Weighing::only, stages_.front());
+                                  const Buffers& earlier, Weighing weighing) {
+  weigh(plane, flow, 0, earlier, weighing, stages_.front());
 }
 
 void PolarAdvection::displace(std::span<const TileRow> z_block, int block, Buffer& flow, double dt,

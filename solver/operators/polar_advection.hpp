@@ -41,7 +41,9 @@ class PolarAdvection {
   void interpolate(std::span<const TileRow> plane, Buffer& flow, double dt, Buffer& outside,
                    Range moved);
   /// Gives a lone plane the mass of its `earlier` state, which has a tile for each block.
-  void restore_mass(std::span<const TileRow> plane, Buffer& flow, const Buffers& earlier);
+  /// With Weighing::by_areas, `flow` has the area of each node.
+  void restore_mass(std::span<const TileRow> plane, Buffer& flow, const Buffers& earlier,
+                    Weighing weighing);
 
  private:
   /// What lies between the tasks of one call, by block. Calls take these in turns.

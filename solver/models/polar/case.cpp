@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "solver/models/polar/polar_model.hpp"
+#include "solver/models/polar/guiding_centre.hpp"
 #include "solver/models/polar/substeps.hpp"
 
 namespace vlasta::inline models::polar {
@@ -27,7 +27,8 @@ std::vector<RankAxis> PolarConfig::rank_axes() const {
 }
 
 std::unique_ptr<TaskModel> PolarConfig::make(const ModelContext& context) const {
-  if (!is_kinetic()) return make_guiding_centre(context, *this);
+  if (mapped) return make_mapped_disc(context, *this);
+  if (!is_kinetic()) return std::make_unique<GuidingCentre>(context, *this);
   if (torus) return make_torus(context, *this);
   return advection == PolarScheme::finite_difference ? make_finite_difference(context, *this)
                                                      : make_semi_lagrangian(context, *this);

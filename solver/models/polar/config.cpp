@@ -9,8 +9,14 @@
 namespace vlasta::inline models::polar {
 namespace {
 
-Axis read_radius(const Setting& table) {
+Axis read_radius(const Setting& table, bool is_of_map) {
   table.allow({"points", "min", "max", "boundary"});
+  if (is_of_map) {
+    table.optional("max", std::int64_t{1});
+    if (table.optional("min", std::int64_t{0}).real() != 0)
+      table.required("min").expected(
+          "0, since [geometry], field.alpha, field.beta and initial.steady need a full disc");
+  }
   table.required("points").integer(5, limits::plane_axis_points);
   Axis axis = read_axis(table, 5, {"wall"});
   axis.boundary = Boundary::wall;
@@ -117,11 +123,13 @@ std::vector<std::vector<int>> usual_modes(const PolarConfig& config, bool is_kin
 OutputOffer read_polar_case(const Setting& root, PolarConfig& config) {
   const bool is_kinetic = config.is_kinetic();
   const bool has_mu = config.has_mu();
+  const bool has_map = !is_kinetic && is_mapped(root);
   const Setting grid = root.required("grid");
   Names axes{"r", "theta", "z", "v", "mu"};
   axes.resize(is_kinetic ? (has_mu ? 5 : 4) : 2);
   grid.allow(axes);
-  config.space_axes = {read_radius(grid.required("r")), read_angle(grid.required("theta"))};
+  config.space_axes = {read_radius(grid.required("r"), has_map),
+                       read_angle(grid.required("theta"))};
   if (config.space_axes[0].min == 0 && config.space_axes[1].points % 2 != 0)
     grid.required("theta").required("points").expected(
         "an even number on a full disc, so that each ray has its opposite");
@@ -141,16 +149,23 @@ OutputOffer read_polar_case(const Setting& root, PolarConfig& config) {
   }
   check_size(grid, config.space_axes, "space");
 
-  const char* initial = is_kinetic ? "perturbation" : "density";
-  root.required("initial").allow({initial});
-  config.initial =
-      root.required("initial").required(initial).expression(phase_axes(config, species));
+  const Setting initial = root.required("initial");
+  initial.allow(is_kinetic ? Names{"perturbation"} : Names{"density", "steady"});
+  const Setting field = root.optional("field");
+  field.allow(is_kinetic ? Names{"inner_wall", "zonal_response"}
+                         : Names{"inner_wall", "alpha", "beta"});
+  std::map<std::string, std::string> place;
+  if (has_map) {
+    config.mapped = read_mapped(root, config);
+    place = {{"x", config.mapped->x.text}, {"y", config.mapped->y.text}};
+  }
+  if (initial.has("steady")) initial.optional("density", "0");
+  config.initial = initial.required(is_kinetic ? "perturbation" : "density")
+                       .expression(phase_axes(config, species), place);
   config.seeded = seeded_waves(config.initial, axes_to_sample(config));
   config.modes_are_listed = root.has("output") && root.required("output").has("modes") &&
                             root.required("output").required("modes").is_list();
 
-  const Setting field = root.optional("field");
-  field.allow(is_kinetic ? Names{"inner_wall", "zonal_response"} : Names{"inner_wall"});
   config.inner_wall_floats =
       field.optional("inner_wall", "grounded").choice({"grounded", "floating"}) == 1;
   config.zonal_response = is_kinetic && field.optional("zonal_response", true).boolean();
@@ -188,7 +203,7 @@ void add_models(std::vector<ModelEntry>& entries) {
                         "mu_resolution", "negative_start", "negative_density",
                         "negative_temperature", "outflow", "energy_balance"}});
   };
-  add("guiding-centre", {"initial", "field"}, {"r", "theta"});
+  add("guiding-centre", {"initial", "field", "geometry"}, {"r", "theta"});
   add("drift-kinetic", {"profiles", "initial", "field"}, {"r", "theta", "z", "v"});
   add("gyrokinetic", {"profiles", "initial", "field", "torus"}, {"r", "theta", "z", "v", "mu"});
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codelets/mapped/elements.hpp"
 #include "solver/config/seeded_waves.hpp"
 #include "solver/models/case.hpp"
 
@@ -27,6 +28,21 @@ struct TorusConfig {
   bool has_sources() const { return heats() || std::ranges::max(buffer) > 0; }
 };
 
+/// Guiding centres on a mapped disc.
+struct MappedConfig {
+  /// A state whose density is a multiple of a function of phi.
+  struct Steady {
+    Expression density;
+    double phi_max = 1;
+  };
+
+  Expression x;
+  Expression y;
+  MappedProblem problem;
+  SpectralBounds bounds;
+  std::optional<Steady> steady;
+};
+
 /// A case of the guiding-centre, drift-kinetic or gyrokinetic model. Their space axes
 /// are r, theta and, but for the first, z. Their one species has no velocity axis, v, or v and mu.
 struct PolarConfig final : Case {
@@ -37,6 +53,7 @@ struct PolarConfig final : Case {
   std::vector<double> ion_temperature;
   std::vector<double> electron_temperature;
   std::optional<TorusConfig> torus;
+  std::optional<MappedConfig> mapped;
   bool modes_are_listed = false;  ///< Rather than "auto".
   bool mu_is_maxwellian = false;
   bool inner_wall_floats = false;
@@ -51,7 +68,8 @@ struct PolarConfig final : Case {
   std::vector<Tiling> tilings(const RunPlan& plan, const BlockCounts& asked) const override;
   std::unique_ptr<TaskModel> make(const ModelContext& context) const override;
   std::string title() const override {
-    return is_kinetic() ? model + (torus ? " torus" : "") : "guiding centres";
+    if (is_kinetic()) return torus ? model + " torus" : model;
+    return mapped ? "guiding centres on a mapped disc" : "guiding centres";
   }
   std::vector<CaseNote> check() const override;
   void check_soundness() const override;
@@ -65,5 +83,8 @@ std::vector<double> read_profile(const Setting& setting, const Axis& radius);
 /// Once the other axes and the profiles have been read.
 TorusConfig read_torus(const Setting& root, const PolarConfig& config);
 Axis read_torus_moment(const Setting& table, const PolarConfig& config);
+/// Whether a case of guiding centres has any key of a mapped disc.
+bool is_mapped(const Setting& root);
+MappedConfig read_mapped(const Setting& root, const PolarConfig& config);
 
 }  // namespace vlasta::inline models::polar

@@ -51,7 +51,7 @@ void PolarModel::resume(ArrayReader& checkpoint) {
 void PolarModel::put_moments(Archive& file) {
   const std::size_t nodes = tiling().fast.points();
   const auto over_levels = [&, all = moments().later()](bool of_energy) -> LaterValues {
-    auto add_up = [=, &levels = mu_levels_, &geometry = geometry_] {
+    auto add_up = [=, &levels = mu_levels_, &geometry = geometry_, weights = volumes()] {
       const std::vector<double> values = all();
       std::vector<double> total(nodes);
       for (const double* sums = values.data(); const PolarProblem::MuLevel& level : levels) {
@@ -62,8 +62,8 @@ void PolarModel::put_moments(Archive& file) {
         }
         sums += geometry.sum_kinds() * nodes;
       }
-      for (std::size_t node = 0; geometry.curvature > 0 && node < nodes; ++node)
-        total[node] /= geometry.volume_at(node);
+      for (std::size_t node = 0; !weights.empty() && node < nodes; ++node)
+        total[node] /= weights[node % weights.size()];
       return total;
     };
     if (groups() == 1) return add_up;

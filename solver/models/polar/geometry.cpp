@@ -33,12 +33,6 @@ PolarGeometry::PolarGeometry(const PolarConfig& config, int group, int groups)
   }
 }
 
-double PolarGeometry::volume_at(std::size_t node) const {
-  const std::size_t row = node / grid.radii;
-  return 1 + curvature * grid.radius(static_cast<double>(node % grid.radii)) *
-                 std::cos(static_cast<double>(row) * grid.angle_step());
-}
-
 int PolarGeometry::sum_kinds() const { return curvature > 0 ? int{torus_sums} : polar_sums; }
 
 int PolarGeometry::profile_kinds() const {

@@ -27,8 +27,6 @@ struct PolarGeometry {
   int first_level = 0;  ///< Among those of the whole case.
 
   double layer_spacing() const { return length / layers; }
-  /// At a node of space in a torus, over that of a cylinder.
-  double volume_at(std::size_t node) const;
   /// How many arrays the moments hold, and the profiles of a layer.
   int sum_kinds() const;
   int profile_kinds() const;

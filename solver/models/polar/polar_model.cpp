@@ -4,8 +4,10 @@
 #include "codelets/polar/moment_codelets.hpp"
 #include "solver/array/host_fill.hpp"
 #include "solver/config/limits.hpp"
+#include "solver/models/polar/mapped_record.hpp"
 #include "solver/models/polar/substeps.hpp"
 #include "solver/models/polar/torus_record.hpp"
+#include "solver/operators/mapped_field.hpp"
 #include "solver/operators/polar_field.hpp"
 
 namespace vlasta::inline models::polar {
@@ -43,6 +45,9 @@ PolarModel::PolarModel(const ModelContext& context, const PolarConfig& config)
 }
 
 std::unique_ptr<PlaneField> PolarModel::make_field() const {
+  if (config_.mapped)
+    return std::make_unique<MappedField>(context_, config_.mapped->problem, config_.mapped->bounds,
+                                         config_.space_axes);
   return std::make_unique<PolarField>(context_, field_problem(config_, geometry_),
                                       config_.space_axes, cuts_.z_blocks, cuts_.wave_blocks,
                                       cuts_.line_blocks,
@@ -50,6 +55,7 @@ std::unique_ptr<PlaneField> PolarModel::make_field() const {
 }
 
 std::unique_ptr<PolarRecord> PolarModel::make_record() const {
+  if (config_.mapped) return std::make_unique<MappedRecord>(config_, geometry_, field_->waves());
   if (config_.torus) return std::make_unique<TorusRecord>(config_, geometry_, field_->waves());
   return std::make_unique<PolarRecord>(config_, geometry_, field_->waves());
 }
@@ -214,7 +220,8 @@ void PolarModel::read_record(std::span<const double> record) {
 }
 
 std::vector<CaseNote> PolarModel::closing_notes() const {
-  return geometry_.is_kinetic ? watch_.describe(health_) : std::vector<CaseNote>{};
+  return geometry_.is_kinetic && !config_.torus ? watch_.describe(health_)
+                                                : std::vector<CaseNote>{};
 }
 
 void PolarModel::describe_row(RowWriter& row) const {

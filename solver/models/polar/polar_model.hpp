@@ -29,6 +29,8 @@ class PolarModel : public TaskModel {
                        Buffer& sums);
   /// Submits the profiles of a z block that are particular to the geometry.
   virtual void add_profiles(int /*block*/, Buffer& /*profiles*/) {}
+  /// Over a plane: what the sums over v are weighted by, or else nothing.
+  virtual std::vector<double> volumes() const { return {}; }
   void fill() override;
   void declare_file(FileKind kind, Archive& file) override;
 
@@ -98,10 +100,10 @@ class PolarModel : public TaskModel {
   int latest_gauge_ = 0;
 };
 
-std::unique_ptr<PolarModel> make_guiding_centre(const ModelContext& context,
-                                                const PolarConfig& config);
 std::unique_ptr<PolarModel> make_semi_lagrangian(const ModelContext& context,
                                                  const PolarConfig& config);
+std::unique_ptr<PolarModel> make_mapped_disc(const ModelContext& context,
+                                             const PolarConfig& config);
 std::unique_ptr<PolarModel> make_torus(const ModelContext& context, const PolarConfig& config);
 std::unique_ptr<PolarModel> make_finite_difference(const ModelContext& context,
                                                    const PolarConfig& config);

@@ -174,8 +174,9 @@ double PolarRecord::pace(std::span<const double> record) const {
     };
     // Weighted by its own square, the strain heeds neither calm regions nor a few narrow cells.
     const double squares = off_the_ends(strain_squared);
-    return squares > 0 ? pace_of_strain(std::sqrt(off_the_ends(strain_to_the_fourth) / squares))
-                       : 0;
+    return squares > 0
+               ? pace_of_strain(config_, std::sqrt(off_the_ends(strain_to_the_fourth) / squares))
+               : 0;
   }
   double rate = 0;
   for (std::size_t first = crossing_rate * radii; first < profiles_size_; first += layer_size_)

@@ -139,7 +139,10 @@ double pace_of_waves(const PolarConfig& config, const PolarGeometry& geometry) {
                   lowest * highest * sound_speed(config) / stable_sound_phase);
 }
 
-double pace_of_strain(double strain) { return strain / accurate_strain; }
+double pace_of_strain(const PolarConfig& config, double strain) {
+  // A mapped disc is for weak waves on a state that turns many times.
+  return strain / (config.mapped ? accurate_strain / 4 : accurate_strain);
+}
 
 double pace_of_crossing(const PolarConfig& config, double rate) {
   const Axis& speed = config.species_grids[0].velocity_axes[0];

@@ -17,7 +17,7 @@ double drift_frequency(const PolarConfig& config, const PolarGeometry& geometry)
 
 double pace_of_waves(const PolarConfig& config, const PolarGeometry& geometry);
 /// For the semi-Lagrangian scheme, from the size of the flow's gradient.
-double pace_of_strain(double strain);
+double pace_of_strain(const PolarConfig& config, double strain);
 /// For finite differences, from the most cells that the flow crosses in unit time.
 double pace_of_crossing(const PolarConfig& config, double rate);
 

@@ -74,6 +74,8 @@ class Torus final : public PolarModel {
     return equilibrium_.steady(geometry().v.node(plane), geometry().mu.node(level));
   }
 
+  std::vector<double> volumes() const override { return equilibrium_.volumes(); }
+
   void move_by(double part_of_step) override {
     const double dt = without_last_bits(part_of_step);
     dynamic_cast<PolarField&>(field()).extrapolate(last_dt_ > 0 ? dt / (2 * last_dt_) : 0);

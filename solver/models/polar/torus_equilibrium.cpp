@@ -81,6 +81,12 @@ auto TorusEquilibrium::moments_at(const TorusPoint<double>& at, double temperatu
           along.variance + across.variance};
 }
 
+std::vector<double> TorusEquilibrium::volumes() const {
+  std::vector<double> values(points_.size());
+  std::ranges::transform(points_, values.begin(), &TorusPoint<double>::h);
+  return values;
+}
+
 std::vector<double> TorusEquilibrium::steady(double v, double mu) const {
   const TorusConfig& torus = *config_.torus;
   std::vector<double> values(points_.size());

@@ -32,6 +32,8 @@ class TorusEquilibrium {
 
   const TorusGrid& grid() const { return torus_; }
   const std::vector<double>& tables() const { return tables_; }
+  /// Over those of a cylinder.
+  std::vector<double> volumes() const;
   std::vector<double> steady(double v, double mu) const;
   /// On the nodes of v and mu, it adds no particles and exactly the power asked for.
   std::vector<double> heating(double v, double mu) const;

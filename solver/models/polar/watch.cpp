@@ -50,9 +50,12 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
   if (const double lost = 1 - (now.mass - now.mass_gained) / first_mass;
       std::abs(lost) > most_outflow) {
     findings.push_back(
-        {"outflow", fmt::format("the mass has changed by {:+.3g}% through the edges of grid.v. "
-                                "Widen it, or give it more points",
-                                -100 * lost)});
+        {"outflow",
+         fmt::format(
+             "the mass has changed by {:+.3g}% through the edges of grid.v{}. "
+             "Widen it, or give it more points",
+             -100 * lost,
+             geometry.curvature > 0 ? " or the walls, which torus.buffer would shield" : "")});
   }
   if (error > std::clamp(largest_field_energy, least_energy_allowance * first_energy,
                          most_energy_allowance * std::abs(first_energy))) {

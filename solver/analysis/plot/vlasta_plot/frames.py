@@ -21,6 +21,8 @@ class Frame:
     axes: dict[str, Reals]
     """The nodes of each axis of `values`, slowest first."""
     cut_at: dict[str, float]
+    mesh: tuple[Reals, Reals] | None = None
+    """x and y at each node, on a mapped disc."""
 
 
 def step_files(folder: Path) -> list[Path]:
@@ -56,10 +58,13 @@ def read_frame(path: Path, name: str, along: Collection[str]) -> Frame:
             it: -(-len(axes[it]) // MOST_CELLS) if len(axes) - len(cuts) > 1 else 1 for it in axes
         }
         kept = {axis: slice(None, None, steps[axis]) for axis in axes if axis in along}
+        part = tuple(kept[axis] if axis in kept else cuts[axis] for axis in axes)
+        is_mapped = "x" in file and file["x"].ndim == 2
         return Frame(
+            mesh=(file["x"][part], file["y"][part]) if is_mapped else None,
             time=float(file.attrs["time"]),
             description=file[name].attrs["long_name"].decode(),
-            values=file[name][tuple(kept[axis] if axis in kept else cuts[axis] for axis in axes)],
-            axes={axis: axes[axis][part] for axis, part in kept.items()},
+            values=file[name][part],
+            axes={axis: axes[axis][nodes] for axis, nodes in kept.items()},
             cut_at={axis: float(axes[axis][cuts[axis]]) for axis in reversed(cuts)},
         )

@@ -10,14 +10,18 @@ from matplotlib.figure import Figure
 
 from . import histories, maps
 from .diagnostics import Diagnostics, has_quantity, read_diagnostics
-from .files import open_results
+from .files import Reals, open_results
 from .frames import Frame, species_arrays, step_files
 from .histories import PANEL, finish, plot_envelope, plot_sizes
 from .mode_fit import ModeFit
 from .picture import Picture, named, panels
 
 PLANE = ("theta", "r")
-INVARIANTS = ("mass", "l2_norm", "total_energy", "angular_momentum")
+INVARIANTS = ("mass", "l2_norm", "total_energy", "angular_momentum", "toroidal_momentum")
+LOST = {
+    "mass": {"sink_mass": 1},
+    "total_energy": {"sink_energy": 1, "wall_energy": 1, "source_energy": -1},
+}
 MOST_ANGLES = 720
 
 
@@ -36,28 +40,66 @@ def growth(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     return named(figure, "growth")
 
 
-def heat_flux(folder: Path, diagnostics: Diagnostics) -> Picture:
-    time = diagnostics.time
+def profile_history(folder: Path, name: str, time: Reals) -> tuple[Reals, dict[str, Reals]]:
+    """Over r and some of the times."""
     with open_results(folder / "diagnostics.h5") as file:
         every = -(-len(time) // maps.MOST_HISTORY_FRAMES)
-        profiles, radii = file["heat_flux_profile"][: len(time) : every], file["r"][:]
+        return file[name][: len(time) : every].T, {"r": file["r"][:], "time": time[::every]}
+
+
+def heat_flux(folder: Path, diagnostics: Diagnostics) -> Picture:
     figure, (mean, history) = panels(1, 2, PANEL)
-    mean.plot(time, diagnostics.totals["heat_flux"])
+    mean.plot(diagnostics.time, diagnostics.totals["heat_flux"])
     finish(mean, "Radial heat flux", "mean over the volume")
-    maps.draw_plane(figure, history, profiles.T, {"r": radii, "time": time[::every]}, "heat flux")
+    flux, nodes = profile_history(folder, "heat_flux_profile", diagnostics.time)
+    maps.draw_plane(figure, history, flux, nodes, "heat flux")
     return named(figure, "heat_flux")
+
+
+def zonal_flow(folder: Path, time: Reals) -> Picture:
+    figure, (history, strongest) = panels(1, 2, PANEL)
+    potential, nodes = profile_history(folder, "zonal_potential", time)
+    flow = np.gradient(potential, nodes["r"], axis=0)
+    maps.draw_plane(figure, history, flow, nodes, r"zonal flow, $\partial_r \langle\phi\rangle$")
+    ring = np.square(flow).sum(axis=1).argmax()
+    strongest.plot(nodes["time"], flow[ring])
+    finish(strongest, f"Zonal flow at r = {nodes['r'][ring]:.4g}, where it is strongest", "speed")
+    return named(figure, "zonal_flow")
+
+
+def temperature(folder: Path, time: Reals) -> Picture:
+    figure, (profiles, history) = panels(1, 2, PANEL)
+    values, nodes = profile_history(folder, "temperature_profile", time)
+    for frame in (0, -1):
+        profiles.plot(nodes["r"], values[:, frame], label=f"t = {nodes['time'][frame]:.5g}")
+    finish(profiles, "Temperature of the ions", "T")
+    profiles.set_xlabel("r")
+    maps.draw_plane(figure, history, values - values[:, :1], nodes, "change of T since the start")
+    return named(figure, "temperature")
+
+
+def with_midpoints(nodes: Reals) -> Reals:
+    """The edges of the cells along the last axis, between two walls."""
+    return np.concatenate(
+        [nodes[..., :1], (nodes[..., 1:] + nodes[..., :-1]) / 2, nodes[..., -1:]], -1
+    )
 
 
 def draw_disc(figure: Figure, axes: Axes, frame: Frame, quantity: str) -> None:
     """Each cell is cut into thin sectors, so that the walls come out round."""
-    radii, angles = frame.axes["r"], frame.axes["theta"]
+    angles = frame.axes["theta"]
     cuts = -(-MOST_ANGLES // len(angles))
     edges = np.linspace(0, 2 * np.pi, cuts * len(angles) + 1) - np.pi / len(angles)
-    rings = np.concatenate([radii[:1], (radii[1:] + radii[:-1]) / 2, radii[-1:]])
-    x, y = np.outer(np.cos(edges), rings), np.outer(np.sin(edges), rings)
-    maps.draw_cells(figure, axes, (x, y), frame.values.repeat(cuts, axis=0), quantity)
-    for wall in (radii[0], radii[-1]):
-        axes.plot(wall * np.cos(edges), wall * np.sin(edges), "k", linewidth=0.6)
+    if frame.mesh is None:
+        x, y = (np.outer(part(edges), frame.axes["r"]) for part in (np.cos, np.sin))
+    else:
+        x, y = (
+            np.transpose([np.interp(edges, angles, ring, period=2 * np.pi) for ring in part.T])
+            for part in frame.mesh
+        )
+    corners = with_midpoints(x), with_midpoints(y)
+    maps.draw_cells(figure, axes, corners, frame.values.repeat(cuts, axis=0), quantity)
+    axes.plot(x[:, [0, -1]], y[:, [0, -1]], "k", linewidth=0.6)
     axes.set(aspect="equal", xlabel="x", ylabel="y")
 
 
@@ -108,14 +150,19 @@ def planes(folder: Path, is_kinetic: bool) -> Iterator[Picture]:
 def conservation(diagnostics: Diagnostics) -> Picture:
     figure, (errors,) = panels(1, 1, (6, PANEL[1]))
     totals = diagnostics.totals
-    invariants = {name.replace("_", " "): totals[name] for name in INVARIANTS if name in totals}
+    invariants = {
+        name.replace("_", " "): totals[name]
+        + sum(sign * totals[it] for it, sign in LOST.get(name, {}).items() if it in totals)
+        for name in INVARIANTS
+        if name in totals
+    }
     histories.plot_errors(errors, diagnostics.time, invariants)
     return named(figure, "conservation")
 
 
 def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
-    is_kinetic = has_quantity(folder, "r")
-    if not is_kinetic and not has_quantity(folder, "angular_momentum"):
+    is_kinetic = has_quantity(folder, "heat_flux_profile")
+    if not has_quantity(folder, "r") and not has_quantity(folder, "angular_momentum"):
         return
     diagnostics = read_diagnostics(folder)
     yield growth(diagnostics, fit)
@@ -124,6 +171,9 @@ def draw(folder: Path, fit: ModeFit | None) -> Iterator[Picture | str]:
         yield histories.modes(diagnostics, fit)
     if is_kinetic:
         yield heat_flux(folder, diagnostics)
+    if has_quantity(folder, "zonal_potential"):
+        yield zonal_flow(folder, diagnostics.time)
+        yield temperature(folder, diagnostics.time)
     pictures = list(planes(folder, is_kinetic))
     yield from pictures
     if not pictures:
