@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from bench import DEVICES, Bench, label
-from programs import CONFIGS, Settings, named_grid
+from programs import CONFIGS, Run, Settings, named_grid
 
 ITG = CONFIGS / "itg.toml"
 DIFFERENCES: dict[str, object] = {"scheme.advection": "finite-difference", "time.dt": 1}
@@ -28,7 +28,7 @@ MODELS: list[tuple[str, Path, tuple[int, ...], Settings]] = [
 
 
 def polar_grid(points: tuple[int, ...]) -> dict[str, object]:
-    return named_grid(("r", "theta", "z", "v")[: len(points)], points)
+    return named_grid(("r", "theta", "z", "v", "mu")[: len(points)], points)
 
 
 def polar_kernels(bench: Bench, device: str) -> None:
@@ -47,19 +47,48 @@ def polar_kernels(bench: Bench, device: str) -> None:
             bench.ratio("  if each is awaited", times["tasks_awaited"], static)
 
 
+def profiled_step(bench: Bench, device: str, config: Path, own: Settings) -> tuple[Run, str]:
+    """With each codelet's share of the workers' busy time, in a second, traced run."""
+    settings = {**DEVICES[device], **own, **QUIET}
+    run = bench.run(settings | {"time.steps": 20 if device == "gpu" else 4}, config=config)
+    bench.run(settings | {"time.steps": 2, "trace.first_step": 2}, "--trace", config=config)
+    busy: Counter[str] = Counter()
+    for event in json.loads((bench.output / "trace.json").read_text())["traceEvents"]:
+        if event["name"] in run.summary["tasks"]:
+            busy[event["name"]] += event["dur"]
+    return run, ", ".join(f"{it} {time / busy.total():.0%}" for it, time in busy.most_common(6))
+
+
 def polar_steps(bench: Bench, device: str) -> None:
-    """The profile is each codelet's share of the workers' busy time, in a second, traced run."""
     for name, config, points, own in MODELS:
-        settings = {**polar_grid(points), **DEVICES[device], **own, **QUIET}
-        run = bench.run(settings | {"time.steps": 40 if device == "gpu" else 8}, config=config)
-        bench.run(settings | {"time.steps": 3, "trace.first_step": 2}, "--trace", config=config)
-        busy: Counter[str] = Counter()
-        for event in json.loads((bench.output / "trace.json").read_text())["traceEvents"]:
-            if event["name"] in run.summary["tasks"]:
-                busy[event["name"]] += event["dur"]
-        shares = ", ".join(f"{it} {time / busy.total():.0%}" for it, time in busy.most_common(6))
+        run, shares = profiled_step(bench, device, config, {**polar_grid(points), **own})
         target = {"cpu": 10, "gpu": 0.6}[device] if len(points) == 2 else 0
         bench.row(f"{device}, {name}, {label(points)}", 1e3 * run.seconds, "ms", target, shares)
+
+
+def torus(bench: Bench, device: str) -> None:
+    points = (128, 256, 32, 48, 16)
+    case = polar_grid(points) | {"constants.a": 120, "time.dt": 5}
+    run, shares = profiled_step(bench, device, CONFIGS / "torus_turbulence.toml", case)
+    cost, target = 1e12 * run.seconds / math.prod(points), {"cpu": 2500, "gpu": 150}[device]
+    bench.row(f"{device}, torus, {label(points)}, a point", cost, "ps", target, shares)
+
+
+def mapped_disc(bench: Bench, device: str) -> None:
+    case = polar_grid((513, 1024)) | {"time.dt": 0.01}
+    run, shares = profiled_step(bench, device, CONFIGS / "disc_czarny.toml", case)
+    target = {"cpu": 80, "gpu": 6}[device]
+    bench.row(f"{device}, mapped disc, 512x1024", 1e3 * run.seconds, "ms", target, shares)
+    bench.row("  start-up", run.summary["startup_seconds"], "s", 10)
+
+
+def mapped_solve(bench: Bench) -> None:
+    """Czarny's case A, on the grid that solves it to 1e-7."""
+    step = "tanh((r - 0.7)/0.05)"
+    case = polar_grid((129, 256)) | DEVICES["cpu"] | {"runtime.cpus": 1}
+    case |= {"field.alpha": f"exp(-{step})", "field.beta": f"exp({step})"}
+    times = bench.measure("polar_kernels", CONFIGS / "disc_czarny.toml", "mapped", settings=case)
+    bench.row("one core, a mapped solve, 128x256", 1e3 * times["tasks"], "ms", 15)
 
 
 def pca(bench: Bench, device: str) -> None:

@@ -1,7 +1,7 @@
 // Times the polar kernels as tasks, on the tiles and workers that a run of the config would take,
 // in a flow that moves the feet by several cells. On CPUs it also times the advection's kernels in
 // a static OpenMP loop.
-// Usage: polar_kernels CONFIG interpolation|advection|differences [KEY=VALUE...]
+// Usage: polar_kernels CONFIG interpolation|advection|differences|mapped [KEY=VALUE...]
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -15,6 +15,7 @@
 #include "solver/input/load_case.hpp"
 #include "solver/models/polar/geometry.hpp"
 #include "solver/operators/differences.hpp"
+#include "solver/operators/mapped_field.hpp"
 #include "solver/run/planner.hpp"
 
 namespace vlasta {
@@ -93,8 +94,7 @@ class Bench {
     const DistributedArray f = whole_array();
     const std::vector<TileRow> strips = filled(f);
     PolarAdvection advection(runtime_, config_.interpolation, geometry_.grid,
-                             cuts_.batch(geometry_.v.points, cuts_.line_blocks, cuts_.count()),
-                             false);
+                             cuts_.batch(geometry_.v.points, cuts_.line_blocks, cuts_.count()), {});
     const auto submit = [&] {
       for (int z_block = 0; z_block < cuts_.count(); ++z_block) {
         advection.submit(
@@ -109,6 +109,21 @@ class Bench {
              runtime_.wait();
            }));
     time_static_advection(strips);
+  }
+
+  /// From no guess, with the flow. The count of its steps does not depend on the density.
+  void time_mapped_solve() {
+    if (!config_.mapped) throw std::runtime_error("the config has no mapped disc");
+    const Context context{runtime_, plan_};
+    MappedField field(context, config_.mapped->problem, config_.mapped->bounds, config_.space_axes);
+    const Partition plane = Partition::whole(static_cast<int>(geometry_.grid.plane()));
+    const DistributedArray density(context, "density",
+                                   Tiling::of_field(config_.space_axes, plane, 1));
+    std::ranges::fill(density.tile()->overwrite(), 1);
+    report("tasks", best([&] {
+             field.start_afresh();
+             field.solve(density, {});
+           }));
   }
 
  private:
@@ -128,7 +143,7 @@ class Bench {
     return {planes_, strips[z_block].shape, std::max(layers, layers_in(z_block))};
   }
   TraceFeet trace_of(int z_block) const {
-    return {geometry_.grid, layers_in(z_block), {0, geometry_.grid.angles}, config_.time.dt, false};
+    return {geometry_.grid, layers_in(z_block), {0, geometry_.grid.angles}, config_.time.dt, {}};
   }
 
   void time_static_advection(const std::vector<TileRow>& strips) {
@@ -196,10 +211,11 @@ int main(int count, char** arguments) try {
   const std::map<std::string, void (Bench::*)()> kernels{
       {"interpolation", &Bench::time_interpolation},
       {"advection", &Bench::time_advection},
-      {"differences", &Bench::time_differences}};
+      {"differences", &Bench::time_differences},
+      {"mapped", &Bench::time_mapped_solve}};
   if (count < 3 || !kernels.contains(arguments[2]))
     throw std::runtime_error(
-        "usage: polar_kernels CONFIG interpolation|advection|differences [KEY=VALUE...]");
+        "usage: polar_kernels CONFIG interpolation|advection|differences|mapped [KEY=VALUE...]");
   const auto loaded = vlasta::load_case(arguments[1], {arguments + 3, arguments + count});
   const auto& config = dynamic_cast<const vlasta::polar::PolarConfig&>(*loaded);
   const vlasta::World world;

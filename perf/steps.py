@@ -27,13 +27,14 @@ ON_EACH_DEVICE = [
     *(survey.shapes, survey.features, survey.models, survey.growth, survey.commands),
     *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.advection),
     *(polar.polar_kernels, polar.polar_steps, polar.pca, slab.bracket, slab.slab_steps),
+    *(polar.torus, polar.mapped_disc),
     *(outputs.outputs, flux_tube.tube_turbulence, flux_tube.tube_modes, flux_tube.tube_boxes),
 ]
 OTHERS = [
     *(landau.cpu, landau.cpu_overheads, landau.cpu_policies),
     *(scaling.ranks, scaling.gpu_ranks, scaling.two_hosts),
     *(landau.gpu, landau.gpu_splines, landau.gpu_overheads, landau.mixed_policies, landau.devices),
-    *(scheduling.shortcuts, scheduling.placement, slab.pipeline, survey.survey),
+    *(scheduling.shortcuts, scheduling.placement, slab.pipeline, polar.mapped_solve, survey.survey),
 ]
 GROUPS: dict[str, Callable[[Bench], None]] = {it.__name__: it for it in OTHERS} | {
     f"{device}_{it.__name__}": partial(it, device=device)

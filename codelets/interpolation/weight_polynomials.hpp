@@ -10,7 +10,9 @@ namespace vlasta::inline codelets {
 struct WeightPolynomials {
   static constexpr int taps = 6;
 
-  explicit WeightPolynomials(Interpolation scheme);
+  /// Splines hardly damp the shortest waves in a small shift. This gives them `damping` times what
+  /// `lagrange5` has, through a fifth difference, which keeps four moments.
+  explicit WeightPolynomials(Interpolation scheme, double damping = 0);
 
   /// For the nodes from two before the cell's first.
   template <class Value>

@@ -2,6 +2,7 @@
 
 #include "codelets/mapped/disc_splines.hpp"
 #include "codelets/mapped/layout.hpp"
+#include "codelets/polar/nodes.hpp"
 
 namespace vlasta::inline codelets {
 
@@ -66,6 +67,7 @@ struct ApplyMatrix {
       for (int on = -reach; on <= reach; ++on) {
         if (out == 0 && on <= 0) continue;
         entries += pitch;
+        foresee<Value>(entries + 32);
         outer += fetch<Value>(entries) * fetch<Value>(own + out * pitch + on);
         inner += fetch<Value>(entries - out * RingLayout::diagonals * pitch - on) *
                  fetch<Value>(own - out * pitch - on);

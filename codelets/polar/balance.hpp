@@ -36,6 +36,14 @@ struct Departures {
   int reference_row_step = 0;
   const double* psi = nullptr;
 
+  /// |d|, with a floor that keeps an equilibrium's rounding errors from gathering on a few nodes. A
+  /// lone plane's is higher: its change in a step may be all error, but for a weak wave that the
+  /// restoring must not undo.
+  template <class Value>
+  VLASTA_FORMULA Value size(const Value& value, const Value& from) const {
+    return larger<Value>(value - from, from - value) +
+           (reference_row_step > 0 ? 1e-2 : 1e-12) * larger<Value>(from, -from);
+  }
   VLASTA_FORMULA double* row_of(int line, int row) const {
     return f + line / layers * plane_step + (std::int64_t{line % layers} * rows + row) * radii;
   }
@@ -46,12 +54,6 @@ struct Departures {
     return reference + std::int64_t{line / layers} * radii + std::int64_t{row} * reference_row_step;
   }
 };
-
-/// |d|, with a floor that keeps an equilibrium's rounding errors from gathering on a few nodes.
-template <class Value>
-VLASTA_FORMULA Value size_of_departure(const Value& f, const Value& reference) {
-  return larger<Value>(f - reference, reference - f) + 1e-12 * larger<Value>(reference, -reference);
-}
 
 /// The last two are for a reference that is itself the state before. `by_areas` has the area of
 /// each node in the place of psi.
@@ -72,7 +74,7 @@ struct SumDepartures {
     for (int row = rows.begin; row < rows.end; ++row, reference += of.reference_row_step) {
       const std::int64_t at = std::int64_t{row} * of.radii;
       const Value departure = fetch<Value>(f + at) - fetch<Value>(reference);
-      const auto size = size_of_departure(fetch<Value>(f + at), fetch<Value>(reference));
+      const auto size = of.size(fetch<Value>(f + at), fetch<Value>(reference));
       const auto psi = fetch<Value>(psis + at);
       sum[net_sum] += departure;
       sum[net_psi_sum] += departure * psi;
@@ -149,7 +151,7 @@ struct RemoveExcess {
     const int row = static_cast<int>(line_row) % of.rows;
     double* at = of.row_of(line, row) + ring;
     const auto f = fetch<Value>(at);
-    const Value size = size_of_departure(f, fetch<Value>(of.reference_of(line, row) + ring));
+    const Value size = of.size(f, fetch<Value>(of.reference_of(line, row) + ring));
     const Value share =
         excess[2L * line] + excess[2L * line + 1] * fetch<Value>(of.psi_of(line, row) + ring);
     put<Value>(at, f - share * size);

@@ -9,24 +9,30 @@
 
 namespace vlasta::inline codelets {
 
+struct FootRule {
+  bool stops_at_walls = false;
+  /// Runge and Kutta's, near the centre of a disc, where the midpoint rule spirals out of a vortex.
+  bool takes_four_stages = false;
+};
+
 /// Follows the flow back from each node by the midpoint rule. A foot is its position in cells:
 /// first an array of the radial ones, then one of the angles, which lie in one turn.
 struct TraceFeet {
   /// `own_rows` are those of each layer.
-  TraceFeet(const PolarGrid& plane, int layer_count, Range own_rows, double dt, bool stops)
+  TraceFeet(const PolarGrid& plane, int layer_count, Range own_rows, double dt, FootRule how)
       : grid(plane),
         layers(layer_count),
         rows(own_rows),
         cells(dt / plane.spacing),
         turns(dt / plane.angle_step()),
-        stops_at_walls(stops) {}
+        rule(how) {}
 
   PolarGrid grid;
   int layers;
   Range rows;
   double cells;
   double turns;
-  bool stops_at_walls;
+  FootRule rule;
   const double* flow = nullptr;
   double* feet = nullptr;
 
@@ -68,7 +74,7 @@ struct TraceFeet {
 
   template <class Value>
   VLASTA_FORMULA void keep(const PairOf<Value>& foot, double* own) const {
-    put(own, stops_at_walls ? between_walls(foot.radial) : foot.radial);
+    put(own, rule.stops_at_walls ? between_walls(foot.radial) : foot.radial);
     put(own + nodes(), in_one_turn(foot.poloidal));
   }
 
@@ -113,15 +119,23 @@ struct TraceFeet {
     const auto polar = [&](double x, double y) {
       return Pair{std::sqrt(x * x + y * y), row + std::atan2(y, x) / grid.angle_step()};
     };
-    const Pair first = flow_at_node(plane, ring, row);
-    const double x = ring - 0.5 * cells * first.radial;
-    const double y = -0.5 * cells * first.poloidal;
-    const Pair middle = polar(x, y);
-    const Pair second = flow_at(plane, between_walls(middle.radial), middle.poloidal);
-    const double cosine = middle.radial > 0 ? x / middle.radial : 1;
-    const double sine = middle.radial > 0 ? y / middle.radial : 0;
-    return polar(ring - cells * (cosine * second.radial - sine * second.poloidal),
-                 -cells * (sine * second.radial + cosine * second.poloidal));
+    Pair speed = flow_at_node(plane, ring, row);
+    Pair sum = speed;
+    for (int stage = 1; stage < (rule.takes_four_stages ? 4 : 2); ++stage) {
+      const double time = stage < 3 ? 0.5 * cells : cells;
+      const double x = ring - time * speed.radial;
+      const double y = -time * speed.poloidal;
+      const Pair place = polar(x, y);
+      const Pair there = flow_at(plane, between_walls(place.radial), place.poloidal);
+      const double cosine = place.radial > 0 ? x / place.radial : 1;
+      const double sine = place.radial > 0 ? y / place.radial : 0;
+      speed = {cosine * there.radial - sine * there.poloidal,
+               sine * there.radial + cosine * there.poloidal};
+      const double weight = stage < 3 ? 2 : 1;
+      sum = {sum.radial + weight * speed.radial, sum.poloidal + weight * speed.poloidal};
+    }
+    if (rule.takes_four_stages) speed = {sum.radial / 6, sum.poloidal / 6};
+    return polar(ring - cells * speed.radial, -cells * speed.poloidal);
   }
 };
 

@@ -141,6 +141,7 @@ struct SweepTorusPlanes {
         if (!takes(PlaneSteps::interpolation)) continue;
         const GatherTorus gather{step.torus.with(tables.data()),
                                  {step.torus.grid, step.layers, motion.data()},
+                                 WeightPolynomials(sweep.scheme, GatherTorus::radial_damping),
                                  WeightPolynomials(sweep.scheme),
                                  step.dt,
                                  {layers.begin + layer, layers.begin + layer + sweep.layers},

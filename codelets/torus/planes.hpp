@@ -14,10 +14,13 @@ struct GatherTorus {
   static constexpr int band = 8;
   /// What may be read before and after the coefficients.
   static constexpr int slack = 16;
+  /// Shear takes turbulence to the shortest radial waves, which would grow unless they were damped.
+  static constexpr double radial_damping = 2;
 
   TorusGrid torus;
   TorusMotion motion;
-  WeightPolynomials weights;
+  WeightPolynomials radial_weights;
+  WeightPolynomials poloidal_weights;
   double dt;
   Range layers;
   Range velocities;
@@ -57,8 +60,8 @@ struct GatherTorus {
     const Value round = rounded_down(poloidal);
     Value across[WeightPolynomials::taps];
     Value around[WeightPolynomials::taps];
-    weights.weigh<Value>(radial - outwards, across);
-    weights.weigh<Value>(poloidal - round, around);
+    radial_weights.weigh<Value>(radial - outwards, across);
+    poloidal_weights.weigh<Value>(poloidal - round, around);
     Value result[1];
     by_offsets<Value>(round * 0x1p15 + outwards, result, [&](int lane, Value(&value)[1]) {
       const double* first = own +

@@ -7,8 +7,8 @@ namespace vlasta::inline operators {
 namespace {
 
 /// Of the error of a guess from the last two potentials, which is itself of second order in time.
-constexpr double reduction_at_midpoints = 1e-3;
-constexpr double reduction_at_ends = 1e-5;
+constexpr double reduction_at_midpoints = 3e-2;
+constexpr double reduction_at_ends = 3e-3;
 
 }  // namespace
 

@@ -1,5 +1,4 @@
 #include "solver/operators/polar_advection.hpp"
-#include "codelets/polar/feet.hpp"
 
 namespace vlasta::inline operators {
 namespace {
@@ -42,12 +41,12 @@ std::size_t PolarBatch::cuda_scratch(const PlanePlan& plan) const {
 }
 
 PolarAdvection::PolarAdvection(Runtime& runtime, Interpolation scheme, const PolarGrid& grid,
-                               const PolarBatch& largest, bool stops_at_walls)
+                               const PolarBatch& largest, FootRule rule)
     : runtime_(runtime),
       plan_(scheme, grid),
       tables_(plan_.tables()),
       largest_(largest),
-      stops_at_walls_(stops_at_walls),
+      rule_(rule),
       stages_(largest.at_once) {
   runtime.reserve_scratch(largest.cpu_scratch(plan_), largest.cuda_scratch(plan_));
   const StageSizes sizes = stage_sizes(plan_, largest);
@@ -94,8 +93,8 @@ void PolarAdvection::displace(std::span<const TileRow> z_block, int block, Buffe
                               Stages& stages) {
   const PlaneSweep sweep = planes_of(z_block, block, 0).bind(nullptr);
   runtime_.submit(z_block[block].options,
-                  DisplacePolar{{sweep.grid, sweep.layers, sweep.rows(block), dt, stops_at_walls_}},
-                  flow, stages.feet[block]);
+                  DisplacePolar{{sweep.grid, sweep.layers, sweep.rows(block), dt, rule_}}, flow,
+                  stages.feet[block]);
 }
 
 void PolarAdvection::prepare(std::span<const TileRow> z_block, int first_plane, Stages& stages) {

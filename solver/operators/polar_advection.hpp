@@ -4,6 +4,7 @@
 #include <span>
 
 #include "codelets/polar/codelets.hpp"
+#include "codelets/polar/feet.hpp"
 #include "runtime/runtime.hpp"
 #include "solver/array/tile_row.hpp"
 
@@ -27,7 +28,7 @@ struct PolarBatch {
 class PolarAdvection {
  public:
   PolarAdvection(Runtime& runtime, Interpolation scheme, const PolarGrid& grid,
-                 const PolarBatch& largest, bool stops_at_walls);
+                 const PolarBatch& largest, FootRule rule);
 
   /// `outside` has two values a plane, from `first_plane` on, for feet beyond the walls. With
   /// `profiles`, which has an equilibrium over r for each, every plane is balanced (see
@@ -68,7 +69,7 @@ class PolarAdvection {
   PlanePlan plan_;
   Buffer tables_;  // After the plan, since its destructor waits for the tasks that use both.
   PolarBatch largest_;
-  bool stops_at_walls_;
+  FootRule rule_;
   std::deque<Stages> stages_;
   std::size_t calls_ = 0;
 };

@@ -182,7 +182,7 @@ double foot_error(double inner_radius, int points, double dt) {
   }
   TestDevice<Device> bench;
   const auto trace =
-      TraceFeet(grid, 1, {0, grid.angles}, dt, true).on(bench.upload(flow), bench.upload(flow));
+      TraceFeet(grid, 1, {0, grid.angles}, dt, {true}).on(bench.upload(flow), bench.upload(flow));
   for_each(bench.device, grid.angles, grid.radii, trace);
   const std::vector<double> feet = bench.download(trace.feet, flow.size());
   double largest = 0;
@@ -213,7 +213,7 @@ TYPED_TEST(Polar, FeetOfAFlowThatIsNotFiniteStayOnTheGrid) {
     TestDevice<TypeParam> bench;
     const std::vector flow(2 * grid.plane(), speed);
     const auto trace =
-        TraceFeet(grid, 1, {0, 8}, 1, true).on(bench.upload(flow), bench.upload(flow));
+        TraceFeet(grid, 1, {0, 8}, 1, {true}).on(bench.upload(flow), bench.upload(flow));
     for_each(bench.device, 8, 8, trace);
     for (const double foot : bench.download(trace.feet, flow.size()))
       ASSERT_TRUE(foot >= 0 && foot < 8) << foot;

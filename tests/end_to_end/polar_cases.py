@@ -32,6 +32,23 @@ def ions(r=13, theta=10, z=6, v=11):
     }
 
 
+MAPPED = guiding_centres(0, r=19, theta=22) | {
+    "geometry.x": "0.9*r*cos(theta) - 0.05*r^2",
+    "geometry.y": "1.2*r*sin(theta)",
+    "field.alpha": "1 + 0.1*x",
+    "field.beta": "0.1*r^2",
+    "initial.density": "exp(-2*(x - 1)^2 - (y - 0.2)^2)",
+}
+TORUS = ions(z=5) | {
+    "model": "gyrokinetic",
+    "grid.mu": "{points = 4, max = 6}",
+    "torus.major_radius": 40,
+    "torus.safety_factor": "1 + r/10",
+    "torus.equilibrium": "canonical",
+    "torus.buffer": "0.2*exp(2 - r)",
+    "torus.heating": "0.01*exp(-(r - 6)^2/4)",
+    "checks.allow": ions()["checks.allow"] + ["outflow", "energy_balance"],
+}
 RINGS = {"model": "gyrokinetic", "grid.mu": "{points = 3}"}
 ROUGH = {
     "annulus": ("diocotron.toml", guiding_centres(0.5) | {"field.inner_wall": "floating"}),
@@ -39,6 +56,8 @@ ROUGH = {
     "drift-kinetic": ("itg.toml", ions()),
     "gyrokinetic": ("itg.toml", ions(z=5) | RINGS | {"scheme.interpolation": "spline5"}),
     "differences": ("itg.toml", ions(r=19) | RINGS | DIFFERENCES),
+    "mapped": ("diocotron.toml", MAPPED),
+    "torus": ("itg.toml", TORUS),
 }
 
 
@@ -55,7 +74,7 @@ def assert_same_state(actual, expected, tolerance=1e-11):
     pairs.append((actual.diagnostics(), expected.diagnostics()))
     for got, wanted in pairs:
         for name, values in wanted.items():
-            scale = 1 if name.startswith(("heat", "mode")) else np.abs(values).max()
+            scale = 1 if name.startswith(("heat", "drift_heat", "mode")) else np.abs(values).max()
             assert np.abs(got[name] - values).max() <= tolerance * scale, name
 
 

@@ -25,6 +25,22 @@ CASES = {name: (name, {}, GPU, 1) for name in ROUGH} | {
     "substeps": ("drift-kinetic", {"time.dt": 1}, GPU, 1),
     "ranks": ("drift-kinetic", {}, GPU, 2),
     "differences on ranks": ("differences", {}, GPU, 2),
+    "large map": ("mapped", points(r=275, theta=334) | {"time.dt": 0.02}, GPU, 1),
+    "unfused map": ("mapped", {}, BOTH | blocks(4, fuse=False) | {"runtime.scheduler": "ws"}, 1),
+    "map on ranks": ("mapped", {}, GPU, 2),
+    "large torus": (
+        "torus",
+        points(r=131, theta=70, z=9, v=35) | {"time.dt": 0.1},
+        GPU | blocks(2, 3),
+        1,
+    ),
+    "unfused torus": (
+        "torus",
+        {},
+        BOTH | blocks(2, 2, fuse=False) | {"runtime.scheduler": "ws"},
+        1,
+    ),
+    "torus on ranks": ("torus", {}, GPU, 3),
     "disc on ranks": ("disc", {}, GPU, 2),
 }
 

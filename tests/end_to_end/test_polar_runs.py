@@ -51,6 +51,11 @@ ON_RANKS = [
     ("drift-kinetic", 2, blocks(4, 3, fuse=False) | {"runtime.exchange": "transpose"}),
     ("gyrokinetic", 2, {}),
     ("differences", 3, blocks(3, 7)),
+    ("mapped", 3, {}),
+    ("torus", 2, {}),
+    ("torus", 6, {}),
+    ("torus", 3, blocks(2, 4, fuse=False) | {"runtime.exchange": "halo"}),
+    ("torus", 3, blocks(4, 3) | {"runtime.exchange": "transpose"}),
 ]
 
 
@@ -64,6 +69,12 @@ def test_ranks(vlasta, whole, name, ranks, settings):
 def test_many_ranks_resume_on_others(vlasta, whole, name, ranks, later_ranks):
     run_rough(vlasta, name, {"time.steps": 7, "output.checkpoint_every": 7}, ranks=ranks)
     assert_same_state(run_rough(vlasta, name, {}, "--resume", ranks=later_ranks), whole[name])
+
+
+@pytest.mark.parametrize("name", ["mapped", "torus"])
+def test_a_field_with_a_history_resumes_on_other_ranks(vlasta, whole, name):
+    run_rough(vlasta, name, {"time.steps": 7, "output.checkpoint_every": 7}, ranks=4)
+    assert_same_state(run_rough(vlasta, name, blocks(3, 3), "--resume", ranks=3), whole[name])
 
 
 @pytest.mark.parametrize("name", ["drift-kinetic", "differences"])
@@ -88,24 +99,35 @@ def test_a_resumed_run_has_the_same_bits(vlasta, whole, name):
     assert_same_state(run_rough(vlasta, name, blocks(1), "--resume"), whole[name], tolerance=0)
 
 
-@pytest.mark.parametrize("name", ["disc", "gyrokinetic", "differences"])
+@pytest.mark.parametrize("name", ["disc", "gyrokinetic", "differences", "torus", "mapped"])
 def test_check_and_trace(vlasta, name):
     result = run_rough(vlasta, name, blocks(2, 2) | {"output.moments_every": 0}, "--trace")
     report = vlasta("check", result.folder / "config.toml").stdout
     tasks = sum(count["cpu"] for count in result.summary()["tasks"].values())
-    assert int(re.search(r"# tasks +(\d+)", report)[1]) == pytest.approx(tasks / STEPS, rel=0.1)
-    assert "fft_flow" in vlasta("trace", result.folder).stdout
+    a_step = tasks / (result.diagnostics()["substeps"].sum() if name == "mapped" else STEPS)
+    # The first step of a torus also moves its equilibrium.
+    tolerance = 0.15 if name == "torus" else 0.1
+    assert int(re.search(r"# tasks +(\d+)", report)[1]) == pytest.approx(a_step, rel=tolerance)
+    assert ("fft_mapped_solve" if name == "mapped" else "fft_flow") in vlasta(
+        "trace", result.folder
+    ).stdout
 
 
-def test_tune(vlasta, whole):
-    source = whole["drift-kinetic"].folder / "config.toml"
+@pytest.mark.parametrize("name", ["drift-kinetic", "torus", "mapped"])
+def test_tune(vlasta, whole, name):
+    source = whole[name].folder / "config.toml"
     vlasta("tune", source, "--write", "tuned.toml", "--budget", 2)
-    assert_same_state(vlasta.run(vlasta.cwd / "tuned.toml"), whole["drift-kinetic"])
+    assert_same_state(vlasta.run(vlasta.cwd / "tuned.toml"), whole[name])
 
 
 @pytest.mark.parametrize(
     ("name", "own"),
-    [("disc", {"density"}), ("gyrokinetic", {"heat_flux", "moments-ions", "phase_space-ions-r_v"})],
+    [
+        ("disc", {"density"}),
+        ("gyrokinetic", {"heat_flux", "moments-ions", "phase_space-ions-r_v"}),
+        ("mapped", {"density"}),
+        ("torus", {"heat_flux", "zonal_flow", "temperature"}),
+    ],
 )
 def test_plot(vlasta, whole, name, own):
     vlasta("plot", whole[name].folder)

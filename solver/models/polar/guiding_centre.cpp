@@ -6,7 +6,8 @@ GuidingCentre::GuidingCentre(const ModelContext& context, const PolarConfig& con
     : PolarModel(context, config),
       density_(context, {"block of rows", "plane"}, tiling(), {}),
       advection_(runtime_, config.interpolation, geometry().grid,
-                 {.blocks = cuts().line_blocks, .fuses = false}, /*stops_at_walls=*/true),
+                 {.blocks = cuts().line_blocks, .fuses = false},
+                 {.stops_at_walls = true, .takes_four_stages = config.mapped.has_value()}),
       predicted_(density_.blank({})),
       outside_(std::vector{0.0, 0.0}) {
   declare_levels({&density_});

@@ -86,8 +86,7 @@ class SemiLagrangian final : public PolarModel {
 
   PolarAdvection advection_of(int planes, int blocks) const {
     return {runtime_, config_.interpolation, geometry().grid,
-            cuts().batch(planes, blocks, cuts().count() * geometry().mu.points),
-            /*stops_at_walls=*/false};
+            cuts().batch(planes, blocks, cuts().count() * geometry().mu.points), FootRule{}};
   }
 
   /// For each plane, and then for their sum.

@@ -19,13 +19,9 @@ PolarHealth TorusRecord::read(std::int64_t step, std::span<const double> record)
     std::ranges::transform(departure, config_.torus->buffer, departure.begin(), std::multiplies());
     return integral(departure);
   };
-  const Axis& r = config_.space_axes[0];
-  const std::vector<double> flux = heat_flux(record);
   const std::array<double, tallies> rates{
       damped(departure_profile), damped(departure_energy_profile),
-      integral(config_.torus->heating) * geometry_.grid.angles * geometry_.layers,
-      (r.max * flux.back() - r.min * flux.front()) * geometry_.grid.angle_step() *
-          geometry_.layer_spacing()};
+      integral(config_.torus->heating) * geometry_.grid.angles * geometry_.layers};
   const double time = step == 0 ? 0 : (static_cast<double>(step) - last_step_) * config_.time.dt;
   for (int tally = 0; tally < tallies; ++tally)
     totals_[tally] += time * (last_rates_[tally] + rates[tally]) / 2;
@@ -33,7 +29,7 @@ PolarHealth TorusRecord::read(std::int64_t step, std::span<const double> record)
   last_step_ = static_cast<double>(step);
   PolarHealth health = PolarRecord::read(step, record);
   health.mass_gained = -totals_[sink_mass];
-  health.energy_gained = totals_[source_energy] - totals_[sink_energy] - totals_[wall_energy];
+  health.energy_gained = totals_[source_energy] - totals_[sink_energy];
   return health;
 }
 
@@ -43,7 +39,6 @@ void TorusRecord::write_own(RowWriter& row, std::span<const double> record) cons
   row.add("source_energy", "energy that the heating has given", totals_[source_energy]);
   row.add("sink_energy", "energy that the buffers have taken", totals_[sink_energy]);
   row.add("sink_mass", "mass that the buffers have taken", totals_[sink_mass]);
-  row.add("wall_energy", "energy that has drifted into the walls", totals_[wall_energy]);
   write_heat_flux(row, heat_flux(record));
   std::vector<double> drifting = profile(record, drift_heat_flow);
   for (double& sum : drifting) sum /= 1.0 * geometry_.layers * geometry_.grid.angles;
@@ -61,8 +56,7 @@ void TorusRecord::write_own(RowWriter& row, std::span<const double> record) cons
 
 std::vector<Balance> TorusRecord::balances() const {
   return {{"mass", {{"mass", 1}, {"sink_mass", 1}}},
-          {"energy",
-           {{"total_energy", 1}, {"wall_energy", 1}, {"sink_energy", 1}, {"source_energy", -1}}},
+          {"energy", {{"total_energy", 1}, {"sink_energy", 1}, {"source_energy", -1}}},
           {"momentum", {{"toroidal_momentum", 1}}}};
 }
 

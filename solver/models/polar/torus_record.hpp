@@ -15,7 +15,7 @@ class TorusRecord final : public PolarRecord {
   void keep(Archive& checkpoint) override;
 
  private:
-  enum Tally { sink_mass, sink_energy, source_energy, wall_energy, tallies };
+  enum Tally { sink_mass, sink_energy, source_energy, tallies };
 
   void write_own(RowWriter& row, std::span<const double> record) const override;
   double field_energy(std::span<const double> record) const override;

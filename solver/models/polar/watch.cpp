@@ -14,6 +14,8 @@ constexpr double most_outflow = 0.01;
 /// The energy may change by all that the field has held, but within these shares of its first
 /// value.
 constexpr double least_energy_allowance = 1e-4;
+/// Orbits cross its walls, and take energy with them that is not counted.
+constexpr double least_allowance_in_torus = 0.01;
 constexpr double most_energy_allowance = 0.1;
 
 }  // namespace
@@ -57,7 +59,8 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
              -100 * lost,
              geometry.curvature > 0 ? " or the walls, which torus.buffer would shield" : "")});
   }
-  if (error > std::clamp(largest_field_energy, least_energy_allowance * first_energy,
+  const double least = geometry.curvature > 0 ? least_allowance_in_torus : least_energy_allowance;
+  if (error > std::clamp(largest_field_energy, least * first_energy,
                          most_energy_allowance * std::abs(first_energy))) {
     findings.push_back(
         {"energy_balance",

@@ -1,3 +1,4 @@
 vlasta_test(magnetised
-  SOURCES bracket_test.cpp difference_test.cpp polar_field_test.cpp real_space_test.cpp
+  SOURCES bracket_test.cpp difference_test.cpp orbit_test.cpp polar_field_test.cpp
+  real_space_test.cpp
   LIBRARIES vlasta_codelets)

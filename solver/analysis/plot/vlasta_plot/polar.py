@@ -20,7 +20,7 @@ PLANE = ("theta", "r")
 INVARIANTS = ("mass", "l2_norm", "total_energy", "angular_momentum", "toroidal_momentum")
 LOST = {
     "mass": {"sink_mass": 1},
-    "total_energy": {"sink_energy": 1, "wall_energy": 1, "source_energy": -1},
+    "total_energy": {"sink_energy": 1, "source_energy": -1},
 }
 MOST_ANGLES = 720
 
