@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import electromagnetic
 import flux_tube
 import landau
 import outputs
@@ -27,7 +28,7 @@ ON_EACH_DEVICE = [
     *(survey.shapes, survey.features, survey.models, survey.growth, survey.commands),
     *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.advection),
     *(polar.polar_kernels, polar.polar_steps, polar.pca, slab.bracket, slab.slab_steps),
-    *(polar.torus, polar.mapped_disc),
+    *(polar.torus, polar.mapped_disc, electromagnetic.fields),
     *(outputs.outputs, flux_tube.tube_turbulence, flux_tube.tube_modes, flux_tube.tube_boxes),
 ]
 OTHERS = [

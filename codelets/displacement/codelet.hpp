@@ -17,7 +17,7 @@ struct Rates {
   std::array<double, max_group_axes> scale{1, 1, 1};
 
   Displacement in(In buffer) const {
-    Displacement displacement;
+    Displacement displacement{.array_step = static_cast<std::int64_t>(axis_step)};
     for (int axis = 0; axis < dimensions; ++axis) {
       displacement.rate[axis] = buffer.data() + axis * axis_step + first_item;
       displacement.scale[axis] = scale[axis];

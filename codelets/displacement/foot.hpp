@@ -1,19 +1,33 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "codelets/common/portable.hpp"
 
 namespace vlasta::inline codelets {
+
+// A magnetic field makes a kick of several shears: shifts along one axis that grow with the other
+// velocities. They take the axes in order, and then back again.
+inline constexpr int arrays_a_shear = 3;
+VLASTA_FORMULA int shear_count(int axes) { return 2 * axes - 1; }
+VLASTA_FORMULA int sheared_axis(int stage, int count) { return smaller(stage, count - 1 - stage); }
 
 /// How far, in cells along each axis, the feet of the characteristics lie from their nodes. It is
 /// the same for all the points of one item: a velocity in a drift, a field in a kick.
 struct Displacement {
   const double* rate[max_group_axes] = {};
   double scale[max_group_axes] = {};
+  std::int64_t array_step = 0;
 
   VLASTA_FORMULA double cells(int axis, int item) const { return scale[axis] * rate[axis][item]; }
 
+  /// For shears, the first rates are instead a table. Each stage has arrays of the shift at the
+  /// first nodes of the two other axes, and of its growth with each node of those.
+  VLASTA_FORMULA double sheared(int stage, int item, int first_node, int second_node) const {
+    const double* own = rate[0] + std::int64_t{arrays_a_shear} * stage * array_step + item;
+    return own[0] + first_node * own[array_step] + second_node * own[2 * array_step];
+  }
   /// The same with items counted from `item`.
   Displacement from(int item) const {
     Displacement rest = *this;

@@ -10,6 +10,7 @@ struct PeriodicBox {
   int dimensions = 0;
   int points[max_group_axes] = {1, 1, 1};
   double lowest_wavenumber[max_group_axes] = {};
+  double screening = 0;  ///< The κ² of (κ² − Δ)φ = ρ. If it is positive, the mean of ρ counts too.
 
   VLASTA_FORMULA std::int64_t size() const {
     return std::int64_t{points[0]} * points[1] * points[2];
@@ -19,6 +20,10 @@ struct PeriodicBox {
   VLASTA_FORMULA std::int64_t waves() const { return size() / points[0] * waves_along_x(); }
   VLASTA_FORMULA double wavenumber(int axis, int index) const {
     return lowest_wavenumber[axis] * (2 * index > points[axis] ? index - points[axis] : index);
+  }
+  VLASTA_FORMULA int index_of(int wave, int axis) const {
+    const int row = wave / waves_along_x();
+    return axis == 0 ? wave % waves_along_x() : (axis == 1 ? row % points[1] : row / points[1]);
   }
 };
 
@@ -34,17 +39,16 @@ struct ApplyGreen {
   VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t cell) const {
     const std::int64_t mode = cell - box.waves();
     const auto wave = static_cast<int>(mode < 0 ? static_cast<double>(cell) : mode_table[2 * mode]);
-    const int row = wave / box.waves_along_x();
-    const int index[] = {wave % box.waves_along_x(), row % box.points[1], row / box.points[1]};
     double gradient[max_group_axes];
-    double squared = 0;
+    double squared = box.screening;
     VLASTA_UNROLL
     for (int axis = 0; axis < max_group_axes; ++axis) {
-      const double k = box.wavenumber(axis, index[axis]);
+      const int index = box.index_of(wave, axis);
+      const double k = box.wavenumber(axis, index);
       squared += k * k;
-      gradient[axis] = 2 * index[axis] == box.points[axis] ? 0 : k;
+      gradient[axis] = 2 * index == box.points[axis] ? 0 : k;
     }
-    const double green = wave == 0 ? 0 : 1 / (squared * static_cast<double>(box.size()));
+    const double green = squared == 0 ? 0 : 1 / (squared * static_cast<double>(box.size()));
     const double real = green * charge[2L * wave];
     const double imaginary = green * charge[2L * wave + 1];
     if (mode >= 0) return put(modes, mode, real, mode_table[2 * mode + 1] * imaginary);

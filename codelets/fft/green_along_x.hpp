@@ -12,7 +12,6 @@ namespace vlasta::inline codelets {
 
 struct FieldWall {
   bool floats = false;
-  double potential = 0;
   bool is_mirror = false;
 };
 
@@ -50,12 +49,23 @@ struct LinesAlongX {
   }
 };
 
+/// Kept in the memory of the device, since its graph of a solve holds all arguments fixed.
+struct HoldWalls {
+  double potentials[2];
+  double* held;
+
+  VLASTA_FORMULA void operator()(std::int64_t /*row*/, std::int64_t side) const {
+    held[side] = potentials[side];
+  }
+};
+
 /// One team for each part of each wave.
 struct SolveAlongX {
   LinesAlongX grid;
   const double* charge;
   const double* wall_charges;  ///< Null between periodic ends.
-  double* sums;                ///< Room for two arrays of `points + 1` a team.
+  const double* held_potentials;
+  double* sums;  ///< Room for two arrays of `points + 1` a team.
   double* spectra;
   double* wall_potentials;
 
@@ -72,8 +82,8 @@ struct SolveAlongX {
     team.sync();
 
     const double k = grid.wavenumbers[3L * wave];
-    const Constants added =
-        k > 0 ? exponentials(k, all_below, all_above) : straight_line(part, all_below, all_above);
+    const Constants added = k > 0 ? exponentials(line, k, all_below, all_above)
+                                  : straight_line(part, all_below, all_above);
     const double mean_charge = grid.periodic ? all_below / grid.length : 0;
     double integral = 0;
     for (int node = team.member(); node < grid.points; node += team.size()) {
@@ -137,13 +147,25 @@ struct SolveAlongX {
     return carry;
   }
 
-  /// Their amplitudes at the two ends. A wall is a conductor, on which these waves vanish.
-  VLASTA_FORMULA Constants exponentials(double k, double all_below, double all_above) const {
+  /// Their amplitudes at the two ends. A wall is a conductor, on which all waves but the mean
+  /// vanish. That decays too if it is screened.
+  VLASTA_FORMULA Constants exponentials(int line, double k, double all_below,
+                                        double all_above) const {
     const double gap = -std::expm1(-k * grid.length);
     if (grid.periodic) return {all_below / gap, all_above / gap};
     const double far = 1 - gap;
-    return {(far * all_below - all_above) / (gap * (1 + far)),
-            (far * all_above - all_below) / (gap * (1 + far))};
+    double signs[2] = {1, 1};
+    double wanted[2] = {};
+    for (int side = 0; line == 0 && side < 2; ++side) {
+      if (grid.walls[side].floats) signs[side] = -1;
+      wanted[side] = 2 * (grid.walls[side].floats ? wall_charges[side] / grid.area
+                                                  : k * held_potentials[side]);
+    }
+    const double low = wanted[0] - signs[0] * all_above;
+    const double high = wanted[1] - signs[1] * all_below;
+    const double determinant = signs[0] == signs[1] ? gap * (1 + far) : 1 + far * far;
+    return {(low - signs[0] * far * high) / determinant,
+            (high - signs[1] * far * low) / determinant};
   }
 
   /// Its offset and its slope.
@@ -152,8 +174,8 @@ struct SolveAlongX {
     const double real = part == 0 ? 1 : 0;
     const double low_charge = real * wall_charges[0] / grid.area;
     const double high_charge = real * wall_charges[1] / grid.area;
-    const double offset = real * grid.walls[0].potential + moment;
-    const double high_offset = real * grid.walls[1].potential + grid.length * total;
+    const double offset = real * held_potentials[0] + moment;
+    const double high_offset = real * held_potentials[1] + grid.length * total;
     if (!grid.walls[0].floats) {
       return {offset,
               grid.walls[1].floats ? total + high_charge : (high_offset - offset) / grid.length};

@@ -90,7 +90,7 @@ struct TransverseWaves {
 
   void append_wavenumbers(std::vector<double>& table) const {
     for (int wave = 0; wave < count(); ++wave) {
-      std::array<double, 3> entry{};
+      std::array<double, 3> entry{std::sqrt(box.screening)};
       for (const int axis : {1, 2}) {
         const int index = axis == 1 ? wave % kept(1) : wave / kept(1);
         const int points = box.points[axis];
@@ -173,7 +173,7 @@ IrregularPoisson::IrregularPoisson(const IrregularBox& box,
 
 std::size_t IrregularPoisson::scratch_size(const PeriodicBox& box) {
   const std::size_t spectrum = 2UL * TransverseWaves(box).count() * (box.points[0] + 1);
-  return (box.size() + spectrum) * (box.dimensions + 2) + 2 * spectrum + 5 * Scratch::slack;
+  return (box.size() + spectrum) * (box.dimensions + 2) + 2 * spectrum + 7 * Scratch::slack;
 }
 
 std::size_t IrregularPoisson::table_size(const PeriodicBox& box) {
@@ -193,7 +193,7 @@ void IrregularPoisson::plan(Cuda& device) {
 
 template <class Device>
 void IrregularPoisson::solve(Device& device, std::vector<const double*> densities,
-                             std::vector<double> weights, const double* wall_charges,
+                             std::vector<double> weights, const WallState& walls,
                              const double* tables, double* field) const {
   LinesAlongX grid = grid_;
   grid.nodes = tables;
@@ -213,13 +213,16 @@ void IrregularPoisson::solve(Device& device, std::vector<const double*> densitie
   double* spectrum = forward_ ? scratch.take(1UL * lines * grid.points) : charge.data();
   double* spectra = forward_ ? scratch.take(1UL * lines * grid.points * arrays) : field;
   double* interleaved = scratch.take(arrays * size());
+  double* held = scratch.take(2);
   double* modes = field + arrays * size();
   add_in_order(device, densities, weights, charge);
+  if (!grid.periodic)
+    for_each(device, 1, 2, HoldWalls{{walls.potentials[0], walls.potentials[1]}, held});
   const auto transform = [&] {
     if (forward_) forward_->run(device, charge.data(), spectrum);
     for_each_team(
         device, lines, grid.points,
-        SolveAlongX{grid, spectrum, wall_charges, sums, spectra, modes + 2L * mode_count_});
+        SolveAlongX{grid, spectrum, walls.charges, held, sums, spectra, modes + 2L * mode_count_});
     for_each_team(device, mode_count_, grid.points, ProjectOnModes{grid, spectra, modes});
     if (!backward_) return;
     backward_->run(device, spectra, interleaved);
@@ -227,17 +230,17 @@ void IrregularPoisson::solve(Device& device, std::vector<const double*> densitie
              SeparateArrays{interleaved, field, grid.points, rows_, arrays});
   };
   if constexpr (std::is_same_v<Device, Cuda>) {
-    replays_.at(device.index).run(device, {charge.data(), wall_charges, tables, field}, transform);
+    replays_.at(device.index).run(device, {charge.data(), walls.charges, tables, field}, transform);
   } else {
     transform();
   }
 }
 
 template void IrregularPoisson::solve(Cpu&, std::vector<const double*>, std::vector<double>,
-                                      const double*, const double*, double*) const;
+                                      const WallState&, const double*, double*) const;
 #if VLASTA_CUDA
 template void IrregularPoisson::solve(Cuda&, std::vector<const double*>, std::vector<double>,
-                                      const double*, const double*, double*) const;
+                                      const WallState&, const double*, double*) const;
 #endif
 
 }  // namespace vlasta::inline codelets

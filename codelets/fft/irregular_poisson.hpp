@@ -23,6 +23,11 @@ struct IrregularBox {
   std::vector<double> background;  ///< A fixed charge density at every point, or empty.
 };
 
+struct WallState {
+  const double* charges = nullptr;     ///< The totals that the two have collected.
+  std::array<double, 2> potentials{};  ///< Of those that do not float.
+};
+
 /// Solves −Δφ = ρ, less its mean if x is periodic, to the sixth order in x. A field is laid out as
 /// PoissonKernel's, and then has the potential of each wall.
 class IrregularPoisson {
@@ -38,11 +43,10 @@ class IrregularPoisson {
   /// On the thread of each GPU that will solve.
   void plan(Cuda& device);
 
-  /// ρ is the sum of the `densities`, each times its weight. `wall_charges` are the totals that the
-  /// two walls have collected.
+  /// ρ is the sum of the `densities`, each times its weight.
   template <class Device>
   void solve(Device& device, std::vector<const double*> densities, std::vector<double> weights,
-             const double* wall_charges, const double* tables, double* field) const;
+             const WallState& walls, const double* tables, double* field) const;
 
  private:
   std::int64_t size() const { return std::int64_t{grid_.points} * rows_; }
@@ -76,6 +80,7 @@ struct SolveIrregularPoisson {
   static constexpr const char* name = "fft_poisson";
   const IrregularPoisson& kernel;
   std::vector<double> weights;
+  std::array<double, 2> wall_potentials{};
 
   double bytes() const {
     return 8.0 * static_cast<double>(kernel.tables().size() + 8 * kernel.field_size());
@@ -85,7 +90,8 @@ struct SolveIrregularPoisson {
   template <class Device>
   void run(Device& device, Many<In> densities, Many<In> walls, In tables, Out field) const {
     kernel.solve(device, addresses_of(densities), weights,
-                 walls.size() > 0 ? walls[0].data() : nullptr, tables.data(), field.data());
+                 {walls.size() > 0 ? walls[0].data() : nullptr, wall_potentials}, tables.data(),
+                 field.data());
   }
 };
 

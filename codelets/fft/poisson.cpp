@@ -1,10 +1,9 @@
 #include "codelets/fft/poisson.hpp"
 
 namespace vlasta::inline codelets {
-namespace {
 
-/// A mode that goes backwards in x is the conjugate of its mirror image.
-std::vector<double> tabulate(const PeriodicBox& box, const std::vector<std::vector<int>>& modes) {
+std::vector<double> tabulate_modes(const PeriodicBox& box,
+                                   const std::vector<std::vector<int>>& modes) {
   std::vector<double> table;
   for (const std::vector<int>& mode : modes) {
     const int sign = wrap(mode[0], box.points[0]) < box.waves_along_x() ? 1 : -1;
@@ -28,12 +27,10 @@ FftShape transforms_of(const PeriodicBox& box, FftKind kind, int count) {
   return shape;
 }
 
-}  // namespace
-
 PoissonKernel::PoissonKernel(const PeriodicBox& box, const std::vector<std::vector<int>>& modes)
     : box_(box),
       mode_count_(static_cast<int>(modes.size())),
-      mode_table_(tabulate(box, modes)),
+      mode_table_(tabulate_modes(box, modes)),
       forward_(transforms_of(box, FftKind::real_forward, 1)),
       backward_(transforms_of(box, FftKind::real_backward, box.dimensions + 1)) {}
 

@@ -14,6 +14,13 @@
 
 namespace vlasta::inline codelets {
 
+/// The wave of each mode, and the sign of its imaginary part: one that goes backwards in x is the
+/// conjugate of its mirror image.
+std::vector<double> tabulate_modes(const PeriodicBox& box,
+                                   const std::vector<std::vector<int>>& modes);
+/// Of `count` arrays over the box, one after the other.
+FftShape transforms_of(const PeriodicBox& box, FftKind kind, int count);
+
 /// Solves −Δφ = ρ, less its mean, in a periodic box. A field is an array over the box for each
 /// component of E, one for φ, and then the real and imaginary amplitude of each chosen mode of φ.
 class PoissonKernel {

@@ -7,47 +7,49 @@
 namespace vlasta::inline codelets {
 
 /// The weights of the polynomial through `Nodes` unit-spaced nodes, at `t` from node `Origin`.
-template <int Nodes, int Origin>
-VLASTA_FORMULA void lagrange_weights(double t, double* weights) {
-  double below = 1;
+template <int Nodes, int Origin, class Value>
+VLASTA_FORMULA void lagrange_weights(std::type_identity_t<Value> t, Value* weights) {
+  Value below = 1 - Value{};
   VLASTA_UNROLL
   for (int node = 0; node < Nodes; ++node) {
     double denominator = 1;
     VLASTA_UNROLL
     for (int other = 0; other < Nodes; ++other) denominator *= other == node ? 1 : node - other;
     weights[node] = below * (1 / denominator);
-    below *= t - (node - Origin);
+    below *= t - 1.0 * (node - Origin);
   }
-  double above = 1;
+  Value above = 1 - Value{};
   VLASTA_UNROLL
   for (int node = Nodes - 1; node >= 0; --node) {
     weights[node] *= above;
-    above *= t - (node - Origin);
+    above *= t - 1.0 * (node - Origin);
   }
 }
 
-VLASTA_FORMULA void hermite5_weights(double t, double* weights) {
-  double left[5];
-  double right[5];
+template <class Value>
+VLASTA_FORMULA void hermite5_weights(std::type_identity_t<Value> t, Value* weights) {
+  Value left[5];
+  Value right[5];
   lagrange_weights<5, 2>(t, left);
   lagrange_weights<5, 1>(t, right);
   VLASTA_UNROLL
   for (int tap = 0; tap < 6; ++tap) {
-    weights[tap] = (tap < 5 ? (1 - t) * left[tap] : 0) + (tap > 0 ? t * right[tap - 1] : 0);
+    weights[tap] =
+        (tap < 5 ? (1 - t) * left[tap] : Value{}) + (tap > 0 ? t * right[tap - 1] : Value{});
   }
 }
 
 /// The B-splines of degree `Taps - 1` that do not vanish in a cell, by de Boor's recurrence.
-template <int Taps>
-VLASTA_FORMULA void b_spline_weights(double t, double* weights) {
-  weights[0] = 1;
+template <int Taps, class Value>
+VLASTA_FORMULA void b_spline_weights(std::type_identity_t<Value> t, Value* weights) {
+  weights[0] = 1 - Value{};
   VLASTA_UNROLL
   for (int degree = 1; degree < Taps; ++degree) {
-    double carried = 0;
+    Value carried{};
     VLASTA_UNROLL
     for (int tap = 0; tap < degree; ++tap) {
-      const double share = weights[tap] * ((tap + 1 - t) * (1.0 / degree));
-      const double rest = weights[tap] - share;
+      const Value share = weights[tap] * ((tap + 1.0 - t) * (1.0 / degree));
+      const Value rest = weights[tap] - share;
       weights[tap] = carried + share;
       carried = rest;
     }
@@ -93,10 +95,10 @@ struct Stencil {
 
 /// A drift uses the same weights at every step, so a sum that missed 1 by a rounding would make the
 /// mass creep. On a common grid, of 2⁻⁵¹ for doubles and 2⁻²⁴ for floats, they add up exactly.
-template <int Taps, class Real = double>
-VLASTA_FORMULA void make_sum_one(double* weights) {
+template <int Taps, class Real = double, class Value>
+VLASTA_FORMULA void make_sum_one(Value* weights) {
   constexpr double rounder = std::is_same_v<Real, float> ? 0x3p27 : 3;
-  double rest = 1;
+  Value rest = 1 - Value{};
   VLASTA_UNROLL
   for (int tap = 0; tap < Taps; ++tap) {
     if (tap == Taps / 2) continue;
@@ -111,17 +113,23 @@ VLASTA_FORMULA int first_tap(Foot foot) {
   return foot.cell - (Taps / 2 - 1);
 }
 
+/// For one fraction of a cell, or a vector of them.
+template <int Taps, class Real, class Value>
+VLASTA_FORMULA void weigh_taps(Interpolation scheme, const Value& fraction, Value* weights) {
+  if (Taps <= 6 && scheme <= Interpolation::spline5) {
+    b_spline_weights<Taps>(fraction, weights);
+  } else if (Taps == 6 && scheme == Interpolation::hermite5) {
+    if constexpr (Taps == 6) hermite5_weights(fraction, weights);
+  } else {
+    lagrange_weights<Taps, Taps / 2 - 1>(fraction, weights);
+  }
+  make_sum_one<Taps, Real>(weights);
+}
+
 template <int Taps, class Real = double>
 VLASTA_FORMULA Stencil<Taps, Real> make_stencil(Interpolation scheme, Foot foot) {
   double weights[Taps];
-  if (Taps <= 6 && scheme <= Interpolation::spline5) {
-    b_spline_weights<Taps>(foot.fraction, weights);
-  } else if (Taps == 6 && scheme == Interpolation::hermite5) {
-    if constexpr (Taps == 6) hermite5_weights(foot.fraction, weights);
-  } else {
-    lagrange_weights<Taps, Taps / 2 - 1>(foot.fraction, weights);
-  }
-  make_sum_one<Taps, Real>(weights);
+  weigh_taps<Taps, Real>(scheme, foot.fraction, weights);
   Stencil<Taps, Real> stencil;
   stencil.offset = first_tap<Taps>(foot);
   VLASTA_UNROLL

@@ -44,7 +44,9 @@ struct SumDrive {
   std::int64_t space_points = 0;
   int first_item = 0;
 
-  static std::size_t scratch_size(int batch) { return (1UL + max_group_axes) * batch; }
+  static std::size_t scratch_size(int batch) {
+    return (1UL + max_group_axes) * batch + velocity_sums_scratch;
+  }
   double bytes() const { return fluid.bytes(); }
 
   /// The weights of the space points are one buffer, or none.

@@ -4,6 +4,7 @@
 
 #include "codelets/common/prefetch.hpp"
 #include "codelets/common/simd.hpp"
+#include "codelets/sweep/cpu/line.hpp"
 
 namespace vlasta::inline codelets {
 
@@ -14,10 +15,33 @@ void sum_velocities(Cpu& /*device*/, const StripOf<Real>& strip, MomentWeights w
   const std::ptrdiff_t batch = strip.batch;
   std::fill_n(sums, weights.count * batch, 0.0);
   with_simd([&]<class Vector>() {
-    for (int point = 0; point < strip.points(); ++point) {
-      const Real* f = strip.at(point);
-      for (int moment = 0; moment < weights.count; ++moment)
-        add_scaled(weights.of(moment, point), f, sums + moment * batch, batch);
+    // Several points at once spare the sums most of their loads and stores.
+    const auto add = [&]<int Count, class Value>(const Real* f, int point, std::ptrdiff_t item) {
+      Value values[Count];
+      VLASTA_UNROLL
+      for (int next = 0; next < Count; ++next) {
+        values[next] = load<Value>(f + next * strip.point_step + item);
+        if constexpr (Count > 1)
+          prefetch<Cache::second>(f + (Count + next) * strip.point_step + item);
+        if constexpr (std::is_same_v<Value, double>) values[next] = weights.weighed(values[next]);
+      }
+      for (int moment = 0; moment < weights.count; ++moment) {
+        auto sum = load<Value>(sums + moment * batch + item);
+        VLASTA_UNROLL
+        for (int next = 0; next < Count; ++next)
+          sum += weights.of(moment, point + next) * values[next];
+        store(sums + moment * batch + item, sum);
+      }
+    };
+    for (int tile = 0; tile < strip.tiles; ++tile) {
+      const int start = strip.first_point[tile];
+      in_batches<8>(strip.first_point[tile + 1] - start, [&]<int Count>(int first) {
+        const Real* f = strip.values[tile] + first * strip.point_step;
+        std::ptrdiff_t item = 0;
+        for (; !weights.of_entropy && item + lanes_of<Vector> <= batch; item += lanes_of<Vector>)
+          add.template operator()<Count, Vector>(f, start + first, item);
+        for (; item < batch; ++item) add.template operator()<Count, double>(f, start + first, item);
+      });
     }
   });
 }

@@ -1,4 +1,5 @@
 #include "codelets/common/launch.cuh"
+#include "codelets/reduction/moments.cuh"
 #include "codelets/reduction/velocity_moments.hpp"
 
 namespace vlasta::inline codelets {
@@ -6,16 +7,21 @@ namespace {
 
 constexpr int moments_a_pass = 5;
 
-template <class Real>
+template <bool OfEntropy, class Real>
 __global__ void __launch_bounds__(warp* warp)
     sum_velocity_lanes(const __grid_constant__ StripOf<Real> strip, MomentWeights weights,
                        double* sums) {
   const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
   const int first = static_cast<int>(blockIdx.y) * moments_a_pass;
   double own[moments_a_pass] = {};
-#pragma unroll 4
-  for (int point = static_cast<int>(threadIdx.x) / warp; point < strip.points(); point += warp) {
-    const double f = item < strip.batch ? strip.at(point)[item] : 0;
+  const Range share =
+      even_part(strip.points(), static_cast<int>(gridDim.z), static_cast<int>(blockIdx.z));
+  sums += std::int64_t{blockIdx.z} * weights.count * strip.batch;
+#pragma unroll 8
+  for (int point = share.begin + static_cast<int>(threadIdx.x) / warp; point < share.end;
+       point += warp) {
+    double f = item < strip.batch ? strip.at(point)[item] : 0;
+    if (OfEntropy) f = weights.weighed(f);
     VLASTA_UNROLL
     for (int moment = 0; moment < moments_a_pass; ++moment) {
       if (first + moment < weights.count) own[moment] += weights.of(first + moment, point) * f;
@@ -72,8 +78,15 @@ __global__ void sum_line_lanes(const __grid_constant__ StripOf<Real> strip, Line
 
 template <class Real>
 void sum_velocities(Cuda& device, const StripOf<Real>& strip, MomentWeights weights, double* sums) {
-  const dim3 blocks(divide_up(strip.batch, warp), divide_up(weights.count, moments_a_pass));
-  sum_velocity_lanes<<<blocks, warp * warp, 0, device.stream>>>(strip, weights, sums);
+  const int size = weights.count * strip.batch;
+  const auto room = static_cast<int>(std::min(device.scratch.size(), velocity_sums_scratch));
+  const int shares = std::max(1, std::min({room / size, strip.points() / 256, 8192 / strip.batch}));
+  const dim3 blocks(divide_up(strip.batch, warp), divide_up(weights.count, moments_a_pass), shares);
+  double* parts = shares > 1 ? device.scratch.last(room).data() : sums;
+  const auto kernel =
+      weights.of_entropy ? sum_velocity_lanes<true, Real> : sum_velocity_lanes<false, Real>;
+  kernel<<<blocks, warp * warp, 0, device.stream>>>(strip, weights, parts);
+  if (shares > 1) sum_columns(device, parts, shares, size, sums, false);
 }
 
 template <class Real>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "codelets/common/box.hpp"
 #include "codelets/common/strip.hpp"
 #include "runtime/access.hpp"
@@ -11,11 +13,19 @@ struct MomentWeights {
   const double* values = nullptr;
   std::int64_t moment_step = 0;
   int count = 0;
+  bool of_entropy = false;  ///< Whether they weigh −f ln f instead, which is 0 where f is negative.
 
+  VLASTA_FORMULA double weighed(double f) const {
+    return of_entropy ? (f > 0 ? -f * std::log(f) : 0) : f;
+  }
   VLASTA_FORMULA double of(int moment, int point) const {
     return values[moment * moment_step + point];
   }
 };
+
+/// A GPU shares the points of few items among blocks, if it has this much scratch. It takes the
+/// end.
+inline constexpr std::size_t velocity_sums_scratch = 1 << 16;
 
 /// Writes each moment as an array over the items of a strip whose items lie side by side.
 template <class Real = double>
@@ -31,6 +41,7 @@ struct SumVelocityMoments {
   int first_velocity = 0;
   int velocities = 0;
   int count = 0;
+  bool of_entropy = false;
 
   double bytes() const { return shape.bytes(); }
 
@@ -38,7 +49,7 @@ struct SumVelocityMoments {
   void run(Device& device, Many<In> tiles, In weights, Out sums) const {
     with_precision(shape.precision, [&]<class Real>() {
       sum_velocities(device, shape.of<Real>(tiles),
-                     {weights.data() + first_velocity, velocities, count}, sums.data());
+                     {weights.data() + first_velocity, velocities, count, of_entropy}, sums.data());
     });
   }
 };

@@ -98,36 +98,6 @@ struct Kick {
   }
 };
 
-/// Shifts a row of tiles along one velocity axis, each line by a displacement of its own. The plan
-/// has that axis alone. Beside a sweep's scratch, it needs a value for each item.
-struct KickLines {
-  static constexpr const char* name = "sweep_kick_lines";
-  SweptStrip strip;
-  Rates rates;     ///< Those of successive lines are `axis_step` apart.
-  int stride = 1;  ///< How many points apart the nodes of a line are.
-
-  double bytes() const { return 2 * strip.shape.bytes(); }
-
-  template <class Device>
-  void run(Device& device, Many<InOut> tiles, Many<InOut> halos, In tables, In field,
-           InOut outflow) const {
-    const std::span<double> sum = outflow.first(strip.shape.batch);
-    const int nodes = strip.plan->outline().points();
-    Rates own = rates;
-    for (int line = 0; line < strip.shape.points() / nodes;
-         ++line, own.first_item += own.axis_step) {
-      const Sweep work = strip.bind(tables, own.in(field));
-      double* lost = (line == 0 ? sum : device.scratch.last(sum.size())).data();
-      with_precision(strip.shape.precision, [&]<class Real>() {
-        const int first = line % stride + line / stride * stride * nodes;
-        const StripOf<Real> part = strip.of<Real>(tiles, halos).every(stride, first, nodes);
-        sweep_in_place(device, work, part, {.outflow = work.spills() ? lost : nullptr});
-      });
-      if (line > 0 && work.spills()) add_in_order(device, {sum.data(), lost}, {}, sum);
-    }
-  }
-};
-
 /// The swept axes of a plan that lacks the slower ones, where ranks cut the last that it has. So a
 /// row of tiles, and each of its halos, is several `parts` in turn. Beside a sweep's scratch, it
 /// needs a value for each item.
@@ -192,14 +162,14 @@ struct KickParts {
 struct PrepareSpline {
   static constexpr const char* name = "spline";
   std::shared_ptr<const SweptStrip> strip;
-  int axis = 0;
+  int stage = 0;
 
   double bytes() const { return 2 * strip->shape.bytes(); }
 
   template <class Device>
   void run(Device& device, Many<InOut> tiles, In tables) const {
     Sweep work = strip->bind(tables, {});
-    work.swept = {axis, axis + 1};
+    work.swept = {stage, stage + 1};
     work.interpolates = false;
     strip->run(device, work, tiles, Many<InOut>({}), {});
   }
@@ -210,14 +180,14 @@ struct Interpolate {
   static constexpr const char* name = "interpolation";
   std::shared_ptr<const SweptStrip> strip;
   Rates rates;
-  int axis = 0;
+  int stage = 0;
 
   double bytes() const { return 2 * strip->shape.bytes(); }
 
   template <class Device>
   void run(Device& device, Many<InOut> tiles, In tables, In cells, Many<InOut> outflow) const {
     Sweep work = strip->bind(tables, rates.in(cells));
-    work.swept = {axis, axis + 1};
+    work.swept = {stage, stage + 1};
     work.prepares = false;
     strip->run(device, work, tiles, Many<InOut>({}),
                {.outflow = outflow.size() > 0 ? outflow[0].data() : nullptr});

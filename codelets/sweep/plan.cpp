@@ -15,6 +15,7 @@ SweepPlan::SweepPlan(Interpolation scheme, std::span<const SweptAxis> axes,
   sweep_.scheme = scheme;
   sweep_.dimensions = static_cast<int>(axes.size());
   sweep_.swept = {first_swept, sweep_.dimensions};
+  sweep_.end_stage = sweep_.dimensions;
   sweep_.shape = shape;
   for (int index = 0; index < sweep_.dimensions; ++index) {
     SweptAxis& axis = sweep_.axes[index] = axes[index];

@@ -20,6 +20,14 @@ class SweepPlan {
             int first_swept = 0, Precision precision = Precision::float64,
             const IrregularGroup& irregular = {}, bool positive = false);
 
+  /// Leaves alone the axes from that one on.
+  void stop_before(int axis) { sweep_.swept.end = sweep_.end_stage = axis; }
+  /// For a kick in a magnetic field, on whole even axes.
+  void take_shears() {
+    sweep_.has_shears = true;
+    stop_before(shear_count(sweep_.dimensions));
+  }
+
   const Sweep& outline() const { return sweep_; }
   bool has_walls() const { return sweep_.irregular.has_walls; }
   bool has_mirrors() const { return has_walls() && sweep_.irregular.axes[0]->has_mirrors(); }

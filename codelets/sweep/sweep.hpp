@@ -28,7 +28,7 @@ struct Sweep {
   Displacement displacement;
   KernelShape shape;
 
-  /// What is done, along which axes; an unfused task does one stage along one axis.
+  /// The stages that it takes. Without shears, a stage is the axis of that number.
   Range swept;
   bool prepares = true;
   bool interpolates = true;
@@ -37,15 +37,31 @@ struct Sweep {
   /// sums of rows, which only a linear shift along another axis would keep right.
   bool positive = false;
 
-  int axis_at(int turn) const {
-    if (!positive) return swept.begin + turn;
+  bool has_shears = false;
+  int end_stage = 0;  ///< Of all the sweeps of its group.
+
+  VLASTA_FORMULA int axis_of(int stage) const {
+    return has_shears ? sheared_axis(stage, end_stage) : stage;
+  }
+  /// The displacement of one of the `lines` of a stage's axis.
+  VLASTA_FORMULA double cells(int stage, int item, int line) const {
+    if (!has_shears) return displacement.cells(stage, item);
+    const int nodes = axes[axis_of(stage) == 0 ? 1 : 0].points;
+    return displacement.sheared(stage, item, line % nodes, line / nodes);
+  }
+
+  bool is_reversed() const { return positive && !has_shears; }
+  int stage_at(int turn) const {
+    if (!is_reversed()) return swept.begin + turn;
     // What a mirror shows was copied before the sweep.
     if (irregular.has_walls && swept.begin == 0) return turn == 0 ? 0 : swept.end - turn;
     return swept.end - 1 - turn;
   }
+  int axis_at(int turn) const { return axis_of(stage_at(turn)); }
   /// Whether it takes the first, or the last, of its group's turns.
-  bool begins_group() const { return positive ? swept.end == dimensions : swept.begin == 0; }
-  bool ends_group() const { return positive ? swept.begin == 0 : swept.end == dimensions; }
+  bool begins_group() const { return is_reversed() ? swept.end == end_stage : swept.begin == 0; }
+  bool ends_group() const { return is_reversed() ? swept.begin == 0 : swept.end == end_stage; }
+
   VLASTA_FORMULA const SweptAxis& slowest() const { return axes[dimensions - 1]; }
   VLASTA_FORMULA bool solves_splines() const { return prepares && slowest().spline.bands > 0; }
   VLASTA_FORMULA bool spills() const {

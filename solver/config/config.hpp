@@ -82,6 +82,7 @@ struct OutputConfig {
   std::vector<SliceConfig> slices;      ///< Resolved from "auto".
   std::vector<std::vector<int>> modes;  ///< Resolved from "auto"; an entry a space axis.
   bool vlp4d_energy = false;            ///< Also write nrj.out.
+  bool higher_moments = false;
 };
 
 /// The steps that `--trace` records, both ends included.

@@ -18,7 +18,8 @@ void check_name(const Setting& constant, const Names& axes, const Names& functio
   }
   if (name == "pi") constant.refuse("pi is built in; remove this line");
   if (std::ranges::count(axes, name) > 0) constant.refuse("an axis has this name; choose another");
-  if (std::ranges::count(functions, name) > 0) {
+  // A common name for an amplitude, which a bracket tells from the function.
+  if (name != "noise" && std::ranges::count(functions, name) > 0) {
     constant.refuse("a function has this name; choose another");
   }
 }

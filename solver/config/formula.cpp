@@ -4,6 +4,7 @@
 #include <muParser.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <cmath>
 #include <deque>
@@ -22,6 +23,21 @@ using Operands = Operation::Operands;
 /// The mend for a formula that cannot be used.
 using Refusal = std::invalid_argument;
 
+/// A value from -1 to 1 that looks random, by SplitMix's mixing. Nodes that differ in their last
+/// bits give the same.
+double noise_of(double argument, double later) {
+  if (std::isnan(argument + later)) return NAN;
+  const auto mixed = [](std::uint64_t bits) {
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+  };
+  const std::uint64_t rounded = (std::bit_cast<std::uint64_t>(argument + 0.0) + 0x5a5) >> 12;
+  const std::uint64_t bits =
+      mixed(mixed(rounded + 0x9e3779b97f4a7c15) + std::bit_cast<std::uint64_t>(later));
+  return static_cast<double>(bits >> 11) * 0x1p-52 - 1;
+}
+
 // muParser's own functions vary with its version, and some lose digits. Its _pi has only 13.
 void define_vocabulary(mu::Parser& parser) {
   parser.ClearConst();
@@ -35,6 +51,9 @@ void define_vocabulary(mu::Parser& parser) {
       {"ceil", std::ceil},   {"erf", std::erf},     {"erfc", std::erfc}};
   for (const auto& [name, function] : unary) parser.DefineFun(name, function);
   parser.DefineFun("atan2", mu::fun_type2{std::atan2});
+  // The only one with any number of arguments, which `translate` folds.
+  parser.DefineFun(
+      "noise", +[](const double*, int) { return 0.0; });
   // These pass a NaN on, so that it is reported.
   parser.DefineFun(
       "sign", +[](double a) { return a > 0   ? 1
@@ -147,6 +166,12 @@ Formula translate(const mu::Parser& parser) {
       push(code, inputs.at(token->Val.ptr), nullptr, 0);
     } else if (code == mu::cmVAL) {
       push(code, "", number_kernel(token->Val.data2), 0);
+    } else if (code == mu::cmFUNC && token->Fun.argc < 0) {
+      push(mu::cmVAL, "", number_kernel(0), 0);
+      for (int argument = 0; argument < -token->Fun.argc; ++argument) {
+        push(code, "", binary(noise_of), 2);
+        formula.back().symbol = "noise";
+      }
     } else if (code == mu::cmFUNC) {
       push(code, "", function_kernel(token->Fun.cb, token->Fun.argc), token->Fun.argc);
       formula.back().symbol = fmt::format("{}", reinterpret_cast<void*>(token->Fun.cb._pRawFun));

@@ -119,8 +119,10 @@ OrAuto<std::int64_t> steps_or_auto(const Setting& table, std::string_view key) {
 }  // namespace
 
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer) {
-  table.allow({"snapshot_every", "checkpoint_every", "moments_every", "slices_every", "slices",
-               "modes", "vlp4d_energy"});
+  Names keys{"snapshot_every", "checkpoint_every", "moments_every", "slices_every", "slices",
+             "modes",          "vlp4d_energy"};
+  if (offer.has_higher_moments) keys.emplace_back("higher_moments");
+  table.allow(keys);
   if (!offer.has_vlp4d_energy && table.has("vlp4d_energy") &&
       table.required("vlp4d_energy").boolean()) {
     table.required("vlp4d_energy").refuse("this model writes no nrj.out; remove this key");
@@ -131,7 +133,9 @@ OutputConfig read_output(const Setting& table, const Config& config, const Outpu
           .slices_every = steps_or_zero(table, "slices_every"),
           .slices = read_slices(table.unless_auto("slices"), config, offer),
           .modes = read_modes(table.unless_auto("modes"), offer),
-          .vlp4d_energy = table.optional("vlp4d_energy", false).boolean()};
+          .vlp4d_energy = table.optional("vlp4d_energy", false).boolean(),
+          .higher_moments =
+              offer.has_higher_moments && table.optional("higher_moments", false).boolean()};
 }
 
 TraceConfig read_trace(const Setting& table) {

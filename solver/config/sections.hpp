@@ -37,6 +37,7 @@ struct OutputOffer {
   std::vector<std::vector<int>> modes;  ///< Those that the grid cannot hold are left out.
   std::vector<Names> slices;
   bool has_vlp4d_energy = false;
+  bool has_higher_moments = false;
 };
 /// `config` has its axes and species.
 OutputConfig read_output(const Setting& table, const Config& config, const OutputOffer& offer);

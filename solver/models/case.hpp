@@ -13,6 +13,7 @@ struct WaveConditions {
   double charge_over_mass = 1;  ///< The largest of any species.
   /// The widest of each axis, or 0 where there is no sharp recurrence.
   std::vector<double> velocity_spacings;
+  double light_speed = 0;  ///< 0 for an electrostatic field.
 };
 
 /// Something that ranks may share out, when they exchange halos.

@@ -47,7 +47,7 @@ bool KickedMoments::suit(const Distribution& f, const SweepScheme& scheme) {
     if (slow.block(block).begin % unit != 0) return false;
   }
   const auto is_irregular = [](const auto& shape) { return shape.has_value(); };
-  return f.context().plan.fuse && !scheme.keeps_positive &&
+  return f.context().plan.fuse && !scheme.keeps_positive && !scheme.is_magnetised &&
          std::ranges::none_of(scheme.irregular.shapes, is_irregular) &&
          2 * weights <= slow.points() / ranks;
 }
@@ -87,7 +87,7 @@ LaterValues KickedMoments::after_kick(Force& force, double dt) {
       const TileRow shifted = along.shifted.row(index);
       runtime.submit(row.options, FillProduct{shifted.shape}, along.powers, ones_, shifted.tiles);
       const Rates all = force.rates_at(row.first_column, 1);
-      kick_lines(along.method, {shifted.shape, shifted.tiles}, 1, row.options,
+      kick_parts(along.method, {shifted.shape, shifted.tiles}, true, row.options,
                  {1, 0, all.first_item + axis * all.axis_step, {scales[axis]}},
                  force.tile_at(row.first_column), outflows_[index]);
       weights.push_back(shifted.tiles[0]);

@@ -6,9 +6,10 @@
 namespace vlasta::inline operators {
 namespace {
 
-IrregularBox irregular_box(std::span<const Axis> axes, const std::optional<Poisson::Walls>& walls) {
+IrregularBox irregular_box(const PeriodicBox& plain, std::span<const Axis> axes,
+                           const std::optional<Poisson::Walls>& walls) {
   const Axis& x = axes[0];
-  IrregularBox box{box_of(axes), x.length(), {}, x.weights, {}, {}};
+  IrregularBox box{plain, x.length(), {}, x.weights, {}, {}};
   for (int node = 0; node < x.points; ++node) box.nodes.push_back(x.node(node) - x.min);
   if (!walls) return box;
   box.walls = walls->sides;
@@ -19,10 +20,15 @@ IrregularBox irregular_box(std::span<const Axis> axes, const std::optional<Poiss
 }  // namespace
 
 Poisson::Poisson(const Context& context, const std::vector<Axis>& space_axes,
-                 const std::vector<std::vector<int>>& modes, const std::optional<Walls>& walls)
-    : context_(context), axes_(space_axes) {
-  const PeriodicBox box = box_of(axes_);
-  if (axes_[0].weights.empty() && is_worth_sharing(context.plan, box.size())) {
+                 const std::vector<std::vector<int>>& modes, const std::optional<Walls>& walls,
+                 const std::optional<Electrons>& electrons)
+    : context_(context), axes_(space_axes), electrons_(electrons) {
+  PeriodicBox box = box_of(axes_);
+  if (electrons) {
+    box.screening = electrons->typical_density / electrons->temperature;
+    prepare_electrons(box, walls);
+  }
+  if (!electrons && axes_[0].weights.empty() && is_worth_sharing(context.plan, box.size())) {
     periodic_.emplace(box, modes);
     spectra_.emplace(blocked_.emplace(box, modes).spectra_size());
     context.runtime.is_dry() ? tables_.emplace(blocked_->response_size())
@@ -34,7 +40,7 @@ Poisson::Poisson(const Context& context, const std::vector<Axis>& space_axes,
   if (axes_[0].weights.empty()) {
     tables_.emplace(periodic_.emplace(box, modes).mode_table());
   } else {
-    tables_.emplace(irregular_.emplace(irregular_box(axes_, walls), modes).tables());
+    tables_.emplace(irregular_.emplace(irregular_box(box, axes_, walls), modes).tables());
   }
   const std::size_t scratch =
       irregular_ ? IrregularPoisson::scratch_size(box) : PoissonKernel::scratch_size(box);
@@ -43,6 +49,22 @@ Poisson::Poisson(const Context& context, const std::vector<Axis>& space_axes,
     context.runtime.on_each_gpu(
         [&](Cuda& device) { irregular_ ? irregular_->plan(device) : periodic_->plan(device); });
   }
+}
+
+void Poisson::prepare_electrons(const PeriodicBox& box, const std::optional<Walls>& walls) {
+  boltzmann_ = {box.size(), box.points[0], electrons_->temperature, box.screening, !walls};
+  std::array<Multigrid::Line, max_group_axes> lines;
+  lines.fill({{0}, 1});
+  for (std::size_t index = 0; const Axis& axis : axes_) {
+    Multigrid::Line& line = lines.at(index++) = {coordinate_arrays({&axis, 1}), axis.length()};
+    for (double& node : line.nodes) node -= axis.min;
+  }
+  lines[0].is_periodic = !walls;
+  if (walls) lines[0].is_held = {!walls->sides[0].floats, !walls->sides[1].floats};
+  std::vector<double> grid = volumes_of(axes_);
+  multigrid_ = {lines, grid};
+  boltzmann_grid_.emplace(grid);
+  boltzmann_work_.emplace(BoltzmannArrays::size_for(box.size()) + multigrid_.work_size());
 }
 
 /// Where the solve is a good part of a step. Each member sends to every other, so teams are small.
@@ -83,12 +105,27 @@ DistributedArray Poisson::make_field() const {
 }
 
 void Poisson::solve(const std::vector<double>& charges, const Buffers& densities,
-                    const DistributedArray& field, const Buffers& wall_charges) {
-  if (blocked_) {
+                    const DistributedArray& field, const Conditions& now) {
+  const auto iterate = [&]<class Kernel>(const Kernel& kernel) {
+    const SolveBoltzmann<Kernel> codelet{kernel,
+                                         multigrid_,
+                                         boltzmann_,
+                                         static_cast<int>(axes_.size()),
+                                         electrons_->density,
+                                         cell_volume(std::span(axes_).subspan(1)),
+                                         charges,
+                                         now.wall_potentials};
+    context_.runtime.submit(field.row_options(0), codelet, densities, now.wall_charges, *tables_,
+                            *boltzmann_grid_, *boltzmann_work_, *field.tile(), *now.electron_sums);
+  };
+  if (electrons_) {
+    irregular_ ? iterate(*irregular_) : iterate(*periodic_);
+  } else if (blocked_) {
     solve_in_blocks(charges, densities, *field.tile());
   } else if (irregular_) {
-    context_.runtime.submit(field.row_options(0), SolveIrregularPoisson{*irregular_, charges},
-                            densities, wall_charges, *tables_, *field.tile());
+    context_.runtime.submit(field.row_options(0),
+                            SolveIrregularPoisson{*irregular_, charges, now.wall_potentials},
+                            densities, now.wall_charges, *tables_, *field.tile());
   } else {
     context_.runtime.submit(field.row_options(0), SolvePoisson{*periodic_, charges}, densities,
                             *tables_, *field.tile());

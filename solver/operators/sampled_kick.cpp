@@ -15,6 +15,16 @@ Tiling sample_tiling(const Distribution& f, int points) {
   return tiling;
 }
 
+int force_components(const Distribution& f, const SweepScheme& scheme) {
+  const auto axes = static_cast<int>(f.velocity_axes().size());
+  return scheme.is_magnetised ? FieldArrays::count_for(axes) : axes;
+}
+
+SweepScheme without_spares(SweepScheme scheme) {
+  scheme.uses_spares = false;
+  return scheme;
+}
+
 }  // namespace
 
 SampledKick::SampledKick(const Distribution& f, SweepScheme scheme, double charge_over_mass,
@@ -25,10 +35,8 @@ SampledKick::SampledKick(const Distribution& f, SweepScheme scheme, double charg
       field_(
           f.context(), sample_.name(),
           Tiling::of_field(sample_.space_axes(), Partition::whole(static_cast<int>(points.size())),
-                           static_cast<int>(f.velocity_axes().size()))),
-      advection_(sample_,
-                 {scheme.interpolation, scheme.keeps_positive, std::move(scheme.irregular), false},
-                 charge_over_mass) {}
+                           force_components(f, scheme))),
+      advection_(sample_, without_spares(std::move(scheme)), charge_over_mass) {}
 
 const Distribution& SampledKick::kick(Force& force, double dt) {
   Runtime& runtime = f_.context().runtime;
@@ -42,7 +50,7 @@ const Distribution& SampledKick::kick(Force& force, double dt) {
   if (dt == 0) return sample_;
   const auto shape_of = [&](const Distribution& of) {
     const int points = of.tiling().fast.points();
-    return StripShape{{0, points}, static_cast<int>(of.velocity_axes().size()), 1, points};
+    return StripShape{{0, points}, field_.tiling().slow.points(), 1, points};
   };
   runtime.submit(field_.row_options(0), CopyPoints{shape_of(f_), shape_of(sample_)},
                  Buffers{&force.tile_at(0)}, points_, field_.column(0));

@@ -7,7 +7,8 @@ namespace vlasta::inline operators {
 namespace {
 
 int first_drifting_axis(const Distribution& f) {
-  return static_cast<int>(f.space_axes().size() - f.velocity_axes().size());
+  return static_cast<int>(
+      std::max<std::ptrdiff_t>(std::ssize(f.space_axes()) - std::ssize(f.velocity_axes()), 0));
 }
 
 std::vector<SweptAxis> drift_axes(const Distribution& f) {
@@ -53,7 +54,8 @@ SpaceAdvection::SpaceAdvection(const Distribution& f, const SweepScheme& scheme)
 Rates SpaceAdvection::rates_of(int column) const {
   // A lone velocity serves every space axis, of which only the last is swept.
   const std::size_t axis_step = drifts_all_axes() ? f_.tiling().slow.points() : 0;
-  return {static_cast<int>(f_.space_axes().size()), axis_step,
+  // Velocities beyond the space axes count only in the moments.
+  return {static_cast<int>(std::max(f_.space_axes().size(), f_.velocity_axes().size())), axis_step,
           static_cast<std::size_t>(f_.tiling().slow.block(column).begin)};
 }
 

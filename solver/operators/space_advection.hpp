@@ -20,7 +20,7 @@ class SpaceAdvection {
   void forget_moments() { has_moments_ = false; }
 
  private:
-  bool drifts_all_axes() const { return f_.space_axes().size() == f_.velocity_axes().size(); }
+  bool drifts_all_axes() const { return f_.space_axes().size() <= f_.velocity_axes().size(); }
   Rates rates_of(int column) const;
   Reduction& next_moments();
 

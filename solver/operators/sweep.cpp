@@ -29,17 +29,32 @@ Buffers present(std::initializer_list<Buffer*> candidates) {
   return buffers;
 }
 
+std::shared_ptr<SweepPlan> plan_of(const DistributedArray& array, const SweepScheme& scheme,
+                                   std::span<const SweptAxis> axes, int first_swept) {
+  auto plan = std::make_shared<SweepPlan>(scheme.interpolation, axes, array.context().plan.kernels,
+                                          first_swept, array.tiling().precision, scheme.irregular,
+                                          scheme.keeps_positive);
+  if (scheme.moved_axes < std::ssize(axes)) plan->stop_before(scheme.moved_axes);
+  if (scheme.is_magnetised) plan->take_shears();
+  return plan;
+}
+
 }  // namespace
 
 SweepMethod::SweepMethod(const DistributedArray& array, const SweepScheme& scheme,
                          std::span<const SweptAxis> axes, int first_swept)
     : runtime(array.context().runtime),
-      plan(std::make_shared<SweepPlan>(scheme.interpolation, axes, array.context().plan.kernels,
-                                       first_swept, array.tiling().precision, scheme.irregular,
-                                       scheme.keeps_positive)),
+      plan(plan_of(array, scheme, axes, first_swept)),
       tables(plan->tables()),
       fused(array.context().plan.fuse),
-      has_spares(scheme.uses_spares && array.context().plan.has_spare_tiles) {}
+      has_spares(scheme.uses_spares && !scheme.is_magnetised &&
+                 array.context().plan.has_spare_tiles) {
+  for (const Axis& axis : array.tiling().slow_axes) {
+    if (!scheme.is_magnetised) break;
+    velocities.lowest[velocities.axes] = axis.min;
+    velocities.spacing[velocities.axes++] = axis.spacing();
+  }
+}
 
 StripSweep::StripSweep(SweepMethod& method, RowWithHalos tiles, MirrorImages images)
     : runtime_(method.runtime),
@@ -47,7 +62,7 @@ StripSweep::StripSweep(SweepMethod& method, RowWithHalos tiles, MirrorImages ima
       tiles_(std::move(tiles)),
       images_(std::move(images)) {
   const Sweep& outline = method.plan->outline();
-  const bool transposes = !method.fused && tiles_.shape.point_step != 1;
+  const bool transposes = !method.fused && tiles_.shape.point_step != 1 && !outline.has_shears;
   const StripShape shape = transposes ? transposed(tiles_.shape) : tiles_.shape;
   strip_ = std::make_shared<SweptStrip>(SweptStrip{method.plan, shape,
                                                    method.fused && tiles_.lower_halo != nullptr,
@@ -59,9 +74,10 @@ StripSweep::StripSweep(SweepMethod& method, RowWithHalos tiles, MirrorImages ima
       runtime_.on_each_gpu([&](Cuda& device) { strip_->load_kernels(device); });
     }
   }
-  if (method.fused) return;
+  if (method.fused && !outline.has_shears) return;
 
-  cells_.emplace(static_cast<std::size_t>(outline.dimensions) * shape.batch);
+  cells_.emplace(std::size_t{1} * shape.batch *
+                 (outline.has_shears ? arrays_a_shear * outline.end_stage : outline.dimensions));
   if (!transposes) return;
   const std::size_t size = doubles_for(shape.batch * shape.item_step, shape.precision);
   const auto memory = std::make_shared<HostMemory>(shape.tiles() * size);
@@ -80,7 +96,7 @@ void StripSweep::drift(const TaskOptions& options, const Rates& rates, Buffer& v
     return runtime_.submit(options, Drift{strip_, rates}, tiles_.own, method_.tables, velocities,
                            present({moments}));
   }
-  shift_by_stages(options, rates, velocities, tiles_.own, {});
+  shift_by_stages(options, displace(options, rates, velocities), tiles_.own, {});
   if (moments != nullptr) measure(options, rates, velocities, *moments);
   if (wall_losses_) {
     runtime_.submit(options, SumWallLosses{strip_, rates}, *wall_losses_, method_.tables,
@@ -96,6 +112,7 @@ void StripSweep::measure(const TaskOptions& options, const Rates& rates, Buffer&
 
 void StripSweep::kick(const TaskOptions& options, const Rates& rates, Buffer& field,
                       Buffer& outflow) {
+  if (method_.plan->outline().has_shears) return kick_by_shears(options, rates, field, outflow);
   if (method_.fused) {
     return runtime_.submit(options, Kick{strip_, rates}, tiles_.own,
                            present({tiles_.lower_halo, tiles_.upper_halo}), method_.tables, field,
@@ -117,25 +134,24 @@ void StripSweep::kick(const TaskOptions& options, const Rates& rates, Buffer& fi
     lines.push_back(&transposed_[tile]);
   }
   const bool spills = method_.plan->outline().spills();
-  shift_by_stages(options, rates, field, lines, present({spills ? &outflow : nullptr}));
+  shift_by_stages(options, displace(options, rates, field), lines,
+                  present({spills ? &outflow : nullptr}));
   for (int tile = first_own; tile < first_own + std::ssize(tiles_.own); ++tile) {
     runtime_.submit(options, Transpose{turn(tile).reversed(), precision}, transposed_[tile],
                     *all[tile]);
   }
 }
 
-void kick_lines(SweepMethod& method, const RowWithHalos& tiles, int stride,
-                const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow) {
-  const KickLines codelet{{method.plan, tiles.shape, tiles.lower_halo != nullptr}, rates, stride};
-  const Sweep& outline = method.plan->outline();
-  const StripShape line{{0, outline.points()},
-                        tiles.shape.batch,
-                        stride * tiles.shape.point_step,
-                        1,
-                        tiles.shape.precision};
-  reserve_sweep_scratch(method.runtime, outline, line, line.batch);
-  method.runtime.submit(options, codelet, tiles.own, present({tiles.lower_halo, tiles.upper_halo}),
-                        method.tables, field, outflow);
+void StripSweep::kick_by_shears(const TaskOptions& options, const Rates& rates, Buffer& field,
+                                Buffer& outflow) {
+  const int batch = strip_->shape.batch;
+  runtime_.submit(options, DisplaceShears{rates, method_.velocities, batch}, field, *cells_);
+  const Rates table{1, static_cast<std::size_t>(batch)};
+  if (method_.fused)
+    return runtime_.submit(options, Kick{strip_, table}, tiles_.own, Buffers(), method_.tables,
+                           *cells_, outflow);
+  shift_by_stages(options, table, tiles_.own,
+                  present({method_.plan->outline().spills() ? &outflow : nullptr}));
 }
 
 void kick_parts(SweepMethod& method, const RowWithHalos& tiles, bool begins_kick,
@@ -149,22 +165,26 @@ void kick_parts(SweepMethod& method, const RowWithHalos& tiles, bool begins_kick
       tiles.own, present({tiles.lower_halo, tiles.upper_halo}), method.tables, field, outflow);
 }
 
-void StripSweep::shift_by_stages(const TaskOptions& options, const Rates& rates, Buffer& source,
-                                 const Buffers& lines, const Buffers& outflow) {
+Rates StripSweep::displace(const TaskOptions& options, Rates rates, Buffer& source) {
   const int batch = strip_->shape.batch;
+  rates.dimensions = method_.plan->outline().dimensions;
   runtime_.submit(options, Displace{rates, batch}, source, *cells_);
-  const Rates cells{rates.dimensions, static_cast<std::size_t>(batch)};
+  return {rates.dimensions, static_cast<std::size_t>(batch)};
+}
+
+void StripSweep::shift_by_stages(const TaskOptions& options, const Rates& cells,
+                                 const Buffers& lines, const Buffers& outflow) {
   const Sweep& outline = method_.plan->outline();
   for (int turn = 0; turn < outline.swept.size(); ++turn) {
-    const int axis = outline.axis_at(turn);
-    if (outline.solves_splines() && (axis > 0 || images_.edges.empty())) {
-      runtime_.submit(options, PrepareSpline{strip_, axis}, lines, method_.tables);
+    const int stage = outline.stage_at(turn);
+    if (outline.solves_splines() && (stage > 0 || images_.edges.empty())) {
+      runtime_.submit(options, PrepareSpline{strip_, stage}, lines, method_.tables);
     }
-    if (axis == 0 && wall_losses_) {
+    if (stage == 0 && wall_losses_) {
       runtime_.submit(options, InterpolateBetweenWalls{{strip_, cells, images_.mirrors}}, lines,
                       images_.edges, method_.tables, *cells_, *wall_losses_);
     } else {
-      runtime_.submit(options, Interpolate{strip_, cells, axis}, lines, method_.tables, *cells_,
+      runtime_.submit(options, Interpolate{strip_, cells, stage}, lines, method_.tables, *cells_,
                       outflow);
     }
   }

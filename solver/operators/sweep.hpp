@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codelets/displacement/shears.hpp"
 #include "codelets/sweep/codelets.hpp"
 #include "solver/array/halo.hpp"
 
@@ -12,6 +13,10 @@ struct SweepScheme {
   IrregularGroup irregular = {};
   /// Whether a GPU may write beside the tiles, which is faster and takes memory.
   bool uses_spares = true;
+  int moved_axes = max_group_axes;  ///< No force acts along the later ones.
+  /// Whether a kick's force is FieldArrays, with a magnetic field. Its axes must be even, and whole
+  /// on the rank that kicks.
+  bool is_magnetised = false;
 };
 
 /// A scheme, ready for tasks on the tiles of one array.
@@ -26,6 +31,7 @@ struct SweepMethod {
   bool fused;
   bool has_spares;
   bool kernels_are_loaded = false;
+  VelocityNodes velocities;  ///< For shears.
 };
 
 /// What a column of tiles sees in reflecting walls: a buffer for each block that they list.
@@ -48,8 +54,12 @@ class StripSweep {
   void kick(const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow);
 
  private:
-  void shift_by_stages(const TaskOptions& options, const Rates& rates, Buffer& source,
-                       const Buffers& lines, const Buffers& outflow);
+  void kick_by_shears(const TaskOptions& options, const Rates& rates, Buffer& field,
+                      Buffer& outflow);
+  /// Returns where the displacements lie in `cells_`.
+  Rates displace(const TaskOptions& options, Rates rates, Buffer& source);
+  void shift_by_stages(const TaskOptions& options, const Rates& cells, const Buffers& lines,
+                       const Buffers& outflow);
 
   Runtime& runtime_;
   SweepMethod& method_;
@@ -60,11 +70,6 @@ class StripSweep {
   std::optional<Buffer> wall_losses_;
   std::deque<Buffer> transposed_;
 };
-
-/// Shifts the lines of a row of tiles whose nodes are `stride` points apart, each by its own rate.
-/// Those of successive lines are `rates.axis_step` apart. `method` has that one axis.
-void kick_lines(SweepMethod& method, const RowWithHalos& tiles, int stride,
-                const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow);
 
 /// Sweeps a row of tiles by a `method` that may lack its slower axes. The shape of `tiles` leaves
 /// out the halos.

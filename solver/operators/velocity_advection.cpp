@@ -79,6 +79,11 @@ auto VelocityAdvection::make_pass(Range axes, int cells) -> std::unique_ptr<Pass
     }
     if (pass->halo) pass->swept[last] = pass->halo->axis();
   }
+  if (!is_whole || pass->halo) {
+    if (scheme.is_magnetised)
+      throw std::logic_error("ranks cut the velocities of a kick in a magnetic field");
+    scheme.moved_axes = max_group_axes;
+  }
   pass->method.emplace(f_, scheme, pass->swept, axes.begin);
   for (int row = rows_.own_rows().begin; is_whole && row < rows_.own_rows().end; ++row)
     pass->rows.try_emplace(row, *pass->method, with_halos(*pass, rows_, row));
@@ -86,13 +91,12 @@ auto VelocityAdvection::make_pass(Range axes, int cells) -> std::unique_ptr<Pass
 }
 
 /// The halos depend on the field alone, not on earlier steps, so a resumed run rounds alike.
-void VelocityAdvection::widen_for(std::unique_ptr<Pass>& pass, Force& force, Range components,
-                                  double dt) {
+void VelocityAdvection::widen_for(std::unique_ptr<Pass>& pass, Force& force, double dt) {
   const int axis = pass->axes.end - 1;
   if (!is_cut(axis)) return;
-  const int cells =
-      force.halo_cells(components, shift_scales(f_.velocity_axes(), charge_over_mass_ * dt)[axis],
-                       f_.velocity_axes()[axis].points);
+  const int cells = force.halo_cells({axis, axis + 1},
+                                     shift_scales(f_.velocity_axes(), charge_over_mass_ * dt)[axis],
+                                     f_.velocity_axes()[axis].points);
   if (cells == pass->cells) return;
   // Messages may still be on their way into the old halos.
   f_.context().runtime.wait();
@@ -101,8 +105,7 @@ void VelocityAdvection::widen_for(std::unique_ptr<Pass>& pass, Force& force, Ran
 }
 
 void VelocityAdvection::widen_for(Force& force, double dt) {
-  for (std::unique_ptr<Pass>& pass : passes_)
-    widen_for(pass, force, {pass->axes.end - 1, pass->axes.end}, dt);
+  for (std::unique_ptr<Pass>& pass : passes_) widen_for(pass, force, dt);
 }
 
 RowWithHalos VelocityAdvection::with_halos(const Pass& pass, const DistributedArray& array,
@@ -163,32 +166,6 @@ void VelocityAdvection::kick(Force& force, double dt, const Then& then) {
   kick_rows(
       [&](Pass& pass, int row, Buffer& outflow) { submit(pass, rows_, row, force, dt, outflow); },
       then);
-}
-
-void VelocityAdvection::kick_along(int axis, Force& force, double dt) {
-  if (passes_.size() > 1)
-    throw std::logic_error("ranks cut an axis that a kick's lines need whole");
-  const std::span<const Axis> axes = f_.velocity_axes();
-  const bool is_last = axis == last_axis_;
-  if (is_last) {
-    widen_for(passes_[0], force, {0, f_.tiling().slow.points() / axes[axis].points}, dt);
-    send_halos();
-  }
-  const SweepScheme scheme{scheme_.interpolation, scheme_.keeps_positive, {}, false};
-  const auto sweep = [&](Pass& pass, int row, Buffer& outflow) {
-    SweepMethod& method =
-        pass.along_axes.try_emplace(axis, f_, scheme, std::span(&pass.swept[axis], 1))
-            .first->second;
-    const TileRow own = rows_.row(row);
-    Rates rates = rates_of(force, row, dt);
-    rates.dimensions = 1;
-    rates.scale[0] = rates.scale[axis];
-    if (!is_last) rates.first_item += own.first_row / axes[axis].points * rates.axis_step;
-    kick_lines(method, is_last ? with_halos(pass, rows_, row) : RowWithHalos{own.shape, own.tiles},
-               static_cast<int>(points_of(axes.first(axis))), own.options, rates,
-               force.tile_at(own.first_column), outflow);
-  };
-  kick_rows(sweep, {});
 }
 
 void VelocityAdvection::kick_by(

@@ -7,8 +7,8 @@
 
 namespace vlasta::inline operators {
 
-/// The kick, ∂f/∂t + (q/m) E·∂f/∂v = 0. Across ranks it either works between halos, or on whole
-/// rows of tiles that visit it. Every rank makes the same calls.
+/// The kick, ∂f/∂t + (q/m) (E + v × B)·∂f/∂v = 0. Across ranks it either works between halos, or on
+/// whole rows of tiles that visit it. Every rank makes the same calls.
 class VelocityAdvection {
  public:
   /// Submits what follows the kick of a row of tiles, on the rank that kicks it.
@@ -18,12 +18,8 @@ class VelocityAdvection {
 
   /// Starts the halos of the next kick, which need no field. A kick otherwise does so itself.
   void send_halos();
-  /// `force` has a component for each velocity axis.
+  /// `force` has a component for each velocity axis, and then any of B.
   void kick(Force& force, double dt, const Then& then = {});
-  /// Along one even axis, for a force that depends on the other velocities, as a magnetic one does.
-  /// It has a component for each line along that axis, counted with the first other axis fastest.
-  /// Ranks may cut only the slowest axis.
-  void kick_along(int axis, Force& force, double dt);
   /// Along a lone velocity axis, by the caller's own tasks, for a force that varies along each
   /// line. The halos suit the size of `bound`.
   void kick_by(Force& bound, double dt,
@@ -45,12 +41,11 @@ class VelocityAdvection {
     /// For a pass that is the whole kick.
     std::map<int, StripSweep> rows;
     std::map<int, StripSweep> previews;
-    std::map<int, SweepMethod> along_axes;
   };
 
   bool is_cut(int axis) const;
   std::unique_ptr<Pass> make_pass(Range axes, int cells);
-  void widen_for(std::unique_ptr<Pass>& pass, Force& force, Range components, double dt);
+  void widen_for(std::unique_ptr<Pass>& pass, Force& force, double dt);
   void widen_for(Force& force, double dt);
   Rates rates_of(const Force& force, int row, double dt) const;
   static RowWithHalos with_halos(const Pass& pass, const DistributedArray& array, int row);

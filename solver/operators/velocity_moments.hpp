@@ -9,7 +9,9 @@ namespace vlasta::inline operators {
 class VelocityMoments {
  public:
   /// `weights` has an array over the velocities for each moment. The rows of tiles lie on `grid`.
-  VelocityMoments(const Distribution& f, std::span<const double> weights, const RankGrid& grid);
+  /// With `of_entropy` they weigh −f ln f.
+  VelocityMoments(const Distribution& f, std::span<const double> weights, const RankGrid& grid,
+                  bool of_entropy = false);
   VelocityMoments(const Distribution& f, std::span<const double> weights)
       : VelocityMoments(f, weights, f.grid()) {}
 
@@ -25,6 +27,7 @@ class VelocityMoments {
   const Distribution& f_;
   Buffer weights_;
   int count_;
+  bool of_entropy_;
   Reduction sums_;
 };
 

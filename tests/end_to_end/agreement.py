@@ -16,6 +16,10 @@ def scale(name: str, arrays: Arrays) -> float:
         return np.abs(arrays[f"{group}{slash}mass"]).max()
     if quantity in ("mode_real", "mode_imag"):
         return np.hypot(arrays["mode_real"], arrays["mode_imag"]).max(initial=0)
+    if quantity.endswith(("_mode_real", "_mode_imag")):
+        return max(np.abs(arrays[it]).max(initial=0) for it in arrays if "_mode_" in it)
+    if quantity.startswith("pressure_"):
+        return np.abs(arrays[f"{group}/pressure_xx"]).max()
     if quantity == "min_f":
         return max(0.1, np.abs(arrays[name]).max())  # The cases' f reaches at least 0.1.
     return np.abs(arrays[name]).max(initial=0)

@@ -124,7 +124,7 @@ def rough_case(
     """`kick` and `drift` are about the largest shifts of one step, as fractions of their axes."""
     rng = np.random.default_rng(seed)
     dimensions = len(space_points)
-    edges = [edges] * dimensions if isinstance(edges, str) else edges
+    edges = [edges] * len(velocity_points) if isinstance(edges, str) else edges
     length, speed = 6.0, 3.0
     dt = drift * length / speed
 
@@ -139,7 +139,7 @@ def rough_case(
         return Axis(points, start, start + near(extent), boundary)
 
     space = [axis(points, -1, length, "periodic") for points in space_points]
-    xs, vs = SPACE_NAMES[:dimensions], VELOCITY_NAMES[:dimensions]
+    xs, vs = SPACE_NAMES[:dimensions], VELOCITY_NAMES[: len(velocity_points)]
     # With f of order 1, E is about charge / dimensions.
     charge = float(np.sqrt(kick * 2 * speed * dimensions / dt))
 

@@ -19,3 +19,10 @@ def pole(amplitude: np.ndarray) -> complex:
     q, p = np.linalg.lstsq(parts[:, :2], parts[:, 2], rcond=1e-9)[0]
     root = complex(max(np.roots([1, -p, -q]), key=abs))
     return complex(np.log(root)) / lag
+
+
+def waves(amplitude: np.ndarray, dt: float, count: int) -> np.ndarray:
+    """Frequency + i rate of so many complex exponentials in a signal, by a matrix pencil."""
+    windows = np.lib.stride_tricks.sliding_window_view(amplitude, len(amplitude) // 2)
+    basis = np.linalg.svd(windows, full_matrices=False)[0][:, :count]
+    return 1j * np.log(np.linalg.eigvals(np.linalg.pinv(basis[:-1]) @ basis[1:]) + 0j) / dt

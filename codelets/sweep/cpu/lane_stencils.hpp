@@ -57,17 +57,20 @@ class LaneStencils {
     }
   };
 
-  /// One lane for each of `items`; the lanes after them come out as zeros.
-  void assign(const Sweep& sweep, int axis, std::span<const int> items);
+  /// One lane for each of `items`; the lanes after them come out as zeros. Only a shear needs its
+  /// `line`.
+  void assign(const Sweep& sweep, int stage, std::span<const int> items, int line = 0);
   std::span<const Group> groups() const { return {groups_, static_cast<std::size_t>(count_)}; }
 
   /// With this many groups it is quicker to line the lanes up, and then apply one stencil.
   bool is_scattered() const { return count_ >= 4; }
-  /// With several groups: each lane's weights from the first tap on, and its offset.
+  /// Each lane's weights from the first tap on, and its offset.
   const Group& lined_up() const { return lined_up_; }
   int offset_of(int lane) const { return offsets_[lane]; }
 
  private:
+  void line_up(const Sweep& sweep, int stage, std::span<const int> items, int line);
+
   int count_;
   int offsets_[lane_block_of<Real>];
   Group lined_up_;

@@ -37,16 +37,37 @@ class PanelSweep {
 
   void run() {
     for (int first = 0; first < batch_; first += panel_width<Real>(sweep_)) {
-      for (int axis = sweep_.swept.begin; axis < sweep_.swept.end; ++axis)
-        assign_stencils(first, axis);
-      for (int turn = kick_locally(first) ? 2 : 0; turn < sweep_.swept.size(); ++turn) {
-        for (int line = 0; line < sweep_.lines(sweep_.axis_at(turn)); ++line)
-          shift(first, turn, line);
-      }
+      for (int stage = sweep_.swept.begin; !sweep_.has_shears && stage < sweep_.swept.end; ++stage)
+        assign_stencils(first, stage, 0);
+      for (Place at{kick_locally(first) ? 2 : 0, 0}; at.turn < sweep_.swept.size(); at = after(at))
+        shift(first, at);
     }
   }
 
  private:
+  struct Place {
+    int turn;
+    int line;
+  };
+
+  /// Whether this turn and the next stay within the planes of the first two axes. They then take
+  /// one plane at a time, which a smaller cache holds.
+  bool begins_pair(int turn) const {
+    return sweep_.axes[2].points > 1 && turn >= 0 && turn + 1 < sweep_.swept.size() &&
+           sweep_.axis_at(turn) < 2 && sweep_.axis_at(turn + 1) < 2;
+  }
+
+  Place after(Place at) const {
+    const auto in_plane = [&](int turn) { return sweep_.axes[1 - sweep_.axis_at(turn)].points; };
+    const int next = at.line + 1;
+    const bool is_last = next == sweep_.lines(sweep_.axis_at(at.turn));
+    if (begins_pair(at.turn) && next % in_plane(at.turn) == 0)
+      return {at.turn + 1, at.line / in_plane(at.turn) * in_plane(at.turn + 1)};
+    if (!is_last && begins_pair(at.turn - 1) && next % in_plane(at.turn) == 0)
+      return {at.turn - 1, next / in_plane(at.turn) * in_plane(at.turn - 1)};
+    return is_last ? Place{at.turn + 1, 0} : Place{at.turn, next};
+  }
+
   int items_in_panel(int first) const {
     return std::min(panel_width<Real>(sweep_), batch_ - first);
   }
@@ -77,7 +98,7 @@ class PanelSweep {
   /// Returns whether the first two axes could be done in one pass.
   bool kick_locally(int first) {
     if (sweep_.swept.begin > 0 || sweep_.swept.size() < 2 || sweep_.solves_splines() ||
-        sweep_.positive)
+        sweep_.positive || sweep_.has_shears)
       return false;
     for (int item = 0; item < items_in_panel(first); item += lane_block_of<Real>) {
       if (!local_.suits(stencils_of(item, 1))) return false;
@@ -90,36 +111,37 @@ class PanelSweep {
     return true;
   }
 
-  void assign_stencils(int first, int axis) {
+  void assign_stencils(int first, int stage, int line) {
+    const int axis = sweep_.axis_of(stage);
     if (sweep_.irregular.takes(axis)) return;
     for (int item = 0; sweep_.interpolates && item < items_in_panel(first);
          item += lane_block_of<Real>) {
       std::array<int, lane_block_of<Real>> items{};
       std::iota(items.begin(), items.end(), first + item);
       stencils_of(item, axis)
-          .assign(sweep_, axis,
-                  std::span(items).first(std::min(lane_block_of<Real>, batch_ - first - item)));
+          .assign(sweep_, stage,
+                  std::span(items).first(std::min(lane_block_of<Real>, batch_ - first - item)),
+                  line);
     }
   }
 
-  Lookahead<Real> after(int first, int turn, int line) {
-    if (++line == sweep_.lines(sweep_.axis_at(turn))) {
-      line = 0;
-      if (++turn == sweep_.swept.size()) {
-        turn = 0;
-        first += panel_width<Real>(sweep_);
-      }
+  Lookahead<Real> foresee(int first, Place at) {
+    if (at.turn == sweep_.swept.size()) {
+      at.turn = 0;
+      first += panel_width<Real>(sweep_);
     }
     if (first >= batch_) return {};
-    const int axis = sweep_.axis_at(turn);
-    forecast_.add(line_at(first, axis, line), sweep_.axes[axis].points, items_in_panel(first));
+    const int axis = sweep_.axis_at(at.turn);
+    forecast_.add(line_at(first, axis, at.line), sweep_.axes[axis].points, items_in_panel(first));
     return forecast_.take(block_.passes_a_line());
   }
 
-  void shift(int first, int turn, int line) {
-    block_.ahead = after(first, turn, line);
-    const int axis = sweep_.axis_at(turn);
+  void shift(int first, Place at) {
+    block_.ahead = foresee(first, after(at));
+    const int axis = sweep_.axis_at(at.turn);
+    const int line = at.line;
     const Line<Real> nodes = line_at(first, axis, line);
+    if (sweep_.has_shears) assign_stencils(first, sweep_.stage_at(at.turn), line);
     if (sweep_.irregular.takes(axis)) {
       return irregular_.shift_panel(axis, line, nodes, {first, first + items_in_panel(first)},
                                     block_.ahead);

@@ -21,6 +21,7 @@ struct LineGrid {
   std::int64_t value_step = 0;
   std::int64_t bundles = 0;
   double* bundle_scratch = nullptr;
+  int stage = axis;
 };
 
 struct BundleLaunch {
@@ -82,8 +83,8 @@ struct Bundle {
 
   __device__ void weigh_lanes() const {
     if (thread >= grid.lanes || lanes[thread].item < 0 || !sweep.interpolates) return;
-    lanes[thread].stencil =
-        Kind::at(sweep.scheme, axis.foot(sweep.displacement.cells(grid.axis, lanes[thread].item)));
+    lanes[thread].stencil = Kind::at(
+        sweep.scheme, axis.foot(sweep.cells(grid.stage, lanes[thread].item, lanes[thread].line)));
   }
 
   /// Calls `visit(node, address)` for every `step`th of a lane's nodes.

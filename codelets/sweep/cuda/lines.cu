@@ -106,12 +106,14 @@ BundleLaunch plan_bundles(Cuda& device, const Sweep& sweep, int axis, const Rows
 }
 
 template <class Real>
-void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost) {
+void shift_lines(Cuda& device, const Sweep& sweep, int stage, const Rows<Real>& f, double* lost) {
+  const int axis = sweep.axis_of(stage);
   if (sweep.irregular.takes(axis)) return shift_irregular_lines(device, sweep, axis, f, lost);
   with_stencil<Real>(sweep.scheme, sweep.positive, [&]<class Kind, int Bands>() {
     const SweptAxis& along = sweep.axes[axis];
-    const BundleLaunch launch = plan_bundles(device, sweep, axis, f, along.points,
-                                             along.spline.table_size(), sizeof(Lane<Kind>));
+    BundleLaunch launch = plan_bundles(device, sweep, axis, f, along.points,
+                                       along.spline.table_size(), sizeof(Lane<Kind>));
+    launch.grid.stage = stage;
     const auto kernel = launch.in_shared ? shift_bundles<Kind, Bands, true, Real>
                                          : shift_bundles<Kind, Bands, false, Real>;
     allow_shared_memory(kernel, launch.bytes);

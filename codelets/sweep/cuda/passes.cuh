@@ -9,7 +9,7 @@ namespace vlasta::inline codelets {
 /// Any scheme along one axis, in place. The loss of each line goes to `lost[line * batch + item]`,
 /// unless that is null.
 template <class Real>
-void shift_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f, double* lost);
+void shift_lines(Cuda& device, const Sweep& sweep, int stage, const Rows<Real>& f, double* lost);
 /// What that does for a irregular axis. Between walls each line has a pair of losses.
 template <class Real>
 void shift_irregular_lines(Cuda& device, const Sweep& sweep, int axis, const Rows<Real>& f,
@@ -57,10 +57,10 @@ template <class Real>
 bool drift_splines(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f,
                    double* moments);
 
-/// Any axes of a strip whose items lie side by side. Writes `outflow` or adds to it, unless it is
-/// null.
+/// Up to three stages of a strip whose items lie side by side. Writes `outflow` or adds to it,
+/// unless it is null.
 template <class Real>
-bool kick_splines(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f,
+bool kick_splines(Cuda& device, const Sweep& sweep, Range stages, const Rows<Real>& f,
                   double* outflow, bool accumulate);
 /// Beside that for the loss of each line.
 std::size_t spline_kick_scratch(const Sweep& sweep, int batch);

@@ -24,6 +24,7 @@ constexpr double lags_in_l2 = 0.28;
 template <int Bands, class Real>
 struct Stage {
   CutLine<Bands, Real> line;
+  int index = 0;
   int axis = 0;
   int first_block = 0;  ///< Within a round.
   int lines = 0;
@@ -52,7 +53,7 @@ using BlockCount = cuda::atomic_ref<int, cuda::thread_scope_device>;
 
 /// A thread takes one piece, and a block a few whole lines of a group. A block only waits for
 /// blocks with lower indices, which the GPU starts first, as CUB's scans assume too.
-template <int Bands, class Real>
+template <int Bands, bool HasShears, class Real>
 __global__ void __launch_bounds__(resident_threads<Bands, Real>, 1)
     kick_in_stages(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> f,
                    const __grid_constant__ Pipeline<Bands, Real> pipeline) {
@@ -105,7 +106,11 @@ __global__ void __launch_bounds__(resident_threads<Bands, Real>, 1)
       return load_from_l2_if(wanted, nodes[own.first_node() + slot] + item);
     });
   }
-  if (thread < lanes) {
+  SplineStencil<Bands, Real> sheared;
+  if (HasShears && works) {
+    sheared = spline_stencil<Bands, Real>(
+        axis, sweep.cells(stage.index, item, plane * stage.lines + line));
+  } else if (!HasShears && thread < lanes) {
     stencils[lane] = spline_stencil<Bands, Real>(
         axis, sweep.displacement.cells(stage.axis, min(item, f.batch - 1)));
   }
@@ -121,7 +126,7 @@ __global__ void __launch_bounds__(resident_threads<Bands, Real>, 1)
     loss =
         own.shift(axis, stage.line,
                   mailbox.around(stage.line, own.index, thread, stage.lines_a_block.value * lanes),
-                  stencils[lane], [&](bool wanted, int node, Real value) {
+                  HasShears ? sheared : stencils[lane], [&](bool wanted, int node, Real value) {
                     store_if(wanted, nodes[node] + item, value, policy);
                   });
     if (sweep.has_halo() && !sweep.counts_outflow(stage.axis, first_point)) loss = 0;
@@ -138,12 +143,13 @@ __global__ void __launch_bounds__(resident_threads<Bands, Real>, 1)
 
 /// The size of block that leaves the fewest threads of a multiprocessor idle; 0 if a line needs
 /// more.
-int best_threads(const Sweep& sweep, Range axes, int lanes, int resident) {
+int best_threads(const Sweep& sweep, Range stages, int lanes, int resident) {
   int best = 0;
   double least_time = INFINITY;
   for (int threads = round_up(resident / 6, warp); threads <= resident; threads += warp) {
     double time = 0;
-    for (int axis = axes.begin; axis < axes.end; ++axis) {
+    for (int stage = stages.begin; stage < stages.end; ++stage) {
+      const int axis = sweep.axis_of(stage);
       const int line = divide_up(sweep.axes[axis].points, piece_nodes) * lanes;
       const int busy = resident / threads * std::min(threads / line, sweep.lines(axis)) * line;
       time += 1.0 / busy;
@@ -157,27 +163,31 @@ int best_threads(const Sweep& sweep, Range axes, int lanes, int resident) {
 }
 
 template <int Bands, class Real>
-bool launch(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f, double* outflow,
+bool launch(Cuda& device, const Sweep& sweep, Range stages, const Rows<Real>& f, double* outflow,
             bool accumulate) {
   constexpr int lanes = lanes_of<Real>;
   Pipeline<Bands, Real> pipeline;
-  pipeline.stage_count = axes.size();
-  pipeline.points = axes.size() > 1 ? sweep.stride(axes.end) : sweep.points();
+  pipeline.stage_count = stages.size();
+  int slowest = 0;
+  for (int stage = stages.begin; stage < stages.end; ++stage)
+    slowest = std::max(slowest, sweep.axis_of(stage));
+  pipeline.points = stages.size() > 1 ? sweep.stride(slowest + 1) : sweep.points();
   const double share_of_l2 =
       1.0 * pipeline.points * lanes * sizeof(Real) / gpu_attribute(cudaDevAttrL2CacheSize);
-  const int threads = best_threads(sweep, axes, lanes, resident_threads<Bands, Real>);
-  if (threads == 0 || share_of_l2 > most_of_l2[axes.size() - 1]) return false;
+  const int threads = best_threads(sweep, stages, lanes, resident_threads<Bands, Real>);
+  if (threads == 0 || share_of_l2 > most_of_l2[stages.size() - 1]) return false;
   pipeline.groups = divide_up(f.batch, lanes);
   pipeline.lag = static_cast<int>(
-      std::clamp<long>(std::lround(lags_in_l2 / axes.size() / share_of_l2), 1, pipeline.groups));
+      std::clamp<long>(std::lround(lags_in_l2 / stages.size() / share_of_l2), 1, pipeline.groups));
   pipeline.row_length = Divisor(f.length);
 
   int blocks = 0;
   for (int turn = 0; turn < max_group_axes; ++turn) {
     Stage<Bands, Real>& stage = pipeline.stages[turn];
     stage.first_block = blocks;
-    if (turn >= axes.size()) continue;
-    stage.axis = axes.begin + turn;
+    if (turn >= stages.size()) continue;
+    stage.index = stages.begin + turn;
+    stage.axis = sweep.axis_of(stage.index);
     const SweptAxis& axis = sweep.axes[stage.axis];
     stage.line = {axis.points, axis.periodic};
     stage.lines = pipeline.points / axis.points;
@@ -198,11 +208,12 @@ bool launch(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f, d
   pipeline.lost = outflow != nullptr ? zeros : nullptr;
   pipeline.finished = reinterpret_cast<int*>(zeros + size - counts);
 
-  const int rounds = pipeline.groups + (axes.size() - 1) * pipeline.lag;
+  const int rounds = pipeline.groups + (stages.size() - 1) * pipeline.lag;
   const std::size_t bytes = (threads / lanes + 2) * piece_nodes * sizeof(Real*) +
                             threads * sizeof(DecayingSums<Bands, Real>);
-  kick_in_stages<Bands, Real>
-      <<<dim3(blocks * rounds, planes), threads, bytes, device.stream>>>(sweep, f, pipeline);
+  const auto kernel =
+      sweep.has_shears ? kick_in_stages<Bands, true, Real> : kick_in_stages<Bands, false, Real>;
+  kernel<<<dim3(blocks * rounds, planes), threads, bytes, device.stream>>>(sweep, f, pipeline);
   if (outflow != nullptr) sum_columns(device, zeros, loss_rows, f.batch, outflow, accumulate);
   return true;
 }
@@ -210,9 +221,9 @@ bool launch(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f, d
 }  // namespace
 
 template <class Real>
-bool kick_splines(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f,
+bool kick_splines(Cuda& device, const Sweep& sweep, Range stages, const Rows<Real>& f,
                   double* outflow, bool accumulate) {
-  return (bands_of(sweep.scheme) == 1 ? launch<1, Real> : launch<2, Real>)(device, sweep, axes, f,
+  return (bands_of(sweep.scheme) == 1 ? launch<1, Real> : launch<2, Real>)(device, sweep, stages, f,
                                                                            outflow, accumulate);
 }
 

@@ -93,7 +93,7 @@ class Passes {
     if (strip_.points_are_contiguous() || sweep_.swept.size() < 2 || !has_whole_rows())
       return false;
     // Halos have no spares, so they must lie along an axis of the pass that needs them.
-    if (sweep_.solves_splines() || sweep_.positive || spare_ == nullptr ||
+    if (sweep_.solves_splines() || sweep_.positive || sweep_.has_shears || spare_ == nullptr ||
         (sweep_.has_halo() && sweep_.dimensions > 2))
       return false;
     kick_planes(device_, sweep_, f_, other_, sums_.outflow);
@@ -102,6 +102,7 @@ class Passes {
   }
 
   bool marches(int index) const {
+    if (sweep_.has_shears) return false;
     // Other kernels are quicker on lines that a march would spend much of its time entering and
     // leaving.
     const SweptAxis& axis = sweep_.axes[index];
@@ -129,17 +130,21 @@ class Passes {
     return true;
   }
 
-  bool kick_pieces(Range axes) {
-    if (sweep_.irregular.takes_any() || (axes.size() == 1 && marches(axes.begin))) return false;
+  bool kick_pieces(Range stages) {
+    if (sweep_.irregular.takes_any() || stages.size() > max_group_axes ||
+        (stages.size() == 1 && marches(stages.begin)))
+      return false;
     bool spills = false;
-    for (int axis = axes.begin; axis < axes.end; ++axis) {
-      if (sweep_.axes[axis].points < shortest_cut_line) return false;
-      spills = spills || sweep_.axes[axis].spills();
+    for (int stage = stages.begin; stage < stages.end; ++stage) {
+      const SweptAxis& axis = sweep_.axes[sweep_.axis_of(stage)];
+      if (axis.points < shortest_cut_line) return false;
+      spills = spills || axis.spills();
     }
     double* outflow = spills ? sums_.outflow : nullptr;
-    const bool is_plane = sweep_.dimensions == 2 && axes.size() == 2 && has_whole_rows();
+    const bool is_plane =
+        sweep_.dimensions == 2 && stages.size() == 2 && has_whole_rows() && !sweep_.has_shears;
     if (!(is_plane && kick_small_planes(device_, sweep_, f_, outflow)) &&
-        !kick_splines(device_, sweep_, axes, f_, outflow, has_outflow_))
+        !kick_splines(device_, sweep_, stages, f_, outflow, has_outflow_))
       return false;
     has_outflow_ = has_outflow_ || spills;
     return true;
@@ -156,6 +161,7 @@ class Passes {
   }
 
   void shift_axis(Cuda& device, int index, double* lost) {
+    if (sweep_.has_shears) return shift_lines(device, sweep_, index, f_, lost);
     const SweptAxis& axis = sweep_.axes[index];
     if (marches(index)) {
       march_lines(device, sweep_, index, f_, other_, lost);
@@ -177,12 +183,13 @@ class Passes {
     part.swept = axes;
     has_outflow_ = !part.begins_group();
     for (int turn = 0; turn < axes.size();) {
-      const int axis = part.axis_at(turn);
-      const int done = shift_pieces({axis, axes.end});
+      const int stage = part.stage_at(turn);
+      const int axis = part.axis_of(stage);
+      const int done = shift_pieces({stage, axes.end});
       turn += std::max(done, 1);
       if (done > 0) continue;
       const bool counts = sums_.outflow != nullptr && sweep_.axes[axis].spills();
-      shift_axis(rest, axis, counts ? lost : nullptr);
+      shift_axis(rest, stage, counts ? lost : nullptr);
       if (!counts) continue;
       sum_columns(rest, lost, sweep_.lines(axis), f_.batch, sums_.outflow,
                   std::exchange(has_outflow_, true), {sweep_.irregular.line_weights[axis]});

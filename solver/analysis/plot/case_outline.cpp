@@ -29,6 +29,7 @@ std::string case_outline(const std::filesystem::path& folder) {
     outline["forcing"] = waves.forcing;
     outline["charge_over_mass"] = waves.charge_over_mass;
     outline["velocity_spacings"] = waves.velocity_spacings;
+    outline["light_speed"] = waves.light_speed;
     return outline.dump();
   } catch (const InputError&) {
     return "null";  // The pictures do without it.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "solver/config/toml.hpp"
+#include "solver/models/vlasov_poisson/field_rows.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
 namespace vlasta::inline models::vlasov_poisson {
@@ -59,7 +60,8 @@ std::string Balances::describe_losses(const Measurement& now, std::size_t specie
 std::vector<Finding> Balances::judge(const Measurement& now) {
   const bool begins = std::exchange(stored_[has_begun], 1) == 0;
   std::vector<Finding> findings;
-  Account energy{now.field[0], -now.drive_work};
+  const FieldEnergies of_fields(config_, now);
+  Account energy{of_fields.total(), -now.drive_work};
   double uncounted = 0;
   double given = 0;
   for (std::size_t index = 0; index < config_.species.size(); ++index) {
@@ -98,7 +100,8 @@ std::vector<Finding> Balances::judge(const Measurement& now) {
   }
   double& first = stored_[first_energy];
   if (begins) first = energy.total();
-  stored_[largest_field_energy] = std::max(stored_[largest_field_energy], now.field[0]);
+  stored_[largest_field_energy] =
+      std::max(stored_[largest_field_energy], of_fields.electric + of_fields.electrons);
   // The velocities and the field are up to half a step apart, and so are their energies.
   uncounted += 0.7 * stored_[largest_field_energy];
   const double scale =

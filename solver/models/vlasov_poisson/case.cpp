@@ -2,6 +2,7 @@
 
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
+#include "solver/models/vlasov_poisson/initial_fields.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 #include "solver/models/vlasov_poisson/model.hpp"
 #include "solver/models/vlasov_poisson/soundness.hpp"
@@ -26,7 +27,8 @@ CaseNote order_note(const VlasovConfig& config) {
 
 CaseNote substeps_note(const VlasovConfig& config) {
   const int count =
-      std::max({need_of_oscillations(config, initial_densities(config)).granted(config.time),
+      std::max({need_of_oscillations(config, initial_densities(config), strongest_initial_b(config))
+                    .granted(config.time),
                 need_of_collisions(config).granted(config.time),
                 need_of_drives(config).granted(config.time)});
   return {"substeps",
@@ -37,7 +39,9 @@ CaseNote substeps_note(const VlasovConfig& config) {
 
 }  // namespace
 
-std::string VlasovConfig::title() const { return fmt::format("{0}D{0}V", space_axes.size()); }
+std::string VlasovConfig::title() const {
+  return fmt::format("{}D{}V", space_axes.size(), velocity_dimensions);
+}
 
 std::vector<CaseNote> VlasovConfig::check() const {
   check_initial_state(*this);
@@ -52,13 +56,14 @@ std::vector<CaseNote> VlasovConfig::check() const {
 
 std::vector<RankAxis> VlasovConfig::rank_axes() const {
   std::vector<RankAxis> axes{{"species", RankAxis::independent, static_cast<int>(species.size())}};
-  for (std::size_t index = 0; index < space_axes.size(); ++index) {
-    const bool is_inner = index + 1 < space_axes.size();
+  for (int index = 0; index < velocity_dimensions; ++index) {
+    const bool is_inner = index + 1 < velocity_dimensions;
     RankAxis& axis =
         axes.emplace_back(RankAxis{species[0].velocity_axes[index].name,
                                    is_inner ? RankAxis::inner : RankAxis::slowest, INT_MAX});
     if (index == 0 && walls && (walls->sides[0].reflects || walls->sides[1].reflects) && is_inner)
       axis.keeper = "a reflecting wall";
+    if (is_magnetised()) axis.keeper = "a magnetic field";
     for (const SpeciesConfig& own : species) {
       const Axis& nodes = own.velocity_axes[index];
       axis.parts = std::min(axis.parts, nodes.points);

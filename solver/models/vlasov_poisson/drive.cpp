@@ -5,11 +5,7 @@
 namespace vlasta::inline models::vlasov_poisson {
 
 Drive::Drive(const Context& context, const VlasovConfig& config, const std::deque<Species>& species)
-    : total_field_(
-          context, "drive",
-          Tiling::of_field(config.space_axes, Partition::whole(species[0].f.tiling().fast.points()),
-                           static_cast<int>(config.drive.size()))),
-      values_(total_field_.tile()->size(),
+    : values_(config.drive.size() * points_of(config.space_axes),
               {[&config](double time, std::span<double> values) {
                  const std::size_t points = points_of(config.space_axes);
                  for (std::size_t axis = 0; axis < config.drive.size(); ++axis) {
@@ -19,6 +15,7 @@ Drive::Drive(const Context& context, const VlasovConfig& config, const std::dequ
                },
                std::ranges::any_of(config.drive, depends_on_time)}) {
   for (const Species& own : species) {
+    if (config.is_magnetised()) break;
     weights_.emplace_back(own.f.tiling().in_stored_order(fluid_weights(own.f.velocity_axes())));
     sums_.emplace_back(context, own.config.name, Tiling::of_values(drive_sum_count), own.f.grid(),
                        own.f.own_rows().size());
@@ -27,23 +24,15 @@ Drive::Drive(const Context& context, const VlasovConfig& config, const std::dequ
   }
 }
 
-void Drive::add_to(Buffer& field, double time) {
-  time_ = time;
-  Buffer& total = *total_field_.tile();
-  total_field_.context().runtime.submit(total_field_.row_options(0),
-                                        SumParts{3.0 * static_cast<double>(total.size())},
-                                        Buffers{&field, &values_.at(time)}, total);
-}
-
-void Drive::measure(std::size_t species, const Distribution& f, const Buffers& space_weights) {
-  const int moments = 1 + static_cast<int>(f.space_axes().size());
+void Drive::measure(std::size_t species, const Distribution& f, double time, Buffer& total_field,
+                    const Buffers& space_weights) {
+  const int moments = 1 + static_cast<int>(f.velocity_axes().size());
   for (int index = 0; const TileRow& row : f.rows()) {
     const SumDrive codelet{{row.shape, row.first_row, f.tiling().slow.points(), moments},
                            f.tiling().fast.points(),
                            row.first_column};
     f.context().runtime.submit(row.options, codelet, row.tiles, weights_[species], space_weights,
-                               values_.at(time_), *total_field_.tile(),
-                               sums_[species].term(index++));
+                               at(time), total_field, sums_[species].term(index++));
   }
   sums_[species].reduce(0);
 }

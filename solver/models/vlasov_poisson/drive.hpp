@@ -9,18 +9,17 @@ class Drive {
  public:
   Drive(const Context& context, const VlasovConfig& config, const std::deque<Species>& species);
 
-  /// Leaves the sum of `field` and the drive at `time` in `total_field()`.
-  void add_to(Buffer& field, double time);
-  const DistributedArray& total_field() const { return total_field_; }
+  /// An array over space for each velocity axis.
+  Buffer& at(double time) { return values_.at(time); }
 
-  /// Before a kick, leaves each DriveSum of a species in `sums`. `space_weights` may be empty.
-  void measure(std::size_t species, const Distribution& f, const Buffers& space_weights);
+  /// Before a kick, with no magnetic field, leaves each DriveSum of a species in `sums`.
+  /// `space_weights` may be empty.
+  void measure(std::size_t species, const Distribution& f, double time, Buffer& total_field,
+               const Buffers& space_weights);
   Buffer& sums(std::size_t species) const { return *sums_[species].sum().tile(); }
 
  private:
-  DistributedArray total_field_;
   TimeTable values_;
-  double time_ = 0;
   std::deque<Buffer> weights_;
   std::deque<Reduction> sums_;
 };

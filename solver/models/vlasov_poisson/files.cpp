@@ -47,8 +47,12 @@ void VlasovPoisson::declare_checkpoint(Archive& checkpoint) {
                    "E",
                    {counting("direction", dimensions)},
                    coordinates_of(config_.space_axes)},
-                  *field_.tile());
+                  *fields_.electrostatic().tile());
   keep("field_sums", "field energy and modes", "field_sum", measured_.field);
+  if (fields_.terms())
+    keep("field_terms", "sums of the waves, or of Boltzmann electrons", "field_term",
+         measured_.terms);
+  fields_.keep_waves(checkpoint);
   if (config_.walls)
     keep("wall_sums", "potentials and counts of the walls", "wall_sum", measured_.walls);
   for (std::size_t index = 0; index < species_.size(); ++index) {
@@ -61,7 +65,7 @@ void VlasovPoisson::declare_checkpoint(Archive& checkpoint) {
   // Version 0.1 took no substeps, and stored no potential.
   if (!checkpoint.has("progress")) return;
   keep_progress(checkpoint);
-  checkpoint.keep(space_layout("phi", "electric potential"), *field_.tile(),
+  checkpoint.keep(space_layout("phi", "electric potential"), *fields_.electrostatic().tile(),
                   dimensions * points_of(config_.space_axes));
 }
 
@@ -74,10 +78,12 @@ void VlasovPoisson::resume(ArrayReader& checkpoint) {
   } else if (config_.time.substeps) {
     stepping_.wanted = *config_.time.substeps;
   }
-  if (collected_) std::ranges::copy(collected_in(measured_), collected_->overwrite().begin());
+  if (auto& collected = fields_.collected())
+    std::ranges::copy(collected_in(measured_), collected->overwrite().begin());
+  if (auto& terms = fields_.terms()) std::ranges::copy(measured_.terms, terms->overwrite().begin());
   prepare_sources();
-  add_drive(config_.scheme.splitting == Splitting::strang_xvx && step_ > 0 ? time_at(0.5)
-                                                                           : time_at(1));
+  make_force(config_.scheme.splitting == Splitting::strang_xvx && step_ > 0 ? time_at(0.5)
+                                                                            : time_at(1));
   if (is_within_step()) {
     rows_.push_back(last_row_);
   } else {
@@ -91,32 +97,63 @@ void VlasovPoisson::resume(ArrayReader& checkpoint) {
 void VlasovPoisson::declare_file(FileKind kind, Archive& file) {
   if (kind == FileKind::checkpoint) return declare_checkpoint(file);
   put_weights(config_.space_axes, "", file);
-  for (int index = 0; index < std::ssize(species_); ++index) {
-    const std::string group = config_.species[index].name + "/";
-    if (kind == FileKind::snapshot) {
-      put_weights(config_.species[index].velocity_axes, group, file);
-      continue;
-    }
-    const std::shared_future<Fluid> fluid = std::async(
-        std::launch::deferred,
-        [&species = config_.species[index], sums = fluid_sums(index, /*at_whole_step=*/true)] {
-          return Fluid(species, sums());
-        });
-    file.put(space_layout(group + "density", "number density"),
-             [=] { return fluid.get().density; });
-    file.put(space_layout(group + "temperature", "temperature, the mean over the directions"),
-             [=] { return fluid.get().temperature; });
-    for (std::size_t along = 0; const Axis& axis : config_.space_axes) {
-      file.put(space_layout(group + "flow_" + axis.name, "mean velocity along " + axis.name),
-               [fluid, along = along++] { return fluid.get().flows[along]; });
-    }
+  if (kind == FileKind::snapshot) {
+    for (const SpeciesConfig& species : config_.species)
+      put_weights(species.velocity_axes, species.name + "/", file);
+    if (auto& collected = fields_.collected()) file.keep(wall_charge_layout(config_), *collected);
+  } else {
+    declare_moments(file);
   }
-  if (kind == FileKind::snapshot && collected_) file.keep(wall_charge_layout(config_), *collected_);
-  // Solved afresh, since the field of `strang-xvx` belongs to the half step.
-  if (!output_field_) output_field_ = poisson_.make_field();
-  solve_poisson(*output_field_);
-  file.keep(space_layout("phi", "electric potential"), *output_field_->tile(),
-            config_.space_axes.size() * points_of(config_.space_axes));
+  fields_.declare_output(kind, file, time_at(1));
+}
+
+void VlasovPoisson::declare_moments(Archive& file) {
+  const auto later = [](auto work) {
+    return std::async(std::launch::deferred, std::move(work)).share();
+  };
+  std::vector<std::shared_future<Fluid>> fluids;
+  for (int index = 0; const SpeciesConfig& species : config_.species) {
+    const auto put = [&](const std::string& name, const std::string& description,
+                         LaterValues values) {
+      file.put(space_layout(species.name + "/" + name, description), std::move(values));
+    };
+    const auto fluid =
+        fluids.emplace_back(later([&species, sums = fluid_sums(index++, /*at_whole_step=*/true)] {
+          return Fluid(species, sums());
+        }));
+    put("density", "number density", [=] { return fluid.get().density; });
+    put("temperature", "temperature, the mean over the directions",
+        [=] { return fluid.get().temperature; });
+    for (int axis = 0; axis < config_.velocity_dimensions; ++axis)
+      put("flow_" + space_axis_names[axis], "mean velocity along " + space_axis_names[axis],
+          [=] { return fluid.get().flows[axis]; });
+    if (!config_.output.higher_moments) continue;
+
+    const auto [sums, entropy] = higher_sums(index - 1);
+    const auto higher = later([&species, sums = sums] { return HigherMoments(species, sums()); });
+    for (int axis = 0, pair = 0; axis < config_.velocity_dimensions; ++axis) {
+      const std::string& name = space_axis_names[axis];
+      put("heat_flux_" + name, "flux of thermal energy along " + name,
+          [=] { return higher.get().heat_fluxes[axis]; });
+      for (int other = axis; other < config_.velocity_dimensions; ++other, ++pair)
+        put("pressure_" + name + space_axis_names[other], "pressure tensor",
+            [=] { return higher.get().pressures[pair]; });
+    }
+    put("entropy", "integral of -f ln f over the velocities", entropy);
+  }
+  for (int axis = 0; axis < config_.velocity_dimensions; ++axis) {
+    file.put(space_layout("j" + space_axis_names[axis],
+                          "current density along " + space_axis_names[axis]),
+             [&config = config_, fluids, axis] {
+               std::vector<double> current(points_of(config.space_axes));
+               for (std::size_t index = 0; const SpeciesConfig& species : config.species) {
+                 const Fluid& fluid = fluids[index++].get();
+                 for (std::size_t at = 0; at < current.size(); ++at)
+                   current[at] += species.charge * fluid.density[at] * fluid.flows[axis][at];
+               }
+               return current;
+             });
+  }
 }
 
 }  // namespace vlasta::inline models::vlasov_poisson

@@ -3,29 +3,33 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codelets/fft/boltzmann_steps.hpp"
+#include "codelets/irregular/wall_sums.hpp"
+#include "codelets/reduction/currents.hpp"
 #include "codelets/reduction/diagnostics.hpp"
 #include "codelets/reduction/drive_power.hpp"
 #include "codelets/source/sums.hpp"
+#include "solver/models/vlasov_poisson/field_rows.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
 namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
-/// The uniform field that walls at two fixed potentials make.
-double wall_field(const VlasovConfig& config) {
-  if (!config.walls) return 0;
-  const auto& [left, right] = config.walls->sides;
-  if (!left.potential || !right.potential) return 0;
-  return (*left.potential - *right.potential) / config.space_axes[0].length();
-}
+/// Where the parts of a species' record begin.
+struct RecordLayout {
+  explicit RecordLayout(const VlasovConfig& config)
+      : walls(modes + 2 * config.output.modes.size()),
+        kick(walls + wall_measurement_size(config)),
+        terms(kick + (config.is_magnetised() ? int{kick_sum_count}
+                                             : (config.drive.empty() ? 0 : int{drive_sum_count}))),
+        end(terms + field_terms_size(config)) {}
 
-bool is_driven(const VlasovConfig& config) {
-  return !config.drive.empty() || wall_field(config) != 0;
-}
-
-std::size_t drive_sums_size(const VlasovConfig& config) {
-  return config.drive.empty() ? 0 : drive_sum_count;
-}
+  static constexpr std::size_t modes = int{space_sum_count} + int{total_count};
+  std::size_t walls;
+  std::size_t kick;
+  std::size_t terms;
+  std::size_t end;
+};
 
 void write_sources(RowWriter& row, const Measurement::SourceTotals& totals) {
   row.add("source_mass", "mass that sources have given", totals[Measurement::source_mass]);
@@ -53,6 +57,11 @@ Integrals at_whole_step(const VlasovConfig& config, std::size_t index, const Mea
     whole[entry] = std::lerp(whole[entry], next.species[index][entry] + taken,
                              interval.kick_before / interval.kick());
   }
+  if (config.is_magnetised()) {
+    for (int entry = Measurement::momentum; entry <= Measurement::kinetic_energy; ++entry)
+      whole[entry] = now.species[index][entry] + next.gains[index][entry];
+    return whole;
+  }
   // Kinetic energy is quadratic in the kick, so the mean of its ends is a little too high.
   const double curvature = species.charge * species.charge * interval.kick_before *
                            interval.kick_after / (2 * species.mass);
@@ -66,7 +75,9 @@ Measurement::Measurement(const VlasovConfig& config)
     : species(config.species.size()),
       field(1 + 2 * config.output.modes.size()),
       sources(config.has_sources() ? species.size() : 0),
-      walls(wall_measurement_size(config)) {}
+      walls(wall_measurement_size(config)),
+      terms(field_terms_size(config)),
+      gains(config.is_magnetised() ? species.size() : 0) {}
 
 Measurement::Measurement(const VlasovConfig& config, std::span<const double> records,
                          const Interval& interval, const Measurement& earlier)
@@ -74,9 +85,10 @@ Measurement::Measurement(const VlasovConfig& config, std::span<const double> rec
   time = interval.time;
   const double space_cell = cell_volume(config.space_axes);
   field[0] = 0.5 * space_cell * records[field_squared];
-  std::copy_n(records.begin() + space_sum_count + total_count, field.size() - 1, field.begin() + 1);
-  std::ranges::copy(records.first(record_size(config) - drive_sums_size(config)).last(walls.size()),
-                    walls.begin());
+  const RecordLayout layout(config);
+  std::ranges::copy(records.subspan(layout.modes, field.size() - 1), field.begin() + 1);
+  std::ranges::copy(records.subspan(layout.walls, walls.size()), walls.begin());
+  std::ranges::copy(records.subspan(layout.terms, terms.size()), terms.begin());
   for (std::size_t index = 0; index < species.size(); ++index) {
     const std::span<const double> sums = records.subspan(index * record_size(config));
     const std::span<const double> totals = sums.subspan(space_sum_count);
@@ -91,6 +103,8 @@ Measurement::Measurement(const VlasovConfig& config, std::span<const double> rec
     own[f_squared] = cell * totals[Total::f_squared];
     own[min_f] = totals[minimum];
     own[density_field_squared] = cell * sums[SpaceSum::density_field_squared];
+    for (int sum = 0; !gains.empty() && sum <= energy_gain; ++sum)
+      gains[index].at(momentum + sum) = config.species[index].mass * sums[layout.kick + sum];
   }
   add_sources(config, records, interval.sources, earlier);
   add_drive_work(config, records, interval, earlier);
@@ -123,15 +137,17 @@ void Measurement::add_sources(const VlasovConfig& config, std::span<const double
 void Measurement::add_drive_work(const VlasovConfig& config, std::span<const double> entry,
                                  const Interval& interval, const Measurement& earlier) {
   drive_work = drive_work_at_step = earlier.drive_work;
-  for (std::size_t index = 0; is_driven(config) && index < species.size(); ++index) {
+  if (config.has_voltage && time > 0) drive_work += work_of_walls(config, earlier);
+  if (config.drive.empty() || interval.kick() == 0) return;
+  const RecordLayout layout(config);
+  for (std::size_t index = 0; index < species.size(); ++index) {
     const SpeciesConfig& own = config.species[index];
-    const double lost = taken_by_walls(config, *this, index, momentum) -
-                        taken_by_walls(config, earlier, index, momentum);
-    drive_work += wall_field(config) * own.charge / own.mass * (time - earlier.time) *
-                  (species[index][momentum] + lost / 2);
-    if (config.drive.empty() || interval.kick() == 0) continue;
-    const std::span<const double> sums =
-        entry.first((index + 1) * record_size(config)).last(drive_sum_count);
+    const std::span<const double> sums = entry.subspan(index * layout.end + layout.kick);
+    if (config.is_magnetised()) {
+      drive_work += own.mass * sums[whole_drive_work];
+      drive_work_at_step += own.mass * sums[first_drive_work];
+      continue;
+    }
     const double cell = cell_volume(config.space_axes) * cell_volume(own.velocity_axes);
     const auto work_in = [&](double dt) {
       const double impulse = own.charge * dt;
@@ -142,17 +158,42 @@ void Measurement::add_drive_work(const VlasovConfig& config, std::span<const dou
   }
 }
 
+double Measurement::work_of_walls(const VlasovConfig& config, const Measurement& earlier) const {
+  double work = 0;
+  if (config.field.boltzmann) {
+    // Each wall's potential times the charge that the circuit brings to it.
+    for (const int side : {0, 1}) {
+      const auto brought = [&](const Measurement& at) {
+        return at.terms[surface_charge + side] - at.walls[wall_count + side];
+      };
+      work += (walls[side] + earlier.walls[side]) / 2 * (brought(*this) - brought(earlier));
+    }
+    return work;
+  }
+  // The walls make a uniform field, which holds energy and acts on the mean current.
+  const auto field_of = [&](const Measurement& at) {
+    return (at.walls[0] - at.walls[1]) / config.space_axes[0].length();
+  };
+  const double mean_field = (field_of(*this) + field_of(earlier)) / 2;
+  work = mean_field * (field_of(*this) - field_of(earlier));
+  for (const Axis& axis : config.space_axes) work *= axis.length();
+  for (std::size_t index = 0; const SpeciesConfig& own : config.species) {
+    const double lost = taken_by_walls(config, *this, index, momentum) -
+                        taken_by_walls(config, earlier, index, momentum);
+    work += mean_field * own.charge / own.mass * (time - earlier.time) *
+            (species[index++][momentum] + lost / 2);
+  }
+  return work;
+}
+
 bool Measurement::is_finite() const {
   const auto all_finite = [](const auto& values) {
     return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
   };
-  return all_finite(field) && std::ranges::all_of(species, all_finite);
+  return all_finite(field) && all_finite(terms) && std::ranges::all_of(species, all_finite);
 }
 
-std::size_t record_size(const VlasovConfig& config) {
-  return int{space_sum_count} + int{total_count} + 2 * config.output.modes.size() +
-         wall_measurement_size(config) + drive_sums_size(config);
-}
+std::size_t record_size(const VlasovConfig& config) { return RecordLayout(config).end; }
 
 std::size_t source_sums_at(const VlasovConfig& config, std::size_t species, int source) {
   return config.species.size() * record_size(config) + (2 * species + source) * source_sum_count;
@@ -180,15 +221,19 @@ void write_row(RowWriter& row, const VlasovConfig& config, const Measurement& no
   row.add("outflow", "mass that has left through open velocity edges", total[Measurement::outflow]);
   row.add("l2_norm", "L2 norms of f, summed over species", l2_norm);
   row.add("kinetic_energy", "kinetic energy of all species", total[Measurement::kinetic_energy]);
-  row.add("field_energy", "energy of the electric field, at field_time", now.field[0]);
+  const FieldEnergies energies(config, now);
+  row.add("field_energy",
+          config.is_electromagnetic ? "electric plus magnetic energy"
+                                    : "energy of the electric field, at field_time",
+          energies.of_field());
   row.add("total_energy", "kinetic plus field energy",
-          total[Measurement::kinetic_energy] + now.field[0]);
+          total[Measurement::kinetic_energy] + energies.total());
   row.add("field_time", "time of field_energy and the modes: half a step back under strang-xvx",
           now.time - field_lag);
   for (std::size_t index = 0; const Integrals& own : species) {
     row.group = config.species[index++].name;
     row.add("mass", "mass", own[Measurement::mass]);
-    for (std::size_t axis = 0; axis < config.space_axes.size(); ++axis)
+    for (int axis = 0; axis < config.velocity_dimensions; ++axis)
       row.add(momenta.at(axis).first, momenta.at(axis).second, own[Measurement::momentum + axis]);
     row.add("kinetic_energy", "kinetic energy", own[Measurement::kinetic_energy]);
     row.add("min_f", "least value of f", own[Measurement::min_f]);
@@ -200,6 +245,7 @@ void write_row(RowWriter& row, const VlasovConfig& config, const Measurement& no
   const Coordinate modes = counting("mode", config.output.modes.size());
   row.add("mode_real", "real part of a Fourier amplitude of phi, at field_time", modes, parts[0]);
   row.add("mode_imag", "imaginary part of that amplitude", modes, parts[1]);
+  write_field_terms(row, config, now);
   Measurement::SourceTotals of_all{};
   for (const auto& own : now.sources)
     std::ranges::transform(of_all, own, of_all.begin(), std::plus());
@@ -212,7 +258,7 @@ void write_row(RowWriter& row, const VlasovConfig& config, const Measurement& no
   }
   row.group = {};
   if (config.walls) write_walls(row, config, now);
-  if (is_driven(config)) {
+  if (!config.drive.empty() || config.has_voltage) {
     row.add("drive_work", "work of the drive, and of a voltage between the walls",
             interval.kick_before != 0 ? next.drive_work_at_step : now.drive_work);
   }

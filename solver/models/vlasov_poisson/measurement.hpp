@@ -48,6 +48,11 @@ struct Measurement {
   std::vector<SourceTotals> sources;
   /// Empty without walls; see wall_rows.hpp.
   std::vector<double> walls;
+  /// Empty in a plain electrostatic field; see field_rows.hpp.
+  std::vector<double> terms;
+  /// In a magnetic field: what each species gained in the last kick, up to the whole step within
+  /// it.
+  std::vector<std::array<double, entries>> gains;
   /// Of the drive and of a voltage between the walls, since the start.
   double drive_work = 0;
   /// The same at the whole step within the last kick.
@@ -65,6 +70,7 @@ struct Measurement {
                    const Measurement& earlier);
   void add_drive_work(const VlasovConfig& config, std::span<const double> entry,
                       const Interval& interval, const Measurement& earlier);
+  double work_of_walls(const VlasovConfig& config, const Measurement& earlier) const;
 };
 
 // An entry of the log has a record of each species, and then the sums of each one's two sources.

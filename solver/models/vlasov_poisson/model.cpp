@@ -1,6 +1,7 @@
 #include "solver/models/vlasov_poisson/model.hpp"
 
 #include "codelets/reduction/diagnostics.hpp"
+#include "solver/models/vlasov_poisson/initial_fields.hpp"
 #include "solver/models/vlasov_poisson/initial_state.hpp"
 #include "solver/models/vlasov_poisson/wall_rows.hpp"
 
@@ -12,24 +13,27 @@ VlasovPoisson::VlasovPoisson(const ModelContext& context, const VlasovConfig& co
       composition_(composition_of(config.scheme.splitting)),
       collisions_need_(need_of_collisions(config)),
       drives_need_(need_of_drives(config)),
-      poisson_(context, config.space_axes, config.output.modes, field_walls(config)),
-      field_(poisson_.make_field()),
+      species_(make_species()),
+      fields_(context, config, species_),
       log_(log_entry_size(config), steps_a_page(),
            [this](std::span<const double> values) { read_entry(values); }),
       no_outflow_(std::vector{0.0}),
       measured_(config),
       balances_(config) {
   if (!runtime_.is_dry()) check_timed_expressions(config);
-  const bool is_fluid = collisions_need_.count > 1 && collisions_need_.granted(config.time) > 1;
-  for (std::size_t index = 0; index < config.species.size(); ++index)
-    declare_state(config.species[index].name,
-                  species_.emplace_back(context, config, index, is_fluid).f);
+  for (const Species& species : species_) declare_state(species.config.name, species.f);
   prepare_sources();
-  if (!config.drive.empty()) drive_.emplace(context, config, species_);
-  if (config.walls) collected_.emplace(collected_in(measured_).size());
   if (!config.space_axes[0].weights.empty())
     space_weights_.emplace(relative_weights(config.space_axes));
   runtime_.reserve_scratch(0, cuda_record_scratch);
+}
+
+std::deque<Species> VlasovPoisson::make_species() {
+  const bool is_fluid = collisions_need_.count > 1 && collisions_need_.granted(config_.time) > 1;
+  std::deque<Species> species;
+  while (species.size() < config_.species.size())
+    species.emplace_back(context_, config_, species.size(), is_fluid);
+  return species;
 }
 
 void VlasovPoisson::fill() {
@@ -42,6 +46,11 @@ void VlasovPoisson::begin() {
     if (species.config.stored) species.clip();
   }
   if (config_.walls) charge_walls_as_stored();
+  if (config_.is_electromagnetic) {
+    std::vector<double> fields;
+    read_input([&] { fields = initial_fields(config_); });
+    fields_.start_waves(fields);
+  }
   take_up_state();
 }
 
@@ -54,6 +63,7 @@ void VlasovPoisson::advance() {
   const double last = lagging_substep();
   begin_substep();
   const double dt = substep();
+  if (config_.is_electromagnetic && last == 0) make_force(0);
   if (config_.scheme.splitting == Splitting::strang_xvx) {
     apply_sources(time_at(0.25));
     drift(dt / 2, time_at(0.5));
@@ -109,6 +119,7 @@ bool VlasovPoisson::read_measurements() {
 }
 
 void VlasovPoisson::finish() {
+  is_finishing_ = true;
   if (const double last = lagging_substep(); last != 0 && !is_within_step()) {
     kick(composition_.outer_kick * last, composition_.outer_kick * last, last);
     record(/*ends_step=*/false);
@@ -128,7 +139,9 @@ double VlasovPoisson::lagging_substep() const {
 }
 
 void VlasovPoisson::drift(double dt, double end_time) {
+  fields_.before_drift();
   for (Species& species : species_) species.space.drift(dt);
+  fields_.after_drift(dt);
   if (config_.walls) collect_on_walls(dt);
   open_interval_.time = end_time;
   drifted_ += std::abs(dt);
@@ -136,14 +149,30 @@ void VlasovPoisson::drift(double dt, double end_time) {
 
 void VlasovPoisson::kick(double before, double after, double collision_dt) {
   for (Species& species : species_) species.velocity.send_halos();
-  for (std::size_t index = 0; drive_ && index < species_.size(); ++index)
-    drive_->measure(index, species_[index].f, one_or_none(space_weights_));
+  measure_kick(before, after);
   for (Species& species : species_) {
     species.velocity.kick(force_, before + after, species.colliding(field_time_, collision_dt));
     species.space.forget_moments();
   }
   open_interval_.kick_before = before;
   open_interval_.kick_after = after;
+}
+
+void VlasovPoisson::measure_kick(double before, double after) {
+  std::optional<Drive>& drive = fields_.drive();
+  Buffer& field = *fields_.total().tile();
+  const bool ends_row = before != 0 && (stepping_.done == 1 || is_finishing_);
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    std::optional<Fluxes>& fluxes = species_[index].fluxes;
+    if (fluxes && (ends_row || drive || config_.is_electromagnetic)) {
+      fluxes->kick(field, drive ? Buffers{&drive->at(field_time_)} : Buffers{}, before,
+                   before + after);
+    } else if (fluxes) {
+      fluxes->forget();
+    } else if (drive) {
+      drive->measure(index, species_[index].f, field_time_, field, one_or_none(space_weights_));
+    }
+  }
 }
 
 void VlasovPoisson::apply_sources(double time) {
@@ -154,38 +183,25 @@ void VlasovPoisson::apply_sources(double time) {
     if (species.source) {
       const StepLog::Slot slot = open_slot();
       species.source->submit(
-          time, species.space.moments(), *field_.tile(),
+          time, species.space.moments(), *fields_.electrostatic().tile(),
           {slot.page, slot.at + source_sums_at(config_, index, open_interval_.sources)});
     }
-    if (species.source || has_operators()) species.space.forget_moments();
+    if (species.source || has_operators()) species.forget_moments();
     ++index;
   }
   ++open_interval_.sources;
   apply_operators(substep() / 2);
 }
 
-Buffers VlasovPoisson::moments() {
-  Buffers all;
-  for (Species& species : species_) all.push_back(&species.space.moments());
-  return all;
-}
-
 void VlasovPoisson::solve_field(double time) {
-  solve_poisson(field_);
-  add_drive(time);
+  fields_.solve_poisson(time);
+  make_force(time);
 }
 
-void VlasovPoisson::solve_poisson(const DistributedArray& field) {
-  std::vector<double> charges;
-  for (const SpeciesConfig& species : config_.species)
-    charges.push_back(species.charge * cell_volume(species.velocity_axes));
-  poisson_.solve(charges, moments(), field, one_or_none(collected_));
-}
-
-void VlasovPoisson::add_drive(double time) {
+void VlasovPoisson::make_force(double time) {
   field_time_ = time;
-  if (drive_) drive_->add_to(*field_.tile(), time);
-  Force earlier = std::exchange(force_, Force(total_field()));
+  fields_.add_up(time, lagging_substep());
+  Force earlier = std::exchange(force_, Force(fields_.total()));
   force_.follow(earlier, std::exchange(drifted_, 0), plasma_scales());
 }
 

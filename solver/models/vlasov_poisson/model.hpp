@@ -3,7 +3,7 @@
 #include "solver/array/step_log.hpp"
 #include "solver/models/task_model.hpp"
 #include "solver/models/vlasov_poisson/balances.hpp"
-#include "solver/models/vlasov_poisson/drive.hpp"
+#include "solver/models/vlasov_poisson/fields.hpp"
 #include "solver/models/vlasov_poisson/fluid.hpp"
 #include "solver/models/vlasov_poisson/measurement.hpp"
 #include "solver/models/vlasov_poisson/splitting.hpp"
@@ -45,6 +45,8 @@ class VlasovPoisson final : public TaskModel {
   void declare_file(FileKind kind, Archive& file) override;
   const DistributedArray* sample_f(int species, std::span<const int> points) override;
 
+  std::deque<Species> make_species();
+
   double substep() const { return config_.time.dt / stepping_.count; }
   /// When that fraction of the latest substep has passed.
   double time_at(double fraction) const;
@@ -55,13 +57,13 @@ class VlasovPoisson final : public TaskModel {
   void drift(double dt, double end_time);
   /// `before` and `after` are its lengths on the two sides of a whole substep.
   void kick(double before, double after, double collision_dt = 0);
+  /// Submits the sums that the diagnostics need of a kick that is about to be made.
+  void measure_kick(double before, double after);
   /// Half a substep of the sources and sinks, and of any operators that were added.
   void apply_sources(double time);
   void solve_field(double time);
-  void solve_poisson(const DistributedArray& field);
-  void add_drive(double time);
-  const DistributedArray& total_field() const { return drive_ ? drive_->total_field() : field_; }
-  Buffers moments();
+  /// After the electrostatic field is there.
+  void make_force(double time);
 
   // The log has an entry for each field solve, and between any kick and any source.
   StepLog::Slot open_slot();
@@ -79,6 +81,9 @@ class VlasovPoisson final : public TaskModel {
   void inspect_fluids();
   /// Those of `fluid_weights`, of f at the whole step or of f as it is.
   LaterValues fluid_sums(int species, bool at_whole_step);
+  /// Those of `higher_weights`, and the entropy, at the whole step.
+  std::array<LaterValues, 2> higher_sums(int species);
+  void declare_moments(Archive& file);
 
   /// After each drift, adds what it carried into and out of the walls.
   void collect_on_walls(double dt);
@@ -92,16 +97,12 @@ class VlasovPoisson final : public TaskModel {
   SubstepNeed collisions_need_;
   SubstepNeed drives_need_;
   Stepping stepping_;
-  Poisson poisson_;
   std::deque<Species> species_;
-  DistributedArray field_;
-  std::optional<DistributedArray> output_field_;
-  std::optional<Drive> drive_;
-  Force force_{field_};
+  Fields fields_;
+  Force force_{fields_.total()};
   double field_time_ = 0;
   double drifted_ = 0;                     ///< Since the field was solved.
   std::vector<double> largest_densities_;  ///< At the last review.
-  std::optional<Buffer> collected_;        ///< The walls' sums, as `AddToWalls` keeps them.
   std::optional<Buffer> space_weights_;    ///< Relative to the mean cell, where they differ.
 
   StepLog log_;
@@ -115,6 +116,7 @@ class VlasovPoisson final : public TaskModel {
   Measurement measured_;
   Row last_row_;
   Balances balances_;
+  bool is_finishing_ = false;
   bool is_inspected_ = false;
 };
 

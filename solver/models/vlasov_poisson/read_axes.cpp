@@ -158,15 +158,6 @@ Axis read_space_axis(const Setting& table, bool is_x) {
       "the field solve takes walls and uneven nodes along x alone; make this direction x");
 }
 
-void refuse_unpaired_velocities(const Setting& table, std::size_t dimensions) {
-  for (std::size_t d = dimensions; d < velocity_axis_names.size(); ++d) {
-    if (!table.has(velocity_axis_names[d])) continue;
-    table.required(velocity_axis_names[d])
-        .refuse(fmt::format("there is no grid.{} to go with it; add that, or remove this axis",
-                            space_axis_names[d]));
-  }
-}
-
 }  // namespace
 
 std::vector<Axis> read_space_axes(const Setting& grid) {
@@ -175,20 +166,30 @@ std::vector<Axis> read_space_axes(const Setting& grid) {
   std::vector<Axis> axes;
   for (std::size_t d = 0; d < dimensions; ++d) {
     axes.push_back(read_space_axis(grid.required(space_axis_names[d]), d == 0));
-    // Checked here too, since every species may have its own.
-    if (grid.has(velocity_axis_names[d])) read_velocity_axis(grid.required(velocity_axis_names[d]));
   }
-  refuse_unpaired_velocities(grid, dimensions);
+  // Checked here too, since every species may have its own.
+  for (const std::string& name : velocity_axis_names) {
+    if (grid.has(name)) read_velocity_axis(grid.required(name));
+  }
   check_size(grid, axes, "space");
   return axes;
 }
 
+int count_velocity_axes(const Setting& grid, const Setting& species, std::size_t space_axes) {
+  std::vector<Setting> tables = species.entries(limits::species);
+  tables.push_back(grid);
+  std::size_t count = velocity_axis_names.size();
+  const auto has_last = [&](const Setting& table) {
+    return table.has(velocity_axis_names[count - 1]);
+  };
+  while (count > space_axes && std::ranges::none_of(tables, has_last)) --count;
+  return static_cast<int>(count);
+}
+
 std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species,
                                      const VlasovConfig& config) {
-  const std::size_t dimensions = config.space_axes.size();
-  refuse_unpaired_velocities(species, dimensions);
   std::vector<Axis> axes;
-  for (std::size_t d = 0; d < dimensions; ++d) {
+  for (int d = 0; d < config.velocity_dimensions; ++d) {
     const std::string& name = velocity_axis_names[d];
     const Setting table = (species.has(name) ? species : grid).required(name);
     weigh_axis(table, config, axes.emplace_back(read_velocity_axis(table)));

@@ -23,6 +23,8 @@ void weigh_axis(const Setting& table, const VlasovConfig& config, Axis& axis);
 std::optional<int> opposite_index_sum(const Axis& axis);
 
 std::vector<Axis> read_space_axes(const Setting& grid);
+/// As many as those of space, or up to the last that the grid or any species has.
+int count_velocity_axes(const Setting& grid, const Setting& species, std::size_t space_axes);
 /// A species' own axes, and the grid's where it has none. `config` has its space axes and scheme.
 std::vector<Axis> read_velocity_axes(const Setting& grid, const Setting& species,
                                      const VlasovConfig& config);

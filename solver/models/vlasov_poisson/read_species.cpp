@@ -11,12 +11,15 @@ namespace vlasta::inline models::vlasov_poisson {
 namespace {
 
 /// A species is a group in the HDF5 files, beside these datasets and the axes.
-const Names output_names{
-    "time",           "step",         "mass",         "outflow",    "l2_norm",
-    "kinetic_energy", "field_energy", "total_energy", "phi",        "mode",
-    "mode_real",      "mode_imag",    "mode_numbers", "direction",  "electric_field",
-    "field_sums",     "field_sum",    "sum",          "drive_work", "progress",
-    "progress_entry"};
+const Names output_names{"time",         "step",         "mass",
+                         "outflow",      "l2_norm",      "kinetic_energy",
+                         "field_energy", "total_energy", "phi",
+                         "mode",         "mode_real",    "mode_imag",
+                         "mode_numbers", "direction",    "electric_field",
+                         "field_sums",   "field_sum",    "sum",
+                         "drive_work",   "progress",     "progress_entry",
+                         "ex",           "ey",           "ez",
+                         "jx",           "jy",           "jz"};
 
 std::string read_text(const Setting& setting, std::string_view what) {
   const std::string text = setting.text().value_or("");

@@ -4,6 +4,7 @@
 
 #include "runtime/range.hpp"
 #include "solver/config/limits.hpp"
+#include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/models/vlasov_poisson/read_axes.hpp"
 
@@ -17,7 +18,7 @@ WallConfig read_wall(const Setting& table, Splitting splitting) {
   const Setting particles = table.optional("particles", "absorbing");
   WallConfig wall{particles.choice({"absorbing", "reflecting"}) == 1, {}};
   const Setting potential = table.optional("potential", 0.0);
-  if (potential.text() != "floating") wall.potential = potential.real();
+  if (potential.text() != "floating") wall.potential = read_timed(potential, {});
   if (wall.reflects && table.has("inflow")) {
     table.required("inflow").refuse(
         R"(a reflecting wall sends back what hits it; remove this, or set particles = "absorbing")");
@@ -100,6 +101,15 @@ WallsConfig read_walls(const Setting& table, const VlasovConfig& config) {
   for (const int side : {0, 1})
     walls.sides[side] = read_wall(table.optional(side_names[side]), config.scheme.splitting);
   return walls;
+}
+
+std::vector<Expression> wall_potentials(const VlasovConfig& config) {
+  std::vector<Expression> potentials;
+  for (int side = 0; config.walls && side < 2; ++side) {
+    if (const auto& potential = config.walls->sides[side].potential)
+      potentials.push_back(*potential);
+  }
+  return potentials;
 }
 
 void fit_walls_to_species(const Setting& root, VlasovConfig& config) {

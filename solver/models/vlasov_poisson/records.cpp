@@ -14,7 +14,10 @@ StepLog::Slot VlasovPoisson::open_slot() {
 void VlasovPoisson::record(bool ends_step) {
   const StepLog::Slot slot = open_slot();
   RecordDiagnostics codelet{static_cast<int>(points_of(config_.space_axes)),
-                            static_cast<int>(config_.space_axes.size()), slot.at};
+                            static_cast<int>(config_.space_axes.size()),
+                            config_.velocity_dimensions, slot.at};
+  Buffer& field = *fields_.electrostatic().tile();
+  Buffer& force = *fields_.total().tile();
   const int parts = parts_for(context_.plan, codelet.points);
   const int runs = divide_up(codelet.points, points_a_run);
   if (parts > 1 && !run_sums_) run_sums_.emplace(std::size_t{space_sum_count} * runs);
@@ -24,15 +27,19 @@ void VlasovPoisson::record(bool ends_step) {
     Buffer& moments = species.space.moments();
     const auto sum_part = [&](const PartWriter& writer, int part) {
       writer.submit(context_.small_task(species.config.name, 0, part),
-                    SumOverSpace{codelet.points, codelet.dimensions, even_part(runs, parts, part)},
-                    *field_.tile(), *total_field().tile(), moments, outflow,
-                    one_or_none(space_weights_), *run_sums_);
+                    SumOverSpace{codelet.points, codelet.dimensions, codelet.force_components,
+                                 even_part(runs, parts, part)},
+                    field, force, moments, outflow, one_or_none(space_weights_), *run_sums_);
     };
     if (run_sums_) in_parts(context_, parts, *run_sums_, sum_part);
-    runtime_.submit(context_.small_task(species.config.name, 0), codelet, *field_.tile(),
-                    *total_field().tile(), moments, outflow, one_or_none(space_weights_),
-                    one_or_none(collected_), drive_ ? Buffers{&drive_->sums(index)} : Buffers{},
-                    one_or_none(run_sums_), slot.page);
+    Buffers others = one_or_none(fields_.collected());
+    if (species.fluxes || fields_.drive())
+      others.push_back(species.fluxes ? &species.fluxes->kick_sums()
+                                      : &fields_.drive()->sums(index));
+    if (fields_.terms()) others.push_back(&*fields_.terms());
+    runtime_.submit(context_.small_task(species.config.name, 0), codelet, field, force, moments,
+                    outflow, one_or_none(space_weights_), others, one_or_none(run_sums_),
+                    slot.page);
     codelet.at += record_size(config_);
   }
   open_interval_.ends_step = ends_step;

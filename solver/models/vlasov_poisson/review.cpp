@@ -27,7 +27,8 @@ void VlasovPoisson::choose_substeps() {
         std::ranges::max(species.space.moments().read().first(points_of(config_.space_axes))));
   }
   for (const SubstepNeed& need :
-       {need_of_oscillations(config_, densities), collisions_need_, drives_need_}) {
+       {need_of_oscillations(config_, densities, fields_.strongest_magnetic_field()),
+        collisions_need_, drives_need_}) {
     stepping_.wanted = std::max(stepping_.wanted, need.granted(config_.time));
     if (const auto finding = need.shortfall(config_.time)) fail_check("time_step", step_, *finding);
   }
@@ -35,8 +36,8 @@ void VlasovPoisson::choose_substeps() {
 
 /// As if each species had its largest density everywhere, and carried it at its mean speed.
 std::optional<Force::Plasma> VlasovPoisson::plasma_scales() const {
-  if (largest_densities_.empty() || drive_ || config_.walls || config_.has_sources() ||
-      has_operators())
+  if (largest_densities_.empty() || !config_.drive.empty() || config_.field.boltzmann ||
+      config_.walls || config_.has_sources() || has_operators())
     return {};
   Force::Plasma plasma;
   for (std::size_t index = 0; const SpeciesConfig& species : config_.species) {

@@ -1,6 +1,9 @@
 #include "solver/models/vlasov_poisson/schemes.hpp"
 
+#include "solver/base/input_error.hpp"
 #include "solver/models/vlasov_poisson/read_axes.hpp"
+#include "solver/models/vlasov_poisson/soundness.hpp"
+#include "solver/models/vlasov_poisson/substeps.hpp"
 
 namespace vlasta::inline models::vlasov_poisson {
 namespace {
@@ -61,20 +64,44 @@ SweepScheme drift_scheme(const VlasovConfig& config, std::size_t species, bool i
 }
 
 SweepScheme kick_scheme(const VlasovConfig& config, const SpeciesConfig& species) {
-  return {config.scheme.interpolation, config.scheme.keeps_positive,
-          group_of(config, species.velocity_axes, config.space_axes)};
+  const bool moves_all = config.is_magnetised() || !config.drive.empty();
+  return {.interpolation = config.scheme.interpolation,
+          .keeps_positive = config.scheme.keeps_positive,
+          .irregular = group_of(config, species.velocity_axes, config.space_axes),
+          .moved_axes = moves_all ? max_group_axes : static_cast<int>(config.space_axes.size()),
+          .is_magnetised = config.is_magnetised()};
 }
 
 std::optional<Poisson::Walls> field_walls(const VlasovConfig& config) {
   if (!config.walls) return {};
   const auto wall = [&](int side) {
-    const std::optional<double>& potential = config.walls->sides[side].potential;
-    return FieldWall{!potential, potential.value_or(0), config.walls->sides[side].reflects};
+    return FieldWall{!config.walls->sides[side].potential, config.walls->sides[side].reflects};
   };
   Poisson::Walls walls{{wall(0), wall(1)}, sampled(config.walls->background, config.space_axes)};
   if (std::ranges::all_of(walls.background, [](double charge) { return charge == 0; }))
     walls.background.clear();
   return walls;
+}
+
+std::array<double, 2> potentials_at(const VlasovConfig& config, double time) {
+  std::array<double, 2> values{};
+  for (int side = 0; config.walls && side < 2; ++side) {
+    try {
+      if (const auto& potential = config.walls->sides[side].potential)
+        sample_at(*potential, Sign::any, {}, time, {&values[side], 1});
+    } catch (const InputError& error) {
+      // Results have been written by now, so this is a failure of the run.
+      throw std::runtime_error(error.what());
+    }
+  }
+  return values;
+}
+
+std::optional<Poisson::Electrons> boltzmann_electrons(const VlasovConfig& config) {
+  if (!config.field.boltzmann) return {};
+  const auto [temperature, density] = *config.field.boltzmann;
+  const double typical = config.walls ? density : charge_of(config, initial_densities(config));
+  return Poisson::Electrons{temperature, density, typical > 0 ? typical : 1};
 }
 
 SourceTerms source_terms(const VlasovConfig& config, const SpeciesConfig& species) {
@@ -86,7 +113,8 @@ SourceTerms source_terms(const VlasovConfig& config, const SpeciesConfig& specie
     terms.shape = sampled(species.source->velocity, species.velocity_axes);
   }
   if (species.sink) terms.sink = over_space(config, *species.sink, Sign::not_negative);
-  for (int node = 0; config.walls && node < config.space_axes[0].points; ++node)
+  for (int node = 0; config.walls && !config.field.boltzmann && node < config.space_axes[0].points;
+       ++node)
     terms.far_wall_shares.push_back(far_wall_share(config, node));
   return terms;
 }

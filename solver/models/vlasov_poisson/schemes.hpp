@@ -15,6 +15,8 @@ SweepScheme drift_scheme(const VlasovConfig& config, std::size_t species, bool i
 SweepScheme kick_scheme(const VlasovConfig& config, const SpeciesConfig& species);
 /// Throws InputError where the background is not finite.
 std::optional<Poisson::Walls> field_walls(const VlasovConfig& config);
+std::array<double, 2> potentials_at(const VlasovConfig& config, double time);
+std::optional<Poisson::Electrons> boltzmann_electrons(const VlasovConfig& config);
 SourceTerms source_terms(const VlasovConfig& config, const SpeciesConfig& species);
 TimeTable::Function over_space(const VlasovConfig& config, const Expression& expression, Sign sign);
 

@@ -9,6 +9,8 @@
 #include "solver/config/samples.hpp"
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
+#include "solver/models/vlasov_poisson/field_soundness.hpp"
+#include "solver/models/vlasov_poisson/initial_fields.hpp"
 #include "solver/models/vlasov_poisson/space_resolution.hpp"
 #include "solver/models/vlasov_poisson/substeps.hpp"
 #include "solver/models/vlasov_poisson/velocity_profile.hpp"
@@ -258,12 +260,16 @@ void check_case(const VlasovConfig& config) {
                         states[index].profiles);
     check_what_enters(config, index);
     if (species.collisions) check_relaxed_state(config, species, states[index]);
+    check_speeds(config, species, states[index].profiles);
   }
   check_space_resolution(config);
   check_wall_stability(config);
+  check_initial_fields(config);
   const std::vector<double> densities = largest_densities(states);
-  for (const SubstepNeed& need : {need_of_oscillations(config, densities),
-                                  need_of_collisions(config), need_of_drives(config)}) {
+  check_neutrality(config, densities);
+  for (const SubstepNeed& need :
+       {need_of_oscillations(config, densities, strongest_initial_b(config)),
+        need_of_collisions(config), need_of_drives(config)}) {
     if (const auto finding = need.shortfall(config.time))
       refuse_unsound(config, "time_step", *finding);
   }
@@ -274,6 +280,18 @@ void check_case(const VlasovConfig& config) {
 }  // namespace
 
 void VlasovConfig::check_soundness() const { check_case(*this); }
+
+double nodes_a_thermal_speed(const VlasovConfig& config) {
+  double fewest = INFINITY;
+  for (const SpeciesConfig& species : config.species) {
+    const InitialState state(config, species);
+    const auto densest = std::ranges::max_element(state.profiles, {}, &VelocityProfile::mass);
+    if (densest == state.profiles.end() || densest->mass() == 0) return 0;
+    for (std::size_t index = 0; const Axis& axis : species.velocity_axes)
+      fewest = std::min(fewest, Beam(*densest, index++).spread / axis.spacing());
+  }
+  return fewest;
+}
 
 std::vector<double> initial_densities(const VlasovConfig& config) {
   return largest_densities(initial_states(config));

@@ -24,6 +24,8 @@ void check_waves(const VlasovConfig& config, const std::string& key, const Expre
 void check_space_resolution(const VlasovConfig& config) {
   for (const Expression& component : config.drive)
     check_waves(config, "the drive", component, axes_over_run(config));
+  for (const auto& [name, component] : config.field.initial)
+    check_waves(config, "field.initial." + name, component, config.space_axes);
   for (const SpeciesConfig& species : config.species) {
     const std::string key = "species." + format_key(species.name);
     if (species.density) check_waves(config, key + ".density", *species.density, config.space_axes);

@@ -2,6 +2,7 @@
 
 #include "solver/models/vlasov_poisson/schemes.hpp"
 #include "solver/operators/collisions.hpp"
+#include "solver/operators/fluxes.hpp"
 #include "solver/operators/kicked_moments.hpp"
 #include "solver/operators/sampled_kick.hpp"
 #include "solver/operators/space_advection.hpp"
@@ -18,6 +19,7 @@ struct Species {
         space(f, drift_scheme(case_config, index, is_fluid)),
         velocity(f, kick_scheme(case_config, config), config.charge / config.mass) {
     if (case_config.scheme.keeps_positive) clipper.emplace(f);
+    if (case_config.is_magnetised()) fluxes.emplace(f, config.charge / config.mass);
     if (!config.collisions) return;
     collisions.emplace(f, config.collisions->kind,
                        over_space(case_config, config.collisions->frequency, Sign::not_negative));
@@ -31,6 +33,12 @@ struct Species {
       if (clipper) (*clipper)(row);
     };
   }
+  /// After f has changed, but for a drift or a kick.
+  void forget_moments() {
+    space.forget_moments();
+    if (fluxes) fluxes->forget();
+  }
+
   /// A stored f may have ripples.
   void clip() {
     if (clipper) std::ranges::for_each(f.rows(), std::ref(*clipper));
@@ -43,10 +51,12 @@ struct Species {
   std::optional<Clipper> clipper;
   std::optional<Collisions> collisions;
   std::optional<Source> source;
+  std::optional<Fluxes> fluxes;  ///< In a magnetic field.
   // For the outputs, once they are asked for.
   std::optional<SampledKick> sample;
   std::optional<KickedMoments> kicked_moments;
   std::map<bool, VelocityMoments> moments;  ///< By whether a preview's rows are summed.
+  std::map<bool, std::deque<VelocityMoments>> higher_moments;  ///< The same, and then the entropy.
 };
 
 }  // namespace vlasta::inline models::vlasov_poisson

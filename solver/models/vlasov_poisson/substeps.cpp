@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 
 #include "solver/config/timed.hpp"
 #include "solver/config/toml.hpp"
@@ -24,6 +25,9 @@ double longest_phase(Splitting splitting) {
   if (splitting == Splitting::order6) return 3;
   return splitting == Splitting::order4 ? 2 : 0.7;
 }
+
+/// In radians of a gyration, for each of that phase. Straight drifts widen an orbit by 0.4% at 0.3.
+constexpr double turn_a_phase = 0.3 / 0.7;
 
 /// Splitting multiplies a transport coefficient by (x/2) coth(x/2), where x is the decay of the
 /// moment that carries it in one substep. This makes that 3%.
@@ -44,6 +48,7 @@ bool is_uniform_in_space(const VlasovConfig& config) {
   };
   return points_of(config.space_axes) == 1 ||
          (!config.walls && std::ranges::none_of(config.drive, varies) &&
+          std::ranges::none_of(std::views::values(config.field.initial), varies) &&
           std::ranges::none_of(config.species, species_varies));
 }
 
@@ -55,7 +60,29 @@ double inflow_density(const VlasovConfig& config, std::size_t species) {
                                 volumes_of(config.species[species].velocity_axes).begin(), 0.0);
 }
 
+/// Boltzmann electrons slow all waves that are longer than their Debye length.
+double unscreened_share(const VlasovConfig& config, std::span<const double> densities) {
+  if (!config.field.boltzmann) return 1;
+  double shortest = 0;
+  for (const Axis& axis : config.space_axes) {
+    double finest = axis.spacing();
+    for (int node = 1; node < axis.points; ++node)
+      finest = std::min(finest, axis.node(node) - axis.node(node - 1));
+    shortest += std::pow(std::numbers::pi / finest, 2);
+  }
+  // Next to a wall they may be missing.
+  const double charge = config.walls ? 0 : std::max(charge_of(config, densities), 0.0);
+  return std::sqrt(shortest / (shortest + charge / config.field.boltzmann->temperature));
+}
+
 }  // namespace
+
+double charge_of(const VlasovConfig& config, std::span<const double> densities) {
+  double charge = 0;
+  for (std::size_t index = 0; index < densities.size(); ++index)
+    charge += config.species[index].charge * densities[index];
+  return charge;
+}
 
 int SubstepNeed::granted(const TimeConfig& time) const {
   if (time.substeps) return *time.substeps;
@@ -84,11 +111,19 @@ double plasma_frequency(const VlasovConfig& config, std::span<const double> dens
   return std::sqrt(squared);
 }
 
-SubstepNeed need_of_oscillations(const VlasovConfig& config, std::span<const double> densities) {
-  if (points_of(config.space_axes) == 1) return {};
-  const double frequency = plasma_frequency(config, densities);
-  return {frequency * config.time.dt / longest_phase(config.scheme.splitting),
-          fmt::format("the plasma frequency, {:.4g}", frequency)};
+SubstepNeed need_of_oscillations(const VlasovConfig& config, std::span<const double> densities,
+                                 double magnetic_field) {
+  const bool has_waves = points_of(config.space_axes) > 1 || config.is_electromagnetic;
+  const double frequency =
+      has_waves ? plasma_frequency(config, densities) * unscreened_share(config, densities) : 0;
+  double gyration = 0;
+  for (const SpeciesConfig& species : config.species)
+    gyration = std::max(gyration, magnetic_field * std::abs(species.charge) / species.mass);
+  const double phase = longest_phase(config.scheme.splitting);
+  const double turn = turn_a_phase * std::max(phase, longest_phase(Splitting::strang));
+  std::string cause = fmt::format("the plasma frequency, {:.4g}", frequency);
+  if (gyration > 0) cause += fmt::format(", and the gyrofrequency, {:.4g}", gyration);
+  return {std::hypot(frequency * config.time.dt / phase, gyration * config.time.dt / turn), cause};
 }
 
 SubstepNeed need_of_collisions(const VlasovConfig& config) {
@@ -124,6 +159,7 @@ SubstepNeed need_of_drives(const VlasovConfig& config) {
   };
   for (std::size_t axis = 0; axis < config.drive.size(); ++axis) {
     follow_change(config.drive[axis], "the drive");
+    if (axis >= config.space_axes.size()) continue;
     const double slope =
         std::numbers::sqrt2 *
         variation_along(config, config.drive[axis], config.space_axes[axis].name).slope;
@@ -132,6 +168,8 @@ SubstepNeed need_of_drives(const VlasovConfig& config) {
              fmt::format("the drive, in which {} bounce", format_key(species.name)));
     }
   }
+  for (const Expression& potential : wall_potentials(config))
+    follow_change(potential, "a wall's potential");
   for (const SpeciesConfig& species : config.species) {
     const std::string key = "species." + format_key(species.name);
     if (species.source) follow_change(species.source->rate, key + ".source");

@@ -10,7 +10,7 @@ namespace vlasta::inline models::vlasov_poisson {
 
 struct WallConfig {
   bool reflects = false;
-  std::optional<double> potential;  ///< Empty if it floats.
+  std::optional<Expression> potential;  ///< Of time. Empty if it floats.
 };
 
 /// What enters of one species.

@@ -38,6 +38,12 @@ std::vector<double> forcing_of(const VlasovConfig& config, std::size_t rows) {
   const auto largest = [](double least, double most) { return std::max(-least, most); };
   for (const Expression& component : config.drive) add_forcing(config, component, largest, forcing);
   const double wavenumber = 2 * std::numbers::pi / config.space_axes[0].length();
+  for (const Expression& potential : wall_potentials(config)) {
+    const auto field = [&](double least, double most) {
+      return largest(least, most) / config.space_axes[0].length();
+    };
+    if (depends_on_time(potential)) add_forcing(config, potential, field, forcing);
+  }
   for (const SpeciesConfig& species : config.species) {
     // The field of the charge that an uneven rate leaves in a unit of time.
     const auto field = [&](double least, double most) {
@@ -51,7 +57,7 @@ std::vector<double> forcing_of(const VlasovConfig& config, std::size_t rows) {
 
 /// Collisions and uneven nodes leave no sharp recurrence, and count as 0.
 std::vector<double> widest_velocity_spacings(const VlasovConfig& config) {
-  std::vector<double> widest(config.species[0].velocity_axes.size());
+  std::vector<double> widest(config.space_axes.size());
   for (const SpeciesConfig& species : config.species) {
     for (std::size_t d = 0; d < widest.size(); ++d) {
       const Axis& axis = species.velocity_axes[d];
@@ -67,7 +73,7 @@ WaveConditions VlasovConfig::wave_conditions(std::size_t steps) const {
   double largest = 0;
   for (const SpeciesConfig& own : species)
     largest = std::max(largest, std::abs(own.charge) / own.mass);
-  return {forcing_of(*this, steps), largest, widest_velocity_spacings(*this)};
+  return {forcing_of(*this, steps), largest, widest_velocity_spacings(*this), field.light_speed};
 }
 
 }  // namespace vlasta::inline models::vlasov_poisson

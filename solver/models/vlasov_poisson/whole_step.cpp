@@ -44,4 +44,20 @@ LaterValues VlasovPoisson::fluid_sums(int species, bool at_whole_step) {
   return moments.sums().later();
 }
 
+std::array<LaterValues, 2> VlasovPoisson::higher_sums(int species) {
+  const Distribution& f = species_[species].f;
+  const bool lags = lagging_substep() != 0;
+  std::deque<VelocityMoments>& sums = species_[species].higher_moments[lags];
+  if (sums.empty()) {
+    const RankGrid grid = lags ? context_.plan.row_grid() : f.grid();
+    sums.emplace_back(f, higher_weights(f.velocity_axes()), grid);
+    sums.emplace_back(f, volumes_of(f.velocity_axes()), grid, /*of_entropy=*/true);
+  }
+  visit_f(species, {[&](const TileRow& row) {
+            for (VelocityMoments& some : sums) some.add(row);
+          }});
+  for (VelocityMoments& some : sums) some.reduce();
+  return {sums[0].sums().later(), sums[1].sums().later()};
+}
+
 }  // namespace vlasta::inline models::vlasov_poisson

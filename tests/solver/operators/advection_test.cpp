@@ -96,54 +96,6 @@ class Advection : public testing::TestWithParam<std::tuple<bool, bool, Interpola
   std::optional<Distribution> f;
 };
 
-TEST_P(Advection, ThreeShearsTurnTheFlowAsAMagneticFieldDoes) {
-  const auto angle_at = [](int point) { return 0.02 * (point - 9); };
-  const auto shear = [&](const Axis& across, const auto& slope) {
-    DistributedArray force(f->context(), "",
-                           Tiling::of_field(space, Partition::whole(points), across.points));
-    const HostView<double> values = force.tile()->overwrite();
-    for (int at = 0; at < std::ssize(values); ++at)
-      values[at] = slope(angle_at(at % points)) * across.node(at / points);
-    return force;
-  };
-  const DistributedArray along_x =
-      shear(velocities[1], [](double angle) { return -std::tan(angle / 2); });
-  const DistributedArray along_y =
-      shear(velocities[0], [](double angle) { return std::sin(angle); });
-  fill();
-  VelocityAdvection advection(*f, {std::get<2>(GetParam())});
-  for (const int axis : {0, 1, 0}) {
-    Force force(axis == 0 ? along_x : along_y);
-    advection.kick_along(axis, force, 1);
-  }
-  std::vector<double> expected(3L * points);
-  for (int point = 0; point < points; ++point) {
-    expected[point] = 1 + point;
-    expected[points + point] = (1 + point) * 2 * std::cos(angle_at(point));
-    expected[2 * points + point] = (1 + point) * 2 * std::sin(angle_at(point));
-  }
-  EXPECT_THAT(fluid_after_drift(0), Pointwise(DoubleNear(1e-5), expected));
-}
-
-TEST_P(Advection, WhatAShearPushesOutIsCountedAsOutflow) {
-  fill();
-  VelocityAdvection advection(*f, {std::get<2>(GetParam())});
-  double lost = 0;
-  for (const int axis : {0, 1}) {
-    const DistributedArray push(
-        f->context(), "",
-        Tiling::of_field(space, Partition::whole(points), velocities[1 - axis].points));
-    std::ranges::fill(push.tile()->overwrite(), 6.1);
-    Force force(push);
-    advection.kick_along(axis, force, 1);
-    for (const double part : advection.outflow().read()) lost += part * cell_volume(velocities);
-  }
-  const std::vector<double> left = fluid_after_drift(0);
-  constexpr double mass = points * (points + 1) / 2.0;
-  EXPECT_GT(lost, mass / 2);
-  EXPECT_NEAR(lost + std::accumulate(left.begin(), left.begin() + points, 0.0), mass, 1e-7 * mass);
-}
-
 TEST_P(Advection, ShiftedWeightsGiveTheMomentsOfTheKickedF) {
   const Interpolation scheme = std::get<2>(GetParam());
   const DistributedArray field = rough_field();

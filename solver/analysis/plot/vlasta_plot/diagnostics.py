@@ -20,10 +20,12 @@ class Diagnostics:
     """Every quantity that is one number a step, and the sums over both walls."""
     species: dict[str, dict[str, Reals]]
     modes: dict[str, Complexes]
-    """The amplitudes of phi, under names such as "(1, 0)"."""
+    """The amplitudes of `field`, under names such as "(1, 0)"."""
     mode_numbers: dict[str, tuple[int, ...]]
     mode_sizes: dict[str, Reals]
     """The size of each amplitude, or where it depends on r, its root mean square."""
+    field: str = "phi"
+    """With Maxwell's equations, the leading component of E or B."""
 
 
 def has_quantity(folder: Path, name: str) -> bool:
@@ -41,6 +43,21 @@ def failed_rows(series: Reals) -> NDArray[np.bool_]:
     return np.where(is_known, ~np.isfinite(series), False)
 
 
+def leading_field(file: h5py.File, rows: int) -> str:
+    """Of the kind that comes to hold more energy, the component with the largest amplitude."""
+    if "magnetic_energy" not in file:
+        return "phi"
+    kind = (
+        "b" if file["magnetic_energy"][:rows].max() > file["electric_energy"][:rows].max() else "e"
+    )
+    peaks = {
+        name: np.hypot(file[f"{name}_mode_real"][:rows], file[f"{name}_mode_imag"][:rows]).max()
+        for name in (kind + axis for axis in "xyz")
+        if f"{name}_mode_real" in file
+    }
+    return next(name for name, peak in peaks.items() if peak >= 0.99 * max(peaks.values()))
+
+
 def read_diagnostics(folder: Path) -> Diagnostics:
     """Stops before the first row that is not finite, so that a failed run can be looked at."""
     path = folder / "diagnostics.h5"
@@ -53,7 +70,11 @@ def read_diagnostics(folder: Path) -> Diagnostics:
             raise BadResults(f"{path} holds no finished step. Run the case again.")
         numbers = [tuple(map(int, mode)) for mode in file.get("mode_numbers", [])]
         names = [f"({', '.join(map(str, mode))})" for mode in numbers]
-        modes = file["mode_real"][:rows] + 1j * file["mode_imag"][:rows] if names else np.empty(0)
+        field = leading_field(file, rows) if names else "phi"
+        stem = "mode" if field == "phi" else f"{field}_mode"
+        modes = (
+            file[f"{stem}_real"][:rows] + 1j * file[f"{stem}_imag"][:rows] if names else np.empty(0)
+        )
         sizes = file["mode_norm"][:rows] if names and "mode_norm" in file else np.abs(modes)
         return Diagnostics(
             time=file["time"][:rows],
@@ -66,4 +87,5 @@ def read_diagnostics(folder: Path) -> Diagnostics:
             modes=dict(zip(names, modes.T, strict=True)),
             mode_numbers=dict(zip(names, numbers, strict=True)),
             mode_sizes=dict(zip(names, sizes.T, strict=True)),
+            field=field,
         )

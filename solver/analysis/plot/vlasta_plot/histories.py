@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from .diagnostics import Diagnostics
 from .files import Reals
 from .mode_fit import ModeFit
-from .picture import Picture, named, panels, plain
+from .picture import Picture, named, panels, plain, symbol
 from .roots import Wave
 
 PANEL = (4.6, 3.7)
@@ -65,17 +65,26 @@ def plot_errors(axes: Axes, time: Reals, invariants: dict[str, Reals]) -> None:
 def energies(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
     figure, (field, exchange) = panels(1, 2, PANEL)
     totals = diagnostics.totals
-    plot_sizes(field, diagnostics.field_time, totals["field_energy"])
+    kinds = [name for name in ("electric", "magnetic") if f"{name}_energy" in totals] or ["field"]
+    for kind in kinds:
+        plot_sizes(
+            field,
+            diagnostics.field_time,
+            totals[f"{kind}_energy"],
+            kind if len(kinds) > 1 else None,
+        )
     if fit:
         wave = fit.wave
         label = rf"mode {fit.mode}: $\gamma$ = {wave.rate:.5g}, $\omega$ = {wave.frequency:.5g}"
         plot_envelope(field, diagnostics.field_time, totals["field_energy"], wave, 2, label)
-    finish(field, "Field energy", r"$\frac{1}{2}\int |E|^2\,dx$")
+    finish(field, "Field energy", "energy")
 
     def plot_change(time: Reals, energy: Reals, label: str, style: str = "") -> None:
         exchange.plot(time, energy - energy[0], style, label=label)
 
     plot_change(diagnostics.field_time, totals["field_energy"], "field")
+    if "electron_energy" in totals:
+        plot_change(diagnostics.field_time, totals["electron_energy"], "Boltzmann electrons")
     for name, series in diagnostics.species.items():
         plot_change(diagnostics.time, series["kinetic_energy"], f"kinetic, {plain(name)}")
     plot_change(diagnostics.time, totals["total_energy"], "total", "k")
@@ -131,9 +140,9 @@ def modes(diagnostics: Diagnostics, fit: ModeFit | None) -> Picture:
         waves = 1 if fit.wave.partner is None else 2
         own = waves * np.array([fit.wave.size_at(it) for it in time])
         plot_envelope(sizes, time, own, fit.wave, 1, "fit")
-    finish(sizes, "Strongest modes of the potential", r"$|\hat\phi|$")
+    finish(sizes, f"Strongest modes of {symbol(diagnostics.field)}", "amplitude")
 
     parts.plot(time, strongest.real, label="real part")
     parts.plot(time, strongest.imag, label="imaginary part")
-    finish(parts, f"Mode {shown}", r"$\hat\phi$")
+    finish(parts, f"Mode {shown}", symbol(diagnostics.field))
     return named(figure, "modes")

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 
-from .files import Reals
+from .files import Reals, open_results
 from .frames import Frame, read_frame, species_arrays, spread, step_files
-from .picture import Picture, named, panels, plain
+from .picture import Picture, named, panels, plain, symbol
 
 MOST_FRAMES = 4
 MOST_HISTORY_FRAMES = 400
@@ -29,12 +29,8 @@ def read_frames(
     return [read_frame(path, name, along) for path in spread(files, most)]
 
 
-def axis_label(name: str) -> str:
-    return f"$v_{name[1]}$" if name in ("vx", "vy", "vz") else name
-
-
 def with_cuts(title: str, frame: Frame) -> str:
-    cuts = [f"{axis_label(axis)} = {at:.3g}" for axis, at in frame.cut_at.items()]
+    cuts = [f"{symbol(axis)} = {at:.3g}" for axis, at in frame.cut_at.items()]
     return f"{title} at {', '.join(cuts)}" if cuts else title
 
 
@@ -55,7 +51,7 @@ def draw_cells(
 def draw_plane(figure: Figure, axes: Axes, values: Reals, nodes: dict[str, Reals], of: str) -> None:
     (up, up_nodes), (across, across_nodes) = nodes.items()
     draw_cells(figure, axes, (across_nodes, up_nodes), values, of)
-    axes.set(xlabel=axis_label(across), ylabel=axis_label(up))
+    axes.set(xlabel=symbol(across), ylabel=symbol(up))
 
 
 def draw_frame(figure: Figure, axes: Axes, frame: Frame, of: str) -> None:
@@ -75,7 +71,10 @@ def planes_figure(
 
 
 def lines_figure(rows: Rows) -> Figure:
-    figure, grid = panels(1, len(rows), (4.2, 3.4))
+    lines = -(-len(rows) // 4)
+    figure, grid = panels(lines, -(-len(rows) // lines), (4.2, 3.4))
+    while len(grid) > len(rows):
+        grid.pop().remove()
     for axes, (quantity, frames) in zip(grid, rows.items(), strict=True):
         colours = colormaps["viridis"](np.linspace(0.85, 0, len(frames)))
         for frame, colour in zip(frames, colours, strict=True):
@@ -106,6 +105,15 @@ def potential(files: list[Path]) -> Iterator[Picture]:
         yield named(figure, "potential_history")
 
 
+def fields(files: list[Path]) -> Iterator[Picture]:
+    """With Maxwell's equations."""
+    with open_results(files[0]) as file:
+        names = [kind + axis for kind in "ebj" for axis in "xyz" if kind + axis in file]
+    if "bz" in names:
+        rows = {symbol(name): read_frames(files, name, SPACE_PLANE) for name in names}
+        yield named(titled_figure("Fields", rows), "fields")
+
+
 def moments(files: list[Path]) -> Iterator[Picture]:
     by_species: dict[str, Rows] = {}
     for species, name in species_arrays(files[0]):
@@ -133,6 +141,12 @@ def phase_space(files: list[Path]) -> Iterator[Picture]:
             frames = read_frames(files, f"{species}/{name}", (axis, f"v{axis}"))
             figure = distribution_figure(f"{plain(species)}: f", frames)
             yield named(figure, "phase_space", species, f"{axis}_v{axis}")
+        if "vy" in axes and ("y" not in axes or ("vz" in axes and "z" not in axes)):
+            plane = ("vy", "vz") if "vz" in axes else ("vx", "vy")
+            figure = distribution_figure(
+                f"{plain(species)}: f", read_frames(files, f"{species}/{name}", plane)
+            )
+            yield named(figure, "phase_space", species, "_".join(plane))
 
 
 def slices(files: list[Path]) -> Iterator[Picture]:
@@ -148,6 +162,7 @@ def pictures(folder: Path) -> Iterator[Picture]:
     slice_files = step_files(folder / "slices")
     if snapshot_files or moment_files:
         yield from potential(max(snapshot_files, moment_files, key=len))
+        yield from fields(max(moment_files, snapshot_files, key=len))
     if moment_files:
         yield from moments(moment_files)
     if snapshot_files:

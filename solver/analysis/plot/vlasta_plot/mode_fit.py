@@ -27,6 +27,7 @@ class Outline:
     forcing: list[float]
     charge_over_mass: float
     velocity_spacings: list[float]
+    light_speed: float = 0
 
     @property
     def lengths(self) -> Reals:
@@ -87,6 +88,9 @@ def mode_energies(diagnostics: Diagnostics, outline: Outline) -> tuple[dict[str,
     """Each wave's part of the field, with its opposite's, and the whole that these add up to."""
     numbers, totals = diagnostics.mode_numbers, diagnostics.totals
     squares = {name: outline.volume * size**2 for name, size in diagnostics.mode_sizes.items()}
+    if diagnostics.field != "phi":
+        weight = outline.light_speed**2 if diagnostics.field.startswith("b") else 1
+        return {name: weight * square for name, square in squares.items()}, totals["field_energy"]
     if "phi_fluctuation" not in totals:
         wavenumbers = {name: outline.wavenumber(it) for name, it in numbers.items() if any(it)}
         return {name: squares[name] * k**2 for name, k in wavenumbers.items()}, totals[
@@ -128,6 +132,8 @@ def leading_mode(sizes: dict[str, Reals]) -> str:
 
 def trapping_time(diagnostics: Diagnostics, outline: Outline, mode: str, wave: Wave) -> float:
     """When a particle in a trough of the wave has swung to and fro too often for linear theory."""
+    if diagnostics.field != "phi":
+        return np.inf
     time = diagnostics.field_time
     sizes = np.minimum(diagnostics.mode_sizes[mode], [2 * wave.size_at(it) for it in time])
     wavenumber = outline.wavenumber(diagnostics.mode_numbers[mode])

@@ -12,9 +12,8 @@ from matplotlib.ticker import MaxNLocator
 
 from .files import Reals, open_results, species_groups
 from .frames import axes_of
-from .maps import axis_label
 from .mode_fit import ModeFit
-from .picture import Picture, named, panels, plain
+from .picture import Picture, named, panels, plain, symbol
 
 MOST_COMPONENTS = 11
 MOST_ERROR_CURVES = 5
@@ -27,7 +26,7 @@ def cut_through_peak(values: Reals, nodes: dict[str, Reals]) -> tuple[Reals, dic
     longest = sorted(names, key=lambda name: -len(nodes[name]))
     shown = [longest[0], *(name for name in longest[1:2] if len(nodes[name]) > 1)]
     peak = dict(zip(names, np.unravel_index(np.abs(values).argmax(), values.shape), strict=True))
-    cuts = [f"{axis_label(it)} = {nodes[it][peak[it]]:.3g}" for it in names if it not in shown]
+    cuts = [f"{symbol(it)} = {nodes[it][peak[it]]:.3g}" for it in names if it not in shown]
     return (
         values[tuple(slice(None) if name in shown else peak[name] for name in names)],
         {name: nodes[name] for name in names if name in shown},
@@ -41,7 +40,7 @@ def draw_features(
     values, nodes, place = cut_through_peak(values, nodes)
     *up, across = nodes
     axes.set_title(title + place, loc="left")
-    axes.set_xlabel(axis_label(across))
+    axes.set_xlabel(symbol(across))
     if not up:
         axes.plot(nodes[across], values)
         return
@@ -50,7 +49,7 @@ def draw_features(
         nodes[across], nodes[up[0]], values, shading="nearest", cmap="RdBu_r", norm=norm
     )
     figure.colorbar(mesh, ax=axes, pad=0.02)
-    axes.set_ylabel(axis_label(up[0]))
+    axes.set_ylabel(symbol(up[0]))
 
 
 def components(group: h5py.Group) -> Figure:

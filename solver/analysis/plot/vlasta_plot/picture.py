@@ -37,6 +37,15 @@ def plain(name: str) -> str:
     return name.replace("$", r"\$")
 
 
+def symbol(name: str) -> str:
+    """Of the potential, or of a component of a velocity, a field or the current."""
+    if name == "phi":
+        return r"$\phi$"
+    if re.fullmatch("[vebj][xyz]", name):
+        return f"${name[0] if name[0] == 'v' else name[0].upper()}_{name[1]}$"
+    return name
+
+
 def panels(rows: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
     """A figure of panels, each `size` inches, and those panels row by row."""
     figure = Figure(figsize=(columns * size[0], rows * size[1]), dpi=110, layout="constrained")
