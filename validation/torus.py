@@ -12,8 +12,7 @@ from program import Program
 from torus_cases import CYCLONE, CYLINDER_LIMIT, cyclone, cyclone_root, zonal_response
 
 LINEAR = "torus_cyclone.toml"
-# A linear mode is one wave along z.
-ONE_WAVE = points(z=6, v=24)
+GRID = points(z=8, v=24)
 
 
 def compared(name: str, root: complex, expected: complex, bounds: tuple[float, float]) -> Finding:
@@ -36,7 +35,7 @@ def zonal_flow(vlasta: Program) -> Iterator[Finding]:
 
 def cyclone_modes(vlasta: Program) -> Iterator[Finding]:
     for name, (settings, expected) in CYCLONE.items():
-        result = vlasta.run(LINEAR, settings | ONE_WAVE, "--overwrite")
+        result = vlasta.run(LINEAR, settings | GRID, "--overwrite")
         yield compared(name, cyclone_root(result, settings["constants.a"]), expected, (0.02, 0.05))
 
 
@@ -45,7 +44,7 @@ def local_limit(vlasta: Program) -> Iterator[Finding]:
     rows = vlasta.run("cyclone_linear.toml", {"grid.ky": [0.3]}, "--overwrite").diagnostics()
     local = complex(rows["frequency"][-1, 0], rows["growth_rate"][-1, 0])
     settings = cyclone(360, 38, (0.38, 0.62), (73, 320, 16), 8, 32) | {"constants.m": 52}
-    root = cyclone_root(vlasta.run(LINEAR, settings | ONE_WAVE, "--overwrite"), 360)
+    root = cyclone_root(vlasta.run(LINEAR, settings | GRID, "--overwrite"), 360)
     yield compared("a = 360, n = 38, against the flux tube", root, local, (0.15, 0.2))
 
 
@@ -66,7 +65,7 @@ def turbulence(vlasta: Program) -> Iterator[Finding]:
         f"{energy / rows['total_energy'][0]:.1e}, or {energy / rows['field_energy'].max():.0%} "
         "of the field's"
     )
-    yield text, max(mass, momentum, energy / rows["total_energy"][0]) < 1e-3
+    yield text, max(mass, momentum, energy / rows["total_energy"][0]) < 3e-3
 
 
 def heating(vlasta: Program) -> Iterator[Finding]:

@@ -59,6 +59,7 @@ struct SolveWaves {
   const PolarFieldKernel& kernel;
   int block;
   bool along_z;
+  double dt = 0;
 
   double bytes() const {
     return 2 * transform_bytes * static_cast<double>(kernel.waves_size(block));
@@ -69,7 +70,7 @@ struct SolveWaves {
     const FlushDenormals flushing;
     kernel.solve(device, tables.data(), block, along_z, addresses_of(spectra), waves.data(),
                  sums.size() > 0 ? sums[0].data() : nullptr,
-                 sums.size() > 1 ? sums[1].data() : nullptr);
+                 sums.size() > 1 ? sums[1].data() : nullptr, dt);
   }
 };
 

@@ -38,6 +38,9 @@ struct PolarProblem {
   /// this. The charge is then divided by h, and the mean over a flux surface is weighted by it.
   double curvature = 0;
   int density_part = 0;  ///< Which array of each tile of densities to take.
+  /// In a torus, over r: the angle by which a field line turns in a unit of z, and then the ions'
+  /// thermal speed.
+  std::vector<double> twists_and_speeds = {};
 };
 
 /// The three stages of a solve. The first and the last take a block of rings of a z block of
@@ -67,11 +70,12 @@ class PolarFieldKernel {
   template <class Device>
   void transform_charge(Device& device, const double* tables, int z_block, Range rings,
                         const std::vector<const double*>& densities, double* spectrum) const;
-  /// In a torus, the first block also gives the `zonal` potential over r.
+  /// In a torus, the first block also gives the `zonal` potential over r. The potential is filtered
+  /// for a step of `dt`, unless that is 0.
   template <class Device>
   void solve(Device& device, const double* tables, int block, bool along_z,
              const std::vector<const double*>& spectra, double* waves, double* sums,
-             double* zonal = nullptr) const;
+             double* zonal = nullptr, double dt = 0) const;
   template <class Device>
   void make_flow(Device& device, const double* tables, int z_block, Range rings, int level,
                  bool along_z, const std::vector<const double*>& waves, double* flow) const;
@@ -86,7 +90,7 @@ class PolarFieldKernel {
   };
   /// Where each lies in the tables.
   struct Offsets {
-    std::size_t areas, field, zonal_field, slopes, along_theta, along_z, zonal_coupling;
+    std::size_t areas, field, zonal_field, slopes, along_theta, along_z, zonal_coupling, twists;
     std::vector<std::size_t> gyroaverages, equilibria;
   };
 

@@ -99,6 +99,34 @@ struct TakeZonalPotential {
   }
 };
 
+/// Weakens the waves of a torus that ions cross, along the field, too fast for a step of `dt`. The
+/// plasma damps them at once, but a field that is extrapolated in time would make them grow. Rows
+/// count the rings of each wave in z.
+struct FilterAlongField {
+  /// The phase that a thermal ion covers in a step, at which a wave is halved.
+  static constexpr double half_phase = 0.6;
+  int radii;
+  int layers;
+  double lowest_wavenumber;
+  int first_wave;
+  std::int64_t layer_step;
+  int columns;
+  double dt;
+  const double* twists;  ///< Over r, and then the thermal speeds.
+  double* waves;
+
+  VLASTA_FORMULA void operator()(std::int64_t row, std::int64_t column) const {
+    const int layer = static_cast<int>(row) / radii;
+    const int ring = static_cast<int>(row) % radii;
+    const double poloidal = static_cast<double>(first_wave + column / 2) * twists[ring];
+    const double toroidal = lowest_wavenumber * (2 * layer > layers ? layer - layers : layer);
+    const double along = 2 * layer == layers ? toroidal + std::abs(poloidal) : toroidal + poloidal;
+    double power = along * twists[radii + ring] * dt / half_phase;
+    for (int doubling = 0; doubling < 3; ++doubling) power *= power;
+    waves[layer * layer_step + std::int64_t{ring} * columns + column] /= 1 + power;
+  }
+};
+
 /// Takes values a `share` of their last change further, and keeps the present ones as the earlier.
 struct Extrapolate {
   double share;

@@ -62,7 +62,7 @@ void PolarFieldKernel::divide_by_volume(Device& device, const ByAngle& order, do
 template <class Device>
 void PolarFieldKernel::solve(Device& device, const double* tables, int block, bool along_z,
                              const std::vector<const double*>& spectra, double* waves, double* sums,
-                             double* zonal) const {
+                             double* zonal, double dt) const {
   const int radii = problem_.grid.radii;
   const int layers = problem_.layers;
   const int all_columns = spectrum_columns(problem_.grid);
@@ -96,6 +96,11 @@ void PolarFieldKernel::solve(Device& device, const double* tables, int block, bo
     for_each(device, 1, radii, UnshieldZonalPart{part, tables + at_.zonal_coupling, charge});
     for_each_line(device, 1, 1, radii, radial);
     if (zonal != nullptr) for_each(device, 1, radii, TakeZonalPotential{part, zonal});
+  }
+  if (dt > 0) {
+    for_each(device, std::int64_t{layers} * radii, columns,
+             FilterAlongField{radii, layers, 2 * std::numbers::pi / problem_.length,
+                              waves_[block].begin, step, columns, dt, tables + at_.twists, waves});
   }
   if (sums != nullptr)
     for_each_line(device, layers, columns, radii,

@@ -70,6 +70,9 @@ void PolarFieldKernel::tabulate() {
     tables_.push_back(problem_.zonal_response
                           ? problem_.field.density[2L * ring] * problem_.field.shielding[ring]
                           : 0);
+  at_.twists = tables_.size();
+  tables_.insert(tables_.end(), problem_.twists_and_speeds.begin(),
+                 problem_.twists_and_speeds.end());
   at_.slopes = tables_.size();
   for (int ring = 0; ring < grid.radii; ++ring)
     append_slope(grid, ring, problem_.takes_differences, tables_);

@@ -81,7 +81,7 @@ void PolarField::solve(const DistributedArray& densities, Wanted wanted) {
   solve_from_charges(wanted);
 }
 
-void PolarField::extrapolate(double share) {
+void PolarField::extrapolate(double share, double dt) {
   std::size_t first = 0;
   for (const Reduction& charge : charges_) {
     Buffer& spectrum = *charge.sum().tile();
@@ -90,7 +90,7 @@ void PolarField::extrapolate(double share) {
                             *earlier_charge_);
     first += spectrum.size();
   }
-  solve_from_charges({.parallel_field = true});
+  solve_from_charges({.parallel_field = true}, dt);
 }
 
 void PolarField::keep(Archive& checkpoint) {
@@ -100,15 +100,15 @@ void PolarField::keep(Archive& checkpoint) {
                   *earlier_charge_);
 }
 
-void PolarField::solve_from_charges(Wanted wanted) {
+void PolarField::solve_from_charges(Wanted wanted, double dt) {
   Buffers spectra;
   for (const Reduction& charge : charges_) spectra.push_back(charge.sum().tile());
   for (int block = 0; block < std::ssize(waves_); ++block) {
     Buffers sums(wanted.sums ? 1 : 0, sums_[block]);
     if (wanted.sums && block == 0 && sums_.size() > waves_.size()) sums.push_back(sums_.back());
     context_.runtime.submit(context_.small_task("field waves", 2, block),
-                            SolveWaves{kernel_, block, wanted.parallel_field}, spectra, *tables_,
-                            *waves_[block], sums);
+                            SolveWaves{kernel_, block, wanted.parallel_field, dt}, spectra,
+                            *tables_, *waves_[block], sums);
   }
   for (int level = 0; level < flow_.own_columns().end; ++level) {
     for (int block = 0; block < std::ssize(charges_); ++block) {

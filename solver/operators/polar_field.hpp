@@ -20,8 +20,8 @@ class PolarField final : public PlaneField {
 
   void solve(const DistributedArray& densities, Wanted wanted) override;
   /// In a torus, once after each solve: the field of its charge, taken on by a `share` of the
-  /// change since the solve before.
-  void extrapolate(double share);
+  /// change since the solve before, and filtered for a step of `dt`.
+  void extrapolate(double share, double dt);
 
   const DistributedArray& flow() const override { return flow_; }
   const Buffers& sums() const override { return sums_; }
@@ -33,7 +33,7 @@ class PolarField final : public PlaneField {
  private:
   /// The kernel's blocks of rings that one of the parts takes.
   std::span<const Range> rings_of(int part) const;
-  void solve_from_charges(Wanted wanted);
+  void solve_from_charges(Wanted wanted, double dt = 0);
 
   Context context_;
   PolarFieldKernel kernel_;

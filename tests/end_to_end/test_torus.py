@@ -122,6 +122,25 @@ def test_turbulence_on_a_coarse_grid_makes_no_noise(vlasta):
     assert rows["l2_norm"][-1] < rows["l2_norm"][len(rows["time"]) // 2] < rows["l2_norm"][0]
 
 
+def test_waves_that_vary_fast_along_the_field_do_not_grow(vlasta):
+    """Without the filter along the field, this grows a hundred times."""
+    thin = {
+        "constants.a": 180,
+        "constants.n": 10,
+        "grid.r.min": 84,
+        "grid.r.max": 96,
+        "grid.mu.max": 7,
+    }
+    noisy = {
+        "initial.perturbation": "1e-9*noise(r, theta, z)",
+        "time.dt": 15,
+        "time.steps": 300,
+        "checks.allow": ["mu_resolution"],
+    }
+    rows = vlasta.run(CONFIG, points(r=13, theta=128, v=24, mu=3) | thin | noisy).diagnostics()
+    assert rows["phi_fluctuation"][-1] < rows["phi_fluctuation"][0] / 3
+
+
 REFUSED = [
     ({"torus.safety_factor": "(r - 30)/10"}, "q must not vanish or change sign"),
     ({"torus.safety_factor": "(r - 30.123)^2/100"}, "q must not vanish"),

@@ -47,6 +47,7 @@ struct Pipeline {
   int loss_rows = 0;        ///< For each such plane.
   int* finished = nullptr;  ///< For each group, how many blocks are done with it.
   double* lost = nullptr;
+  int stencils_at = 0;  ///< In shared memory.
 };
 
 using BlockCount = cuda::atomic_ref<int, cuda::thread_scope_device>;
@@ -106,9 +107,11 @@ __global__ void __launch_bounds__(resident_threads<Bands, Real>, 1)
       return load_from_l2_if(wanted, nodes[own.first_node() + slot] + item);
     });
   }
-  SplineStencil<Bands, Real> sheared;
-  if (HasShears && works) {
-    sheared = spline_stencil<Bands, Real>(
+  // In a shear each line has stencils of its own, which its first piece works out.
+  auto* const sheared =
+      reinterpret_cast<SplineStencil<Bands, Real>*>(shared + pipeline.stencils_at);
+  if (HasShears && works && own.index == 0) {
+    sheared[thread] = spline_stencil<Bands, Real>(
         axis, sweep.cells(stage.index, item, plane * stage.lines + line));
   } else if (!HasShears && thread < lanes) {
     stencils[lane] = spline_stencil<Bands, Real>(
@@ -126,7 +129,8 @@ __global__ void __launch_bounds__(resident_threads<Bands, Real>, 1)
     loss =
         own.shift(axis, stage.line,
                   mailbox.around(stage.line, own.index, thread, stage.lines_a_block.value * lanes),
-                  HasShears ? sheared : stencils[lane], [&](bool wanted, int node, Real value) {
+                  HasShears ? sheared[own_line * lanes + lane] : stencils[lane],
+                  [&](bool wanted, int node, Real value) {
                     store_if(wanted, nodes[node] + item, value, policy);
                   });
     if (sweep.has_halo() && !sweep.counts_outflow(stage.axis, first_point)) loss = 0;
@@ -209,10 +213,18 @@ bool launch(Cuda& device, const Sweep& sweep, Range stages, const Rows<Real>& f,
   pipeline.finished = reinterpret_cast<int*>(zeros + size - counts);
 
   const int rounds = pipeline.groups + (stages.size() - 1) * pipeline.lag;
-  const std::size_t bytes = (threads / lanes + 2) * piece_nodes * sizeof(Real*) +
-                            threads * sizeof(DecayingSums<Bands, Real>);
+  std::size_t bytes = (threads / lanes + 2) * piece_nodes * sizeof(Real*) +
+                      threads * sizeof(DecayingSums<Bands, Real>);
+  pipeline.stencils_at = static_cast<int>(divide_up(bytes, sizeof(double)));
+  int most_lines = 0;
+  for (int turn = 0; sweep.has_shears && turn < stages.size(); ++turn)
+    most_lines = std::max(most_lines, pipeline.stages[turn].lines_a_block.value);
+  bytes = pipeline.stencils_at * sizeof(double) +
+          std::size_t{1} * most_lines * lanes * sizeof(SplineStencil<Bands, Real>);
   const auto kernel =
       sweep.has_shears ? kick_in_stages<Bands, true, Real> : kick_in_stages<Bands, false, Real>;
+  // Its static arrays count too.
+  allow_shared_memory(kernel, bytes + (8 << 10));
   kernel<<<dim3(blocks * rounds, planes), threads, bytes, device.stream>>>(sweep, f, pipeline);
   if (outflow != nullptr) sum_columns(device, zeros, loss_rows, f.batch, outflow, accumulate);
   return true;

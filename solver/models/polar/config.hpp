@@ -25,6 +25,11 @@ struct TorusConfig {
   bool heats() const {
     return std::ranges::any_of(heating, [](double power) { return power != 0; });
   }
+  /// The angle by which a field line turns in a unit of z.
+  double twist(int ring, double radius) const {
+    return 1 / (safety_factor[1L * ring * refinement] *
+                std::sqrt(major_radius * major_radius - radius * radius));
+  }
   bool has_sources() const { return heats() || std::ranges::max(buffer) > 0; }
 };
 

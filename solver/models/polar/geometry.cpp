@@ -122,7 +122,12 @@ PolarProblem field_problem(const PolarConfig& config, const PolarGeometry& geome
   // Ions depart little from a smooth equilibrium, whose drive is best taken exactly.
   if (!geometry.is_kinetic) problem.slope_in_theta = config.interpolation;
   problem.curvature = geometry.curvature;
-  if (config.torus) problem.density_part = sum_of_departure;
+  if (!config.torus) return problem;
+  problem.density_part = sum_of_departure;
+  for (int ring = 0; ring < geometry.grid.radii; ++ring)
+    problem.twists_and_speeds.push_back(config.torus->twist(ring, geometry.grid.radius(ring)));
+  for (const double temperature : config.ion_temperature)
+    problem.twists_and_speeds.push_back(std::sqrt(temperature));
   return problem;
 }
 

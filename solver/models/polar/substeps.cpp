@@ -81,6 +81,16 @@ double pace_in_torus(const PolarConfig& config, const PolarGeometry& geometry, d
     pace = std::max({pace, geodesic / (geometry.layers == 1 ? accurate_phase / 2 : accurate_phase),
                      fastest * geometry.curvature / safety(ring) / 0.5});
   }
+  // A seeded wave must pass the filter along the field, where it is most nearly constant along it.
+  for (const SeededWave& wave : config.seeded) {
+    double slowest = INFINITY;
+    for (int ring = 0; wave.is_strong() && ring < grid.radii; ++ring) {
+      const double along = 2 * std::numbers::pi / geometry.length * wave.along_second +
+                           wave.along_first * config.torus->twist(ring, grid.radius(ring));
+      slowest = std::min(slowest, std::abs(along) * std::sqrt(config.ion_temperature[ring]));
+    }
+    if (wave.is_strong()) pace = std::max(pace, slowest / accurate_phase);
+  }
   const double most_along_z =
       std::numbers::pi * (geometry.layers - geometry.layers % 2) / geometry.length;
   for_each_local_wave(config, grid, [&](int ring, double across, double shielding) {

@@ -78,7 +78,7 @@ class Torus final : public PolarModel {
 
   void move_by(double part_of_step) override {
     const double dt = without_last_bits(part_of_step);
-    dynamic_cast<PolarField&>(field()).extrapolate(last_dt_ > 0 ? dt / (2 * last_dt_) : 0);
+    dynamic_cast<PolarField&>(field()).extrapolate(last_dt_ > 0 ? dt / (2 * last_dt_) : 0, dt);
     last_dt_ = dt;
     // On ranks a kick waits for its motion, so all of those go first.
     for (int index = 0; Level & level : levels_) advection_.displace(level, flow().column(index++));
