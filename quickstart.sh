@@ -12,7 +12,8 @@ Usage: $0 run [CONFIG [OPTIONS]]   run a case; by default a short 2D2V Landau da
 EOF
 }
 
-has_starpu() { pkg-config --exists 'starpu-1.4 >= 1.4.8' 'starpumpi-1.4 >= 1.4.8'; }
+# shellcheck source=scripts/libraries.sh
+source "$root/scripts/libraries.sh"
 
 starpu_has_cuda() {
   grep -q '^#define STARPU_USE_CUDA ' \
@@ -21,7 +22,7 @@ starpu_has_cuda() {
 
 # configure ON|OFF: with or without the tests and benchmarks.
 configure() {
-  local options=("-DVLASTA_TESTS=$1" "-DVLASTA_BENCHMARKS=$1")
+  local options=("-DVLASTA_TESTS=$1" "-DVLASTA_BENCHMARKS=$1" "${library_options[@]}")
   starpu_has_cuda || options+=(-DVLASTA_CUDA=OFF)
   [ -f "$root/build/build.ninja" ] || options+=(--fresh)
   cmake -S "$root" --preset release --log-level=WARNING "${options[@]}"
@@ -29,12 +30,8 @@ configure() {
 
 # set_up GROUP...: the packages of these groups, and StarPU.
 set_up() {
-  local prefix
-  "$root/scripts/install-packages.sh" "$@"
-  has_starpu && return
-  "$root/scripts/install-packages.sh" starpu
-  prefix=$("$root/scripts/build-starpu.sh")
-  export PKG_CONFIG_PATH=$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  provide_libraries "$@"
+  provide_starpu
 }
 
 build() { cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"; }
@@ -54,7 +51,8 @@ case "${1:-}:$#" in
     ;;
   build:1)
     build_program
-    echo "Built $root/build/bin/vlasta"
+    echo "Built $root/build/bin/vlasta, and the Python package in $root/build/lib/vlasta/python"
+    [ "$library_source" != conda ] || echo "Its mpirun and python3 are in $cache/conda/bin"
     ;;
   test:1)
     set_up program tests

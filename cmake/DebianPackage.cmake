@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS usr/lib/vlasta)
 # It would settle for the reference BLAS, which is ten times slower.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libopenblas0-openmp | libopenblas0-pthread, python3, python3-h5py, python3-matplotlib")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, python3-xarray")
 # For find_package(Vlasta).
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "cmake, g++, libfftw3-dev, libfmt-dev, libhwloc-dev, liblapacke-dev, libopenmpi-dev, pkg-config")

@@ -1,5 +1,4 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(StarPU REQUIRED IMPORTED_TARGET starpumpi-1.4>=1.4.8 starpu-1.4>=1.4.8)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)

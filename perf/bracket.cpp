@@ -5,7 +5,7 @@
 // FFTW's measured plans or cuFFT's, and the faster way counts.
 
 #include <fftw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <algorithm>

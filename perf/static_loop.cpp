@@ -4,6 +4,7 @@
 // Each group after a `--` is one more case, with the overrides of the first group and its own.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <iostream>

@@ -15,6 +15,7 @@ import electromagnetic
 import flux_tube
 import landau
 import outputs
+import package
 import parts
 import polar
 import scaling
@@ -36,6 +37,7 @@ OTHERS = [
     *(scaling.ranks, scaling.gpu_ranks, scaling.two_hosts),
     *(landau.gpu, landau.gpu_splines, landau.gpu_overheads, landau.mixed_policies, landau.devices),
     *(scheduling.shortcuts, scheduling.placement, slab.pipeline, polar.mapped_solve, survey.survey),
+    *(package.python, package.scan_and_plot),
 ]
 GROUPS: dict[str, Callable[[Bench], None]] = {it.__name__: it for it in OTHERS} | {
     f"{device}_{it.__name__}": partial(it, device=device)

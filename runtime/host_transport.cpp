@@ -1,6 +1,6 @@
 #include "runtime/host_transport.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <starpu_mpi.h>
 #include <sys/uio.h>
 #include <unistd.h>

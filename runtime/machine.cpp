@@ -1,6 +1,7 @@
 #include "runtime/machine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hwloc.h>
 #include <pthread.h>
 #include <sys/resource.h>

@@ -376,6 +376,7 @@ void Runtime::release_gpus() {
 
 Activity Runtime::activity() const {
   Activity activity{.tasks = {}, .sent_bytes = state_->sent_bytes};
+  activity.core_wait_share = state_->workers.core_wait_share();
   for (const auto& [name, kind] : state_->kinds) {
     activity.tasks[name] = {kind.cpu_runs, kind.cuda_runs};
   }

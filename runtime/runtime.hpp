@@ -24,6 +24,7 @@ struct Activity {
   std::map<std::string, TaskCount> tasks;
   double sent_bytes = 0;
   std::string gpu_messages = {};  ///< "direct", "mapped" or "host", on several ranks with GPUs.
+  double core_wait_share = 0;     ///< As Workers gives it.
 };
 
 /// Runs tasks on StarPU's workers, in any order that gives the result of the order of submission.

@@ -236,6 +236,9 @@ Workers::Workers(const World& world, const WorkerOptions& options)
   }
   if (!options.gpus.empty()) keep_other_threads_to(options.gpus.front().id, world);
   pin_workers(options.cpus);
+  starpu_execute_on_each_worker(
+      [](void* watch) { static_cast<CoreWatch*>(watch)->add_this_thread(); }, &cores_,
+      STARPU_CPU | STARPU_CUDA);
   if (takes_shortcut("idle_sleep"))
     idle_hook_ = starpu_idle_hook_register(rest_while_idle, nullptr);
 }

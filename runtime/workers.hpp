@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/core_watch.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/world.hpp"
 
@@ -46,6 +47,9 @@ class Workers {
   bool sends_from_gpus() const { return direct_speedup_ > 1; }
   /// and whether that is so fast that MPI must be copying from GPU to GPU itself.
   bool has_direct_links() const { return direct_speedup_ > 3; }
+  /// Of the time that the workers could have run so far, the share that other processes had their
+  /// cores. It is 0 where the kernel does not tell.
+  double core_wait_share() const { return cores_.wait_share(); }
   void stop_and_write_paje(const std::filesystem::path& file);
 
  private:
@@ -55,6 +59,7 @@ class Workers {
   std::filesystem::path folder_;  ///< StarPU's files, private to this process.
   Variables variables_;
   cpu_set_t earlier_cpus_{};  ///< Of the main thread.
+  CoreWatch cores_;
   bool running_ = false;
   double direct_speedup_ = 0;
   int idle_hook_ = -1;

@@ -122,6 +122,17 @@ void World::sum(std::span<double> values) const {
   });
 }
 
+void World::sum_on_all(std::span<double> values) const {
+  constexpr std::size_t at_once = 1 << 24;
+  for (std::size_t first = 0; !is_alone() && first < values.size(); first += at_once) {
+    const auto count = static_cast<int>(std::min(at_once, values.size() - first));
+    complete([&](MPI_Request* request) {
+      MPI_Iallreduce(MPI_IN_PLACE, &values[first], count, MPI_DOUBLE, MPI_SUM, communicator_,
+                     request);
+    });
+  }
+}
+
 std::string World::broadcast(std::string text, int from) const {
   if (is_alone()) return text;
   text.resize(max(rank_ == from ? std::ssize(text) : 0));

@@ -39,6 +39,7 @@ class World {
   std::int64_t max(std::int64_t value) const;
   /// Leaves the sum over the ranks on rank 0.
   void sum(std::span<double> values) const;
+  void sum_on_all(std::span<double> values) const;
   std::string broadcast(std::string text, int from = 0) const;
   /// Every rank's text, in the order of the ranks.
   std::vector<std::string> gather(const std::string& text) const;

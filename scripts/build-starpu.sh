@@ -7,11 +7,14 @@ set -euo pipefail
 
 cache=${VLASTA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/vlasta}
 upstream=https://files.inria.fr/starpu/starpu-1.4.10/starpu-1.4.10.tar.gz
+upstream_sha256=8f35f59c337ba109e5ef5fb4f6331b4845d524921e184fcc89f2ecac60faaf03
 
-flags=(--enable-mpi --enable-fxt --enable-maxcpus=256 --disable-opencl --disable-hip
+flags=(--enable-mpi --enable-maxcpus=256 --disable-opencl --disable-hip
   --disable-build-doc --disable-build-examples --disable-build-tests --disable-fortran
   --disable-starpufft --disable-socl --disable-starpupy --disable-mlr --disable-openmp
   --disable-static)
+# Only StarPU's own trace needs FxT.
+if pkg-config --exists fxt; then flags+=(--enable-fxt); fi
 if [ $# -gt 0 ]; then
   flavour=$1
   flags+=("${@:2}")
@@ -23,7 +26,21 @@ else
   flavour=cpu
   flags+=(--disable-cuda)
 fi
-prefix=$cache/starpu-$flavour
+tarball=${VLASTA_STARPU_TARBALL:+$(readlink -e "$VLASTA_STARPU_TARBALL")} ||
+  { echo "VLASTA_STARPU_TARBALL: no such file: $VLASTA_STARPU_TARBALL" >&2; exit 1; }
+
+# All that a build depends on. Machines of several kinds may share one home.
+circumstances() {
+  cat "${BASH_SOURCE[0]}" ${tarball:+"$tarball"}
+  echo "${flags[*]}"
+  uname -m
+  getconf GNU_LIBC_VERSION
+  pkg-config --modversion hwloc
+  readlink -f "$(command -v mpicc)"
+  mpicc -show
+}
+name=starpu-$flavour-$({ circumstances 2>/dev/null || true; } | sha256sum | cut -c1-10)
+prefix=$cache/$name
 
 # A private source list keeps the system's apt set-up untouched; signatures are still checked.
 fetch_from_debian() {
@@ -44,8 +61,9 @@ fetch_from_debian() {
 fetch_source() {
   if [ -n "$tarball" ]; then
     cp "$tarball" source.tar
-  else
-    fetch_from_debian || curl -fL -o source.tar "$upstream"
+  elif ! fetch_from_debian; then
+    curl -fL -o source.tar "$upstream"
+    sha256sum --check <<<"$upstream_sha256  source.tar"
   fi
   mkdir source
   tar -xf source.tar -C source --strip-components=1
@@ -84,9 +102,7 @@ mkdir -p "$cache"
 exec 9>"$cache/starpu.lock"
 flock 9
 if [ ! -f "$prefix/.complete" ]; then
-  tarball=${VLASTA_STARPU_TARBALL:+$(readlink -e "$VLASTA_STARPU_TARBALL")} ||
-    { echo "VLASTA_STARPU_TARBALL: no such file: $VLASTA_STARPU_TARBALL" >&2; exit 1; }
-  log=$cache/starpu-$flavour.log
+  log=$cache/$name.log
   work=$(mktemp -d "$cache/starpu-build.XXXXXX")
   trap '[ -f "$prefix/.complete" ] || { tail -n 20 "$log"; echo "StarPU did not build; see $log"; } >&2
     rm -rf "$work"' EXIT

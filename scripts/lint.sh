@@ -8,7 +8,7 @@ if [ $# -gt 0 ]; then
   cd "$root"
 else
   cd "$root"
-  mapfile -t files < <(find quickstart.sh .ci scripts runtime codelets solver tests perf validation examples -type f | sort)
+  mapfile -t files < <(find quickstart.sh .ci scripts runtime codelets solver python tests perf validation examples -type f | sort)
 fi
 
 # Debian has no ruff, and an old mypy. The system's packages give mypy NumPy's types.
@@ -30,11 +30,11 @@ check() {
   "${@:3}" "${matching[@]}" || failed+=("$1")
 }
 
-check shellcheck '\.sh$|^\.ci/run$' shellcheck
-check ruff-format '\.py$' "$venv/bin/ruff" format --quiet --diff
-check ruff '\.py$' "$venv/bin/ruff" check --quiet
-export MYPYPATH=tests/end_to_end
-check mypy '^(solver|scripts|perf)/.*\.py$' "$venv/bin/mypy" --no-error-summary
+check shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
+check ruff-format '\.(pyi?|ipynb)$' "$venv/bin/ruff" format --quiet --diff
+check ruff '\.(pyi?|ipynb)$' "$venv/bin/ruff" check --quiet
+export MYPYPATH=python:tests/end_to_end
+check mypy '^(python|scripts|perf)/.*\.pyi?$' "$venv/bin/mypy" --no-error-summary
 # These import the tests' helpers, which need no annotations.
 check mypy-validation '^validation/.*\.py$' "$venv/bin/mypy" \
   --no-error-summary --follow-imports=silent --allow-untyped-calls --cache-dir=.mypy_cache/validation

@@ -16,7 +16,6 @@ add_library(vlasta_solver ${library} $<TARGET_OBJECTS:vlasta_solver_numerics>)
 target_compile_options(vlasta_solver PRIVATE -O1)
 target_link_libraries(vlasta_solver PUBLIC ${public} PRIVATE ${private})
 add_subdirectory(analysis/trace)
-add_subdirectory(analysis/plot)
 
 # The command line, and all that takes over a process.
 list(FILTER sources INCLUDE REGEX "^cli/")
@@ -24,7 +23,8 @@ list(REMOVE_ITEM sources cli/main.cpp)
 add_library(vlasta_program ${sources} ${PROJECT_SOURCE_DIR}/runtime/mpi_backoff.cpp)
 target_compile_definitions(vlasta_program PRIVATE VLASTA_VERSION="${PROJECT_VERSION}")
 target_compile_options(vlasta_program PRIVATE -O1)
-target_link_libraries(vlasta_program PUBLIC vlasta_solver PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+target_link_libraries(vlasta_program PUBLIC vlasta_solver 
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_link_options(vlasta_program INTERFACE LINKER:--undefined=MPI_Test)
 # Optimising the parser takes longer than all the parsing it will ever do.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -5,8 +5,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cuda/ptx>
 
+#include "codelets/collision/arrivals.cuh"
 #include "codelets/common/launch.cuh"
 
 namespace vlasta::inline codelets {
@@ -27,14 +27,14 @@ class Partners {
   struct Mailbox {
     Message of_warps[2][most_block_warps][most_lanes];
     Message of_blocks[2][most_cluster_blocks][most_cluster_lanes];
-    std::uint64_t arrivals[2];
+    ArrivalCount arrivals[2];
   };
 
   __device__ Partners(int lanes, int blocks, Mailbox& mailbox)
       : lanes_(lanes), blocks_(blocks), mailbox_(mailbox) {
 #if __CUDA_ARCH__ >= 900
     if (blocks == 1) return;
-    if (threadIdx.x < 2) cuda::ptx::mbarrier_init(&mailbox.arrivals[threadIdx.x], 1);
+    if (threadIdx.x < 2) mailbox.arrivals[threadIdx.x].start();
     cooperative_groups::this_cluster().sync();
 #endif
   }
@@ -130,13 +130,10 @@ class Partners {
   /// for all stores to global memory.
   template <class Map>
   __device__ void share_with_blocks(const Map& identity, int place) {
-    namespace ptx = cuda::ptx;
     const int turn = rounds_ % 2;
-    std::uint64_t* arrivals = &mailbox_.arrivals[turn];
-    if (threadIdx.x == 0) {
-      ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cta, ptx::space_shared, arrivals,
-                                     static_cast<std::uint32_t>(sizeof(Map) * lanes_ * blocks_));
-    }
+    ArrivalCount& arrivals = mailbox_.arrivals[turn];
+    if (threadIdx.x == 0)
+      arrivals.expect(static_cast<std::uint32_t>(sizeof(Map) * lanes_ * blocks_));
     if (threadIdx.x < lanes_ * blocks_) {
       const auto words = std::bit_cast<Words<Map>>(
           extend(identity, mailbox_.of_warps[turn], static_cast<int>(blockDim.x) / warp));
@@ -144,10 +141,10 @@ class Partners {
           &mailbox_, threadIdx.x >> (__ffs(lanes_) - 1));
       VLASTA_UNROLL
       for (unsigned word = 0; word < words.size(); ++word)
-        ptx::st_async(&other->of_blocks[turn][place][lane()].words[word], words[word],
-                      &other->arrivals[turn]);
+        other->arrivals[turn].deliver(&other->of_blocks[turn][place][lane()].words[word],
+                                      words[word]);
     }
-    while (!ptx::mbarrier_try_wait_parity(arrivals, rounds_ / 2 % 2)) {
+    while (!arrivals.has_completed(rounds_ / 2 % 2)) {
     }
   }
 #endif

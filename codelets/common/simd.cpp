@@ -4,6 +4,8 @@
 #include <cstdlib>
 #ifdef __x86_64__
 #include <pmmintrin.h>
+#elif defined(__aarch64__)
+#include <fpu_control.h>
 #endif
 
 namespace vlasta::inline codelets {
@@ -42,6 +44,13 @@ FlushDenormals::FlushDenormals() : saved_(_mm_getcsr()) {
   _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 }
 FlushDenormals::~FlushDenormals() { _mm_setcsr(saved_); }
+#elif defined(__aarch64__)
+FlushDenormals::FlushDenormals() {
+  constexpr unsigned flush_to_zero = 1U << 24;
+  _FPU_GETCW(saved_);
+  _FPU_SETCW(saved_ | flush_to_zero);
+}
+FlushDenormals::~FlushDenormals() { _FPU_SETCW(saved_); }
 #else
 FlushDenormals::FlushDenormals() = default;
 FlushDenormals::~FlushDenormals() = default;

@@ -1,6 +1,6 @@
 #include "solver/base/clock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <ctime>

@@ -1,19 +1,17 @@
 // The only file that includes CLI11, which is slow to compile.
 #include "solver/cli/command_line.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <iostream>
 #include <memory>
 
 #include "solver/analysis/pca/rebuild.hpp"
-#include "solver/analysis/plot/plot.hpp"
 #include "solver/analysis/trace/explain.hpp"
 #include "solver/base/failure.hpp"
 #include "solver/base/input_error.hpp"
 #include "solver/cli/commands.hpp"
 #include "solver/cli/launch.hpp"
+#include "solver/cli/python_commands.hpp"
 
 namespace vlasta::inline cli {
 namespace {
@@ -34,7 +32,7 @@ CLI::Option* not_empty(CLI::Option* option) {
 }
 
 void add_case_options(CLI::App& app, CaseOptions& options) {
-  app.add_option("CONFIG", options.file, "A TOML config, or a vlp4d .dat deck")
+  app.add_option("CONFIG", options.file, "A TOML config, a vlp4d .dat deck or a GX .in deck")
       ->type_name("")
       ->required();
   app.add_option("--set", options.overrides,
@@ -142,15 +140,62 @@ void add_trace(CLI::App& program, Command& chosen) {
 }
 
 void add_plot(CLI::App& program, Command& chosen) {
-  CLI::App& app =
-      *program.add_subcommand("plot", "Draw a run's results as PNG files in DIR/plots/");
-  const auto folder = std::make_shared<std::string>();
-  not_empty(app.add_option("DIR", *folder, "The folder of a run, which may still be going on"))
+  CLI::App& app = *program.add_subcommand("plot", "Draw a run's results into DIR/plots/");
+  const auto options = std::make_shared<PlotOptions>();
+  not_empty(
+      app.add_option("DIR", options->folders,
+                     "The folder of a run, which may still be going on; several are overlaid"))
       ->type_name("")
       ->required();
-  app.callback([folder, &chosen] {
-    chosen = {[folder](const World& world, const PluginMakers&) {
-      return world.is_root() ? plot_run(*folder) : exit_status::done;
+  const auto add_list = [&](const char* name, auto& values, const char* form, const char* help) {
+    not_empty(app.add_option(name, values, help))
+        ->type_name(form)
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  };
+  add_list("--only", options->only, "NAME,...", "Only the pictures whose names begin so");
+  add_list("--times", options->times, "T,...",
+           "Draw fields and f at the stored times nearest these");
+  app.add_option("--format", options->format, "By default png")
+      ->check(CLI::IsMember({"png", "pdf", "svg"}));
+  app.add_option("--dpi", options->dpi, "The resolution; by default 110")
+      ->type_name("N")
+      ->check(CLI::Range(20, 1200).description(""));
+  app.add_flag("--log", options->log, "Logarithmic colours and axes");
+  app.add_flag("--movie", options->movie, "Also make a GIF of each picture of fields or f");
+  add_list("--window", options->window, "A,B", "Fit between these times");
+  add_list("--mode", options->mode, "M,...", "Fit the mode of these numbers, or this ky");
+  not_empty(app.add_option("--output", options->output, "Another folder for the pictures"))
+      ->type_name("DIR");
+  app.callback([options, &chosen] {
+    chosen = {[options](const World& world, const PluginMakers&) {
+      return world.is_root() ? plot_command(*options) : exit_status::done;
+    }};
+  });
+}
+
+void add_scan(CLI::App& program, Command& chosen) {
+  CLI::App& app = *program.add_subcommand(
+      "scan", "Run a case for each combination of values, and write the fits to DIR/scan.h5");
+  const auto options = std::make_shared<ScanOptions>();
+  add_case_options(app, options->input);
+  app.add_option("--vary", options->varied, "A key and its values. May be repeated")
+      ->type_name("KEY=A,B,...")
+      ->allow_extra_args(false)
+      ->required();
+  not_empty(app.add_option("--output", options->output, "By default a new folder in runs/"))
+      ->type_name("DIR");
+  app.add_option("--jobs", options->jobs, "Runs at a time; by default one a core if they are small")
+      ->type_name("N")
+      ->check(CLI::Range(1, most_ranks).description(""));
+  CLI::Option* resume =
+      app.add_flag("--resume")->description("Go on with the runs in DIR, as by default");
+  app.add_flag("--overwrite", options->overwrite, "Run them all anew")->excludes(resume);
+  app.callback([options, &chosen] {
+    chosen = {[options](const World& world, const PluginMakers&) -> int {
+      if (world.communicator() != MPI_COMM_NULL)
+        throw InputError("a scan starts its own processes; run it without mpirun");
+      scan_command(*options);
     }};
   });
 }
@@ -206,7 +251,7 @@ Command parse_command_line(int argc, const char* const* argv) {
       "checkpoint.");
   Command chosen;
   for (const auto add :
-       {add_run, add_check, add_tune, add_trace, add_plot, add_rebuild, add_info}) {
+       {add_run, add_scan, add_check, add_tune, add_trace, add_plot, add_rebuild, add_info}) {
     add(program, chosen);
   }
   try {

@@ -1,6 +1,6 @@
 #include "solver/cli/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <string_view>

@@ -9,8 +9,8 @@
 #include "solver/base/input_error.hpp"
 #include "solver/cli/command_line.hpp"
 #include "solver/cli/commands.hpp"
-#include "solver/cli/lone_failure.hpp"
 #include "solver/cli/signals.hpp"
+#include "solver/driver/lone_failure.hpp"
 #include "solver/io/hdf5.hpp"
 
 namespace vlasta::inline cli {

@@ -4,10 +4,10 @@
 
 #include "solver/cli/commands.hpp"
 #include "solver/cli/launch.hpp"
-#include "solver/cli/lone_failure.hpp"
 #include "solver/cli/signals.hpp"
 #include "solver/config/toml.hpp"
 #include "solver/driver/load_case.hpp"
+#include "solver/driver/lone_failure.hpp"
 #include "solver/driver/run_case.hpp"
 
 namespace vlasta::inline cli {

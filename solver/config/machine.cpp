@@ -1,6 +1,6 @@
 // The tables that say how a case uses the machine. None of them changes the physics.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "solver/config/overrides.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "solver/config/seeded_waves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

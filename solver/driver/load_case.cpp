@@ -28,8 +28,9 @@ std::unique_ptr<Case> load_on_every_rank(const World& world, const CaseOptions& 
                                          const std::filesystem::path& resumed) {
   std::unique_ptr<Case> config;
   on_root(world, [&] {
-    config =
-        load_case(input.file, input.overrides, resumed.empty() ? Value() : config_of_run(resumed));
+    const Value stored = resumed.empty() ? Value() : config_of_run(resumed);
+    config = input.text ? parse_case(*input.text, input.file, input.overrides, stored)
+                        : load_case(input.file, input.overrides, stored);
   });
   const std::string resolved = world.broadcast(config ? config->resolved_toml : "");
   on_every_rank(world, [&] {

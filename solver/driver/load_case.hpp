@@ -10,6 +10,7 @@ namespace vlasta::inline driver {
 struct CaseOptions {
   std::string file;
   std::vector<std::string> overrides;
+  std::optional<std::string> text = {};  ///< TOML to take instead, which messages call `file`.
 };
 
 /// Collective. Rank 0 alone reads the file, so all get the same case even if it is edited

@@ -1,6 +1,6 @@
 #include "solver/driver/run_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <ostream>
@@ -42,16 +42,20 @@ void announce_earlier_rows(const Recorder& recorder, std::int64_t last_step, std
 }  // namespace
 
 Ending run_case(const World& world, Case& config, const RunRequest& request, Console console) {
+  std::ostream& reports = request.reports != nullptr ? *request.reports : console.out;
+  const auto now = [origin = world.owns_process() ? 0 : process_seconds()] {
+    return process_seconds() - origin;
+  };
   std::optional<StallWatch> watch(std::in_place, world, static_cast<double>(points_of(config)));
   RunFolder folder(world, request.folder, request.earlier, config);
   Resumption resumption;
   if (request.earlier == EarlierResults::resume) {
     resumption = plan_resumption(world, config, folder);
     if (resumption.nothing_left) {
-      console.out << folder.path().string() << " already holds this run, finished.\n";
+      reports << folder.path().string() << " already holds this run, finished.\n";
       return Ending::finished;
     }
-    announce(resumption, console.out);
+    announce(resumption, reports);
   }
   if (resumption.checkpoint) config.keep_choices_of(resumption.checkpoint->arrays());
 
@@ -79,21 +83,22 @@ Ending run_case(const World& world, Case& config, const RunRequest& request, Con
   }
   simulation.prepare_snapshots();
   wait_for_model(model, &Model::drain, recorder ? recorder->first_step() : 0).share(world);
-  const double startup_seconds = process_seconds();
+  const double startup_seconds = now();
 
   // Only now has all the input proved good.
   request.on_start();
   if (const auto kept = folder.begin())
-    console.out << "The config.toml that you had edited is kept as " << *kept << ".\n";
+    reports << "The config.toml that you had edited is kept as " << *kept << ".\n";
+  request.on_folder(folder.path());
   if (!recorder) open_recorder();
-  announce_earlier_rows(*recorder, config.time.steps, console.out);
-  console.out << opening_report(config, simulation.choices(), world.size(),
-                                shown_path(folder.path()), recorder->first_step())
-              << std::flush;
+  announce_earlier_rows(*recorder, config.time.steps, reports);
+  reports << opening_report(config, simulation.choices(), world.size(), shown_path(folder.path()),
+                            recorder->first_step())
+          << std::flush;
 
   watch->note_progress(recorder->first_step());
   const Surroundings surroundings{console, [&](std::int64_t step) { watch->note_progress(step); },
-                                  process_seconds, request.is_asked_to_stop};
+                                  now, request.is_asked_to_stop};
   const Summary summary{.outcome = run_time_loop(world, config, model, *recorder, surroundings),
                         .choices = simulation.choices(),
                         .activity = sum_over_ranks(world, simulation.activity()),
@@ -113,10 +118,10 @@ Ending run_case(const World& world, Case& config, const RunRequest& request, Con
     on_root(world, [&] { write_trace(trace, folder.path()); });
     simulation.stop_and_write_paje(folder.path() / file_names::paje);
     if (const std::string reason = why_no_paje(world.size()); !reason.empty())
-      console.out << fmt::format("There is no {}: {}.\n", file_names::paje, reason);
+      reports << fmt::format("There is no {}: {}.\n", file_names::paje, reason);
   }
-  console.out << closing_report(config, summary, recorder->diagnostics(), balances, notes,
-                                shown_path(folder.path()));
+  reports << closing_report(config, summary, recorder->diagnostics(), balances, notes,
+                            shown_path(folder.path()));
   return summary.outcome.ending;
 }
 

@@ -20,6 +20,10 @@ struct RunRequest {
   std::function<bool()> is_asked_to_stop = [] { return false; };
   /// Called once all the input has proved good, before anything is written.
   std::function<void()> on_start = [] {};
+  /// Called once the folder exists.
+  std::function<void(const std::filesystem::path&)> on_folder = [](const std::filesystem::path&) {};
+  /// Where the reports before and after the steps go, if not to the console.
+  std::ostream* reports = nullptr;
 };
 
 /// Collective. Runs a case from start-up to summary.json, and returns how it ended unless it

@@ -41,7 +41,7 @@ const ModelEntry& model_of(const Setting& root) {
 }
 
 std::unique_ptr<Case> read_case(const Value& file, const std::vector<std::string>& overrides,
-                                const Value& stored = {}) {
+                                const Value& stored) {
   Value tree = file;
   apply_overrides(tree, overrides);
   inherit_defaults(tree, stored);
@@ -91,8 +91,8 @@ std::unique_ptr<Case> load_case(const std::string& file, const std::vector<std::
 }
 
 std::unique_ptr<Case> parse_case(const std::string& text, const std::string& name,
-                                 const std::vector<std::string>& overrides) {
-  return read_case(parse_toml(text, name), overrides);
+                                 const std::vector<std::string>& overrides, const Value& stored) {
+  return read_case(parse_toml(text, name), overrides, stored);
 }
 
 }  // namespace vlasta::inline input

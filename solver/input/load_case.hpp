@@ -22,6 +22,7 @@ std::unique_ptr<Case> load_case(const std::string& file,
                                 const Value& stored = {});
 /// The same, for TOML text that messages call `name`.
 std::unique_ptr<Case> parse_case(const std::string& text, const std::string& name,
-                                 const std::vector<std::string>& overrides = {});
+                                 const std::vector<std::string>& overrides = {},
+                                 const Value& stored = {});
 
 }  // namespace vlasta::inline input

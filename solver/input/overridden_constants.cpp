@@ -1,6 +1,6 @@
 #include "solver/input/overridden_constants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "solver/io/diagnostics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -50,19 +50,24 @@ Coordinate mode_axis(const std::vector<std::vector<int>>& modes) {
 
 }  // namespace
 
+std::vector<Quantity> with_mode_labels(std::vector<Quantity> quantities, const Config& config) {
+  for (Quantity& quantity : quantities) {
+    for (Coordinate& axis : quantity.axes) {
+      if (axis.name == "mode") axis = mode_axis(config.output.modes);
+    }
+  }
+  return quantities;
+}
+
 Diagnostics::Diagnostics(const World& world, std::filesystem::path folder,
                          std::vector<Quantity> quantities, const Config& config)
     : world_(world),
       folder_(std::move(folder)),
-      quantities_(std::move(quantities)),
+      quantities_(with_mode_labels(std::move(quantities), config)),
       config_(config),
       offsets_{0} {
-  for (Quantity& quantity : quantities_) {
-    for (Coordinate& axis : quantity.axes) {
-      if (axis.name == "mode") axis = mode_axis(config_.output.modes);
-    }
+  for (const Quantity& quantity : quantities_)
     offsets_.push_back(width() + ArrayShape({"", "", {}, quantity.axes}).columns().size());
-  }
   if (world.is_root()) journal_.emplace(folder_ / file_names::diagnostics, width());
 }
 

@@ -12,6 +12,9 @@
 
 namespace vlasta::inline io {
 
+/// Gives each axis "mode" the labels of `output.modes`.
+std::vector<Quantity> with_mode_labels(std::vector<Quantity> quantities, const Config& config);
+
 /// The diagnostics rows of a run, from step 0. Rank 0 keeps them; the others only count.
 class Diagnostics {
  public:

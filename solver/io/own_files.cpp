@@ -23,15 +23,18 @@ constexpr std::array trace_files{"trace.json", "dag.dot", "trace.html", names::p
 
 /// Whether `vlasta plot` gives a file this name.
 bool is_plot(const std::string& name) {
-  constexpr std::array whole{"energies.png",  "conservation.png",      "modes.png",
-                             "potential.png", "potential_history.png", "growth.png",
-                             "heat_flux.png", "density.png",           "response.png",
-                             "sources.png",   "spectra.png",           "walls.png",
-                             "sheath.png",    "mode_structure.png",    "zonal_flow.png"};
-  constexpr std::array of_species{"moments-", "pca-", "phase_space-", "relaxation-", "slice-"};
-  return std::ranges::count(whole, name) > 0 || name == "fit.json" ||
-         (name.ends_with(".png") &&
-          std::ranges::any_of(of_species, [&](const char* it) { return name.starts_with(it); }));
+  constexpr std::array formats{".png", ".pdf", ".svg", ".gif"};
+  constexpr std::array whole{"conservation", "density",           "energies",       "fields",
+                             "growth",       "heat_flux",         "mode_structure", "modes",
+                             "potential",    "potential_history", "response",       "sheath",
+                             "sources",      "spectra",           "temperature",    "walls",
+                             "zonal_flow"};
+  constexpr std::array beginnings{"moments-",     "overlay-",    "pca-",
+                                  "phase_space-", "relaxation-", "slice-"};
+  if (std::ranges::count(formats, fs::path(name).extension().string()) == 0)
+    return name == "fit.json";
+  return std::ranges::count(whole, fs::path(name).stem().string()) > 0 ||
+         std::ranges::any_of(beginnings, [&](const char* it) { return name.starts_with(it); });
 }
 
 bool is_rows_file(const std::string& name) { return name.ends_with(names::rows_suffix); }

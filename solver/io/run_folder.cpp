@@ -24,8 +24,11 @@ constexpr const char* default_parent = "runs";
 
 fs::path create_new_folder(const fs::path& parent, const Config& config) {
   fs::create_directories(parent);
-  const std::string name = fmt::format("{}-{:%Y%m%d-%H%M%S}", fs::path(config.file).stem().string(),
-                                       fmt::localtime(std::time(nullptr)));
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  const std::string name =
+      fmt::format("{}-{:%Y%m%d-%H%M%S}", fs::path(config.file).stem().string(), local);
   fs::path path = parent / name;
   for (int copy = 2; !fs::create_directory(path); ++copy) {
     path = parent / fmt::format("{}-{}", name, copy);

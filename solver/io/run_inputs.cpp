@@ -1,6 +1,6 @@
 #include "solver/io/run_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solver/base/input_error.hpp"
 #include "solver/io/file_names.hpp"

@@ -1,6 +1,7 @@
 #include "solver/io/xdmf.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <ostream>

@@ -63,9 +63,14 @@ void TaskModel::start() {
   begin();
 }
 
-void TaskModel::start_from(ArrayReader& source) {
-  Archive file(source);
+void TaskModel::fill_from(ArrayReader& snapshot) {
+  Archive file(snapshot);
   keep_state(file);
+}
+
+void TaskModel::start_from(ArrayReader& snapshot, std::int64_t step) {
+  begin_step(step);
+  fill_from(snapshot);
   take_up_state();
 }
 

@@ -27,9 +27,9 @@ class TaskModel : public Model {
   /// Shows it at the current whole step: over all ranks, each value once. Collective. It need not
   /// wait for the steps so far, and leaves the trajectory as it is.
   virtual void visit_f(int species, const RowVisitor& visitor);
-  /// Instead of `start`: takes each f from `source` as that of step 0. Only `drain`, and writing a
-  /// snapshot or moments, may follow.
-  virtual void start_from(ArrayReader& source);
+  /// Instead of `start`: takes the arrays of a snapshot as the state at `step`. The balances begin
+  /// there, and the next row is that step's.
+  void start_from(ArrayReader& snapshot, std::int64_t step);
   /// Splits one more operator into every substep.
   void add_operator(Operator added) { operators_.push_back(std::move(added)); }
 
@@ -57,6 +57,8 @@ class TaskModel : public Model {
 
   /// Writes the initial state. It may throw InputError on one rank alone.
   virtual void fill() = 0;
+  /// The same from a snapshot. By default that holds the state as it is.
+  virtual void fill_from(ArrayReader& snapshot);
   /// Derives all else from the state at a whole step, and starts on that step's diagnostics.
   virtual void take_up_state() = 0;
   /// The same after `fill`, and after the arrays of a checkpoint have been read.

@@ -1,6 +1,6 @@
 #include "solver/run/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

@@ -1,6 +1,7 @@
 #include "solver/run/rank_grids.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solver/base/input_error.hpp"
 #include "solver/base/text.hpp"

@@ -1,6 +1,6 @@
 #include "solver/run/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -34,7 +34,7 @@ Recorder::Recorder(const World& world, const Config& config, Model& model, fs::p
                    std::span<const std::unique_ptr<Plugin>> plugins)
     : world_(world),
       config_(config),
-      model_(model),
+      model_(&model),
       plugins_(plugins),
       folder_(std::move(folder)),
       diagnostics_(world, folder_, all_quantities(model, plugins), config),
@@ -69,7 +69,7 @@ Recorder::Recorder(const World& world, const Config& config, Model& model, fs::p
 
 /// Within a step, the state that they saw is gone.
 void Recorder::keep_observed(Archive& checkpoint) {
-  if (!model_.is_within_step() || last_observed_.empty() || !checkpoint.has("observed")) return;
+  if (!model_->is_within_step() || last_observed_.empty() || !checkpoint.has("observed")) return;
   checkpoint.keep(list_layout("observed", "what plugins added to the last row", "observed_entry",
                               last_observed_.size()),
                   std::span(last_observed_));
@@ -78,16 +78,16 @@ void Recorder::keep_observed(Archive& checkpoint) {
 void Recorder::restore(Checkpoint& checkpoint) {
   restored_step_ = checkpoint_step_ = checkpoint.step();
   checkpoint.restore(diagnostics_, [&](ArrayReader& file) {
-    model_.restore(file, checkpoint.step());
+    model_->restore(file, checkpoint.step());
     for (const auto& plugin : plugins_) plugin->restore(file, checkpoint.step());
     Archive stored(file);
     keep_observed(stored);
-    if (model_.is_within_step() && !last_observed_.empty()) observed_.push_back(last_observed_);
+    if (model_->is_within_step() && !last_observed_.empty()) observed_.push_back(last_observed_);
   });
 }
 
-void Recorder::take_rows() {
-  for (Row& row : model_.take_rows()) {
+void Recorder::append(std::vector<Row> rows) {
+  for (Row& row : rows) {
     if (!observed_.empty()) {
       row.insert(row.end(), observed_.front().begin(), observed_.front().end());
       observed_.pop_front();
@@ -105,7 +105,7 @@ void Recorder::take_rows() {
 
 bool Recorder::may_replace_earlier_files() {
   if (diagnostics_.rows() >= earlier_rows_) return true;
-  if (diagnostics_.rows() <= config_.time.steps && !model_.has_converged()) return false;
+  if (diagnostics_.rows() <= config_.time.steps && !model_->has_converged()) return false;
   // This run has ended, sooner than the earlier one.
   for (const auto& [name, aside] :
        {std::pair{file_names::diagnostics, file_names::longer_diagnostics},
@@ -152,11 +152,11 @@ void Recorder::observe(std::int64_t step) {
 }
 
 bool Recorder::is_last(std::int64_t step) const {
-  return step == config_.time.steps || model_.has_converged();
+  return step == config_.time.steps || model_->has_converged();
 }
 
 bool Recorder::is_due(std::int64_t every, std::int64_t step) const {
-  return every > 0 && (step % every == 0 || is_last(step)) && !model_.is_within_step();
+  return every > 0 && (step % every == 0 || is_last(step)) && !model_->is_within_step();
 }
 
 bool Recorder::checkpoint_is_due(std::int64_t step) const {
@@ -168,7 +168,7 @@ void Recorder::write_series_due(std::int64_t step) {
   for (Periodic& kind : periodic_) {
     if (!is_due(kind.every, step)) continue;
     if (!writer_) writer_.emplace(world_);
-    kind.files.write(*writer_, step, [&](const PostPart& post) { model_.post(kind.kind, post); });
+    kind.files.write(*writer_, step, [&](const PostPart& post) { model_->post(kind.kind, post); });
   }
 }
 
@@ -188,7 +188,7 @@ void Recorder::write_checkpoint(std::int64_t step, bool ends_the_run) {
     for (Periodic& kind : periodic_) kind.files.sync();
   });
   checkpoints_.write(step, whole, diagnostics_, [&](ArrayWriter& file) {
-    model_.write(FileKind::checkpoint, file);
+    model_->write(FileKind::checkpoint, file);
     for (const auto& plugin : plugins_) plugin->save(file);
     Archive stored;
     keep_observed(stored);

@@ -34,7 +34,10 @@ class Recorder {
   std::int64_t first_step() const { return restored_step_.value_or(0); }
 
   /// Takes the rows that the model has completed. Throws at the first that is not finite.
-  void take_rows();
+  void take_rows() { append(model_->take_rows()); }
+  void append(std::vector<Row> rows);
+  /// From now on, of another model of the same case.
+  void follow(Model& model) { model_ = &model; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
   /// On rank 0: the rows that an earlier attempt at this run had reached. Its diagnostics.h5 and
   /// its plugins' files stay until this one has as many.
@@ -86,7 +89,7 @@ class Recorder {
 
   const World& world_;
   const Config& config_;
-  Model& model_;
+  Model* model_;
   std::span<const std::unique_ptr<Plugin>> plugins_;
   std::deque<Row> observed_;  ///< By the plugins, for each step whose row is still to come.
   std::filesystem::path folder_;

@@ -1,6 +1,6 @@
 #include "solver/run/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

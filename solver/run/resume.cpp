@@ -1,6 +1,6 @@
 #include "solver/run/resume.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

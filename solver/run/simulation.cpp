@@ -74,7 +74,8 @@ std::string describe_machine() {
 
 Simulation::Simulation(const World& world, const Case& config, const PluginMakers& plugins,
                        bool traced)
-    : machine_(detect_machine(world, may_use_gpus(config), config.runtime.gpus)),
+    : config_(config),
+      machine_(detect_machine(world, may_use_gpus(config), config.runtime.gpus)),
       planned_(plan_run(config, agree(world, resources_of(machine_, world.size())), plugins)),
       choices_(choices_of(config, planned_)),
       runtime_(world, worker_options(planned_.plan, machine_, traced)),
@@ -84,6 +85,12 @@ Simulation::Simulation(const World& world, const Case& config, const PluginMaker
            traced ? divide_up<std::int64_t>(most_traced_tasks, choices_.tasks * world.size())
                   : 0})),
       plugins_(make_plugins(plugins, *model_)) {}
+
+void Simulation::renew_model() {
+  const ModelContext context = model_->context();
+  model_.reset();
+  model_ = config_.make(context);
+}
 
 void Simulation::prepare_snapshots() {
   if (planned_.plan.gpu_workers > 0 && model_->config().output.snapshot_every > 0 &&

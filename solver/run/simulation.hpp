@@ -39,6 +39,8 @@ class Simulation {
              bool traced = false);
 
   TaskModel& model() { return *model_; }
+  /// Replaces the model by one that has not started. There must be no plugins.
+  void renew_model();
   /// On a started or restored model. Pins the memory that a GPU's snapshots pass through, which
   /// would otherwise idle it in the midst of the steps.
   void prepare_snapshots();
@@ -52,6 +54,7 @@ class Simulation {
   void stop_and_write_paje(const std::filesystem::path& file);
 
  private:
+  const Case& config_;
   Machine machine_;
   PlannedRun planned_;
   Choices choices_;

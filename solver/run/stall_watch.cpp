@@ -1,6 +1,6 @@
 #include "solver/run/stall_watch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

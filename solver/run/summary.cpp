@@ -30,9 +30,11 @@ Json or_null(const OrAuto<int>& value) { return value ? Json(*value) : Json(); }
 
 Activity sum_over_ranks(const World& world, const Activity& own) {
   Activity total{.tasks = {}, .gpu_messages = own.gpu_messages};
-  for (const std::string& text : world.gather(Json{own.sent_bytes, tasks_of(own)}.dump())) {
+  const Json own_share{own.sent_bytes, tasks_of(own), own.core_wait_share};
+  for (const std::string& text : world.gather(own_share.dump())) {
     const Json share = Json::parse(text);
     total.sent_bytes += share.at(0).get<double>();
+    total.core_wait_share = std::max(total.core_wait_share, share.at(2).get<double>());
     for (const auto& [codelet, count] : share.at(1).items()) {
       total.tasks[codelet].cpu += count.at("cpu").get<std::int64_t>();
       total.tasks[codelet].cuda += count.at("cuda").get<std::int64_t>();
@@ -52,6 +54,7 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
             {"seconds_per_step", outcome.per_step(outcome.seconds)},
             {"writing_seconds", outcome.writing_seconds},
             {"sent_bytes_per_step", outcome.per_step(summary.activity.sent_bytes)},
+            {"core_wait_share", summary.activity.core_wait_share},
             {"ranks", summary.ranks},
             {"cpu_workers", choices.cpu_workers},
             {"gpu_workers", choices.gpu_workers},

@@ -1,6 +1,6 @@
 #include "solver/run/time_loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ class TimeLoop {
       outcome.last_step = completed_step();
     }
     // What went wrong after a check had failed is most likely its consequence.
-    if (const std::optional<std::string> verdict = failed_check_of_any_rank()) {
+    if (const std::optional<std::string> verdict = failed_check_of_any_rank(world_, model_)) {
       outcome.ending = Ending::failed;
       outcome.failure = fmt::format(
           "{}\n{}{}", *verdict, outcome.failure.empty() ? "" : "Then, " + outcome.failure + "\n",
@@ -111,7 +111,7 @@ class TimeLoop {
     }
     wait_for(&Model::drain);
     Ending reason = is_last ? Ending::finished : agreed.reason;
-    if (failed_check_of_any_rank()) reason = Ending::failed;
+    if (failed_check_of_any_rank(world_, model_)) reason = Ending::failed;
     const bool stops = reason != Ending::finished;
     // A finished run must not leave an older checkpoint: resuming from it would undo results.
     const bool wants_one =
@@ -147,14 +147,6 @@ class TimeLoop {
   std::string describe_checkpoint() const {
     const std::optional<std::int64_t> step = recorder_.checkpoint_step();
     return step ? fmt::format("Its checkpoint is of step {}.", *step) : "It has no checkpoint.";
-  }
-
-  /// That of the lowest rank which has one.
-  std::optional<std::string> failed_check_of_any_rank() const {
-    const std::optional<std::string> own = model_.failed_check();
-    const auto lowest = static_cast<int>(-world_.max(own ? -world_.rank() : -world_.size()));
-    if (lowest == world_.size()) return std::nullopt;
-    return world_.broadcast(own.value_or(""), lowest);
   }
 
   void wait_for(void (Model::*complete)()) {
@@ -203,6 +195,13 @@ DeferredFailure wait_for_model(Model& model, void (Model::*complete)(), std::int
     }
   });
   return failure;
+}
+
+std::optional<std::string> failed_check_of_any_rank(const World& world, const Model& model) {
+  const std::optional<std::string> own = model.failed_check();
+  const auto lowest = static_cast<int>(-world.max(own ? -world.rank() : -world.size()));
+  if (lowest == world.size()) return std::nullopt;
+  return world.broadcast(own.value_or(""), lowest);
 }
 
 Outcome run_time_loop(const World& world, const Config& config, Model& model, Recorder& recorder,

@@ -23,6 +23,9 @@ struct Surroundings {
 /// Calls `Model::drain` or `Model::finish`. A failure that it returns names `step`.
 DeferredFailure wait_for_model(Model& model, void (Model::*complete)(), std::int64_t step);
 
+/// Collective. That of the lowest rank which has one.
+std::optional<std::string> failed_check_of_any_rank(const World& world, const Model& model);
+
 /// Collective. Takes a started or restored model to its last step, or to a stop or failure that
 /// all ranks agree on, and leaves in the folder every row that was completed.
 Outcome run_time_loop(const World& world, const Config& config, Model& model, Recorder& recorder,

@@ -1,11 +1,14 @@
 """Fixtures for tests of the `vlasta` program, which the variable VLASTA names."""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from program import Program
+from program import PACKAGE, Program
+
+sys.path.insert(0, str(PACKAGE))
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CONFIGS = ROOT / "configs"
 IS_SANITIZED = "ASAN_OPTIONS" in os.environ
 EXECUTABLE = Path(os.environ.get("VLASTA", ROOT / "build/bin/vlasta")).resolve()
+PACKAGE = EXECUTABLE.parents[1] / "lib/vlasta/python"
 # Looking for networks would take half of a short run's time.
 OPEN_MPI = "mpirun --oversubscribe --allow-run-as-root --mca pml ob1 --mca btl self,vader"
 MPIRUN = os.environ.get("VLASTA_MPIRUN", OPEN_MPI).split()

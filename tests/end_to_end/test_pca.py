@@ -292,8 +292,9 @@ def test_all_components_rebuild_the_files_of_the_run(vlasta, ranks):
         actual, expected = (read_arrays(folder / it / "step_000004.h5") for it in (rebuilt, own))
         assert actual.keys() == expected.keys()
         for name, values in expected.items():
-            # The potential is of f at the whole step, which has lost a little more at its edges.
-            np.testing.assert_allclose(actual[name], values, atol=1e-3 if name == "phi" else 1e-12)
+            # The field is of f at the whole step, which has lost a little more at its edges.
+            is_field = name in ("phi", "ex", "ey")
+            np.testing.assert_allclose(actual[name], values, atol=1e-3 if is_field else 1e-12)
 
 
 @pytest.mark.parametrize(

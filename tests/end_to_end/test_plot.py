@@ -8,7 +8,13 @@ import h5py
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from PIL import Image
 from small_case import SMALL, contents
+
+from vlasta.fit import Fit
+from vlasta.plot import cartesian
+from vlasta.plot.scales import use_log_scales
+from vlasta.plot.view import View
 
 EVERYTHING = {"output.snapshot_every": 10, "output.moments_every": 2, "output.slices_every": 10}
 HISTORIES = {"energies", "conservation", "modes"}
@@ -112,3 +118,60 @@ def test_a_foreign_file_is_refused(vlasta):
     with h5py.File(vlasta.cwd / "diagnostics.h5", "w") as file:
         file["time"] = np.arange(3.0)
     assert "not as Vlasta writes it" in vlasta("plot", ".", status=2).error()
+
+
+def written(result):
+    return {line.rpartition("/")[2] for line in result.stdout.splitlines() if "plots/" in line}
+
+
+@pytest.fixture(scope="module")
+def beams(module_vlasta):
+    settings = {"time.end": 100, "output.slices_every": 250, "grid.x.points": 32}
+    return module_vlasta.run("two_stream.toml", settings, output="beams")
+
+
+def test_pictures_times_formats_and_sizes_are_chosen(vlasta, beams):
+    plots = vlasta.cwd / "plots"
+
+    def plot(*options):
+        return written(vlasta("plot", beams.folder, "--output", plots, *options))
+
+    chosen = plot("--only", "slice,modes", "--times", "24,99", "--format", "svg", "--log")
+    assert chosen == {"fit.json", "modes.svg", "slice-electrons-x_vx.svg"}
+    times = re.findall(r"<!-- t = (\S+) -->", (plots / "slice-electrons-x_vx.svg").read_text())
+    assert times == ["25", "100"]
+    plot("--only", "energies", "--format", "pdf")
+    assert (plots / "energies.pdf").read_bytes().startswith(b"%PDF")
+    plot("--only", "slice", "--dpi", 40, "--movie")
+    assert imread(plots / "slice-electrons-x_vx.png").shape[1] == 4 * 3.2 * 40
+    assert Image.open(plots / "slice-electrons-x_vx.gif").n_frames == len(
+        list(beams.folder.glob("slices/*"))
+    )
+    assert "are energies, modes" in vlasta("plot", beams.folder, "--only", "x", status=2).error()
+
+
+def test_runs_are_overlaid(vlasta, beams):
+    vlasta.run("two_stream.toml", {"time.end": 60, "constants.k": 0.15})
+    result = vlasta("plot", "out", beams.folder, "--format", "svg", "--window", "40,60")
+    assert written(result) == {f"overlay-{name}.svg" for name in HISTORIES}
+    drawn = (vlasta.cwd / "out/plots/overlay-energies.svg").read_text()
+    rates = re.findall(r"rate (\S+),.* t = 40 to 60", result.stdout)
+    assert len(set(rates)) == 2
+    assert all(f"γ = {float(rate):.4g}" in drawn for rate in rates)
+    vlasta.run("two_stream.toml", {"time.steps": 0}, "--overwrite")
+    assert not (vlasta.cwd / "out/plots").exists()
+
+
+@pytest.mark.parametrize("is_log", [False, True])
+def test_a_row_shares_its_scale_and_no_axis_hides_a_negative_value(beams, is_log):
+    view = View(beams.folder, Fit())
+    drawings = {it.name: it for it in cartesian.draw(view) if not isinstance(it, str)}
+    view.diagnostics.totals["field_energy"][7] = -1e-3
+    film, energies = drawings["slice-electrons-x_vx"].picture([]), drawings["energies"].draw()
+    if is_log:
+        use_log_scales(film)
+    for row in (film.axes[:4], film.axes[4:8]):
+        meshes = [axes.collections[0] for axes in row]
+        assert len({(it.get_cmap().name, it.get_clim()) for it in meshes}) == 1
+    assert meshes[0].get_clim()[0] <= min(it.get_array().min() for it in meshes) < 0
+    assert energies.axes[0].get_ylim()[0] <= -1e-3

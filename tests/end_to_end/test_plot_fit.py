@@ -1,13 +1,9 @@
 """The fit behind `vlasta plot`, on signals whose rate and frequency are known exactly."""
 
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "solver" / "analysis" / "plot"))
-from vlasta_plot.wave_fit import fit_wave  # noqa: E402
+from vlasta.fit.wave_fit import fit_wave
 
 TIME = np.arange(1000) * 0.1
 

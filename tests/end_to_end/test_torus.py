@@ -112,7 +112,7 @@ def test_turbulence_on_a_coarse_grid_makes_no_noise(vlasta):
         "grid.v.min": -4.5,
         "grid.v.max": 4.5,
         "grid.mu.max": 9,
-        "checks.allow": ["mu_resolution"],
+        "checks.allow": ["mu_resolution", "velocity_edge"],
         "initial.perturbation": "0.03*exp(-((r/a - 0.5)/0.1)^2)*cos(7*theta - n*z/R0)",
         "time.dt": 15,
         "time.end": 5400,

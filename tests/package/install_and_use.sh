@@ -24,7 +24,7 @@ c++ -shared -o solver.so -Wl,--whole-archive "$prefix"/lib/libvlasta_{solver,cod
   -Wl,--no-whole-archive
 [ "$(nm --defined-only solver.so | grep -c ' P\?MPI_')" = 0 ]
 
-if [ -d "$prefix/lib/vlasta" ]; then
+if compgen -G "$prefix/lib/vlasta/libstarpu*"; then
   [ -s "$prefix/share/doc/vlasta/StarPU-notice.txt" ]
   for program in "$prefix/bin/vlasta" own_codelet/own_codelet; do
     [ "$(LD_LIBRARY_PATH='' ldd "$program" | grep -c "libstarpu.* => $prefix/")" = 2 ]
@@ -35,4 +35,5 @@ fi
   --trace --output out
 "$prefix/bin/vlasta" trace out
 "$prefix/bin/vlasta" plot out
+"$prefix/bin/vlasta" scan "$prefix/share/vlasta/configs/landau_k05.toml" --vary time.steps=5,6
 ls out/trace.html out/plots/*.png "$prefix/share/doc/vlasta/docs/install.md"

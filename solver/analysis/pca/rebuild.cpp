@@ -1,6 +1,6 @@
 #include "solver/analysis/pca/rebuild.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -115,7 +115,7 @@ void rebuild(const World& world, const RebuildRequest& request, std::ostream& ou
   // The model knows its field and its moments, and so the file is just like one of a run.
   Simulation simulation(world, *source.config);
   TaskModel& model = simulation.model();
-  model.start_from(*source.arrays);
+  model.start_from(*source.arrays, source.step);
   on_every_rank(world, [&] { model.drain(); });
 
   if (!is_named) on_root(world, [&] { fs::create_directories(path.parent_path()); });

@@ -1,6 +1,6 @@
 #include "solver/analysis/pca/rebuilt_arrays.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

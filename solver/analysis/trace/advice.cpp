@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -13,7 +13,10 @@ namespace vlasta::inline analysis {
 namespace {
 
 /// StarPU spends some microseconds on a task, which shows beside tasks shorter than this.
-constexpr double short_task_microseconds = 200;
+constexpr double short_task_microseconds = 100;
+/// What merging aims at, and the least that cutting leaves. Far from the above, so that one advice
+/// never calls for its opposite.
+constexpr double sound_task_microseconds = 250;
 
 /// A pass over f, and the key that says how many tasks it is cut into.
 struct Pass {
@@ -45,6 +48,7 @@ class Adviser {
       unfused();
       return advice_;  // The rules below judge the sweeps, which this run has none of.
     }
+    if (cores_were_shared(summary_)) return advice_;
     const auto gpus = std::ranges::count_if(analysis_.workers,
                                             [](const WorkerUse& use) { return use.worker.is_gpu; });
     const bool mixed = gpus > 0 && gpus < workers_;
@@ -98,7 +102,7 @@ class Adviser {
       add("runtime.exchange", "halo", fact + " Halos trade only the edges of each rank's slab.");
     }
     const Pass& kick = passes_.front();
-    if (work_of(kick.codelet).mean_time() < 2 * short_task_microseconds) return;
+    if (work_of(kick.codelet).mean_time() < 4 * sound_task_microseconds) return;
     add(kick.key, 2 * kick.blocks,
         fact + " With more blocks, one is computed while the next one travels.");
   }
@@ -144,9 +148,12 @@ class Adviser {
     const double starved = analysis_.worker_share(analysis_.idleness.dependencies);
     const Work work = work_of(pass.codelet);
     const bool fills_workers = pass.blocks % pass.workers == 0 || pass.blocks >= 4 * pass.workers;
-    const bool worth_cutting = work.mean_time() >= 2 * short_task_microseconds;
+    const int blocks = (pass.blocks / pass.workers + 1) * pass.workers;
+    const bool worth_cutting =
+        blocks == pass.workers ? work.mean_time() >= 2 * sound_task_microseconds
+                               : work.mean_time() * pass.blocks >= sound_task_microseconds * blocks;
     if (starved < notable_share || fills_workers || !worth_cutting) return;
-    add(pass.key, (pass.blocks / pass.workers + 1) * pass.workers,
+    add(pass.key, blocks,
         fmt::format("Workers have no task to take {} of the time. {} is cut into {}, which {} "
                     "workers cannot share evenly.",
                     percent_text(starved), pass.codelet, pass.blocks, pass.workers));
@@ -164,7 +171,7 @@ class Adviser {
       tasks_are_short = true;
       if (pass.blocks <= pass.workers) continue;
       const int long_enough =
-          static_cast<int>(pass.blocks * work.mean_time() / short_task_microseconds);
+          static_cast<int>(pass.blocks * work.mean_time() / sound_task_microseconds);
       add(pass.key, std::max(1, long_enough / pass.workers) * pass.workers,
           fmt::format("{} A {} task takes only {}, so the cost of each task shows.", fact,
                       pass.codelet, duration_text(work.mean_time())));

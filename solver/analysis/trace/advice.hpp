@@ -16,6 +16,11 @@ struct Advice {
   std::string reason;   ///< The measurement behind it.
 };
 
+/// Whether other processes took so much of the workers' cores that idle times mean little.
+inline bool cores_were_shared(const RunSummary& summary) {
+  return summary.core_wait_share >= notable_share;
+}
+
 /// The changes of config that the trace speaks for, at most one for each key.
 std::vector<Advice> advise(const Analysis& analysis, const RunSummary& summary);
 

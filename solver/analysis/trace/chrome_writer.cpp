@@ -1,6 +1,6 @@
 #include "solver/analysis/trace/chrome_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <ostream>

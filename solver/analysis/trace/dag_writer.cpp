@@ -1,6 +1,6 @@
 #include "solver/analysis/trace/dag_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
@@ -18,12 +18,12 @@ std::int64_t middle_step(const Trace& trace) {
   return (first->step + last->step + 1) / 2;
 }
 
-void write_node(const Trace& trace, std::size_t id, std::ostream& out) {
+void write_node(const Trace& trace, std::size_t id, const std::string& colour, std::ostream& out) {
   const TaskEvent& task = trace.tasks[id];
   out << fmt::format(R"(  t{} [label="{}\n{}\nrank {}, {}, {}", fillcolor="{}"];)", id,
                      dot_escaped(task.codelet), dot_escaped(task.tile), task.rank,
                      dot_escaped(trace.workers[task.rank][task.worker].name),
-                     duration_text(task.end - task.start), codelet_colour(task.codelet))
+                     duration_text(task.end - task.start), colour)
       << '\n';
 }
 
@@ -31,6 +31,7 @@ void write_node(const Trace& trace, std::size_t id, std::ostream& out) {
 
 void write_middle_step_graph(const Trace& trace, std::ostream& out) {
   const std::int64_t step = middle_step(trace);
+  const auto colours = codelet_colours(trace);
   out << "digraph step {\n"
       << "  label=\"step " << step << "\";\n"
       << "  graph [labelloc=t, rankdir=LR, fontname=\"sans-serif\"];\n"
@@ -38,7 +39,7 @@ void write_middle_step_graph(const Trace& trace, std::ostream& out) {
   for (std::size_t id = 0; id < trace.tasks.size(); ++id) {
     const TaskEvent& task = trace.tasks[id];
     if (task.step != step) continue;
-    write_node(trace, id, out);
+    write_node(trace, id, colours.at(task.codelet), out);
     for (const int before : task.predecessors) {
       if (trace.tasks[before].step != step) continue;
       const bool crosses_ranks = trace.tasks[before].rank != task.rank;

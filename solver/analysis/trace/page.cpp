@@ -54,8 +54,9 @@ nlohmann::json page_data(const AnalysedRun& analysed) {
     Json& names = data["workers"].emplace_back(Json::array());
     for (const TraceWorker& worker : workers) names.push_back(worker.name);
   }
+  const auto colours = codelet_colours(trace);
   for (const std::string_view name : codelets.in_order())
-    data["codelets"].push_back({{"name", name}, {"colour", codelet_colour(name)}});
+    data["codelets"].push_back({{"name", name}, {"colour", colours.find(name)->second}});
   data["labels"] = labels.in_order();
   for (const Section& it : report(analysed))
     data["report"].push_back({{"title", it.title}, {"table", it.table}, {"notes", it.notes}});

@@ -3,7 +3,7 @@
 #include <functional>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -126,6 +126,12 @@ Section what_to_change(const AnalysedRun& analysed) {
   for (const Advice& advice : advise(analysis, analysed.run.summary)) {
     section.notes.push_back(fmt::format("--set {}: {}", advice.setting, advice.reason));
   }
+  if (cores_were_shared(analysed.run.summary)) {
+    section.notes.push_back(fmt::format(
+        "The cores were shared: other processes kept the workers from them {} of the time. Give "
+        "each rank cores of its own, or lower runtime.cpus, and trace again before you tune.",
+        percent_text(analysed.run.summary.core_wait_share)));
+  }
   if (!section.notes.empty()) return section;
   section.notes = {fmt::format(
       "No key stands out. Workers are busy {} of the time, and the mean task takes {}.",
@@ -134,7 +140,7 @@ Section what_to_change(const AnalysedRun& analysed) {
   if (analysis.worker_share(late) >= notable_share) {
     section.notes.emplace_back(
         "Due tasks do start late. Either the case is too small to keep these workers busy, or they "
-        "share their cores with MPI or other programs, or they wait while output is written.");
+        "share their cores with MPI's thread, or they wait while output is written.");
   }
   return section;
 }

@@ -1,6 +1,6 @@
 #include "solver/analysis/trace/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vlasta::inline analysis {
 namespace {

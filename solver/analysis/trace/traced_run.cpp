@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -117,7 +117,8 @@ RunSummary parse_summary(std::istream& in) {
           .velocity_blocks = summary.at("velocity_blocks"),
           .seconds_per_step = summary.at("seconds_per_step"),
           .f_exceeds_gpu = summary.value("f_exceeds_gpu", false),
-          .needs_transpose = summary.value("needs_transpose", false)};
+          .needs_transpose = summary.value("needs_transpose", false),
+          .core_wait_share = summary.value("core_wait_share", 0.0)};
 }
 
 auto read_file(const fs::path& file, const auto& parse) {

@@ -16,6 +16,7 @@ struct RunSummary {
   double seconds_per_step = 0;
   bool f_exceeds_gpu = false;
   bool needs_transpose = false;
+  double core_wait_share = 0;
 };
 
 struct TracedRun {

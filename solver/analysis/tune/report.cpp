@@ -1,6 +1,7 @@
 #include "solver/analysis/tune/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "solver/analysis/tune/tune_case.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <ostream>

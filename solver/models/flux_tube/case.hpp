@@ -6,6 +6,10 @@
 
 namespace vlasta::inline models::flux_tube {
 
+inline constexpr const char* lacks_box =
+    "this needs g in real space, and these waves fill no box. Give grid.ky as { points, step } "
+    "and no centre to grid.kx";
+
 struct Species {
   double charge = 1;
   double mass = 1;

@@ -4,6 +4,8 @@
 
 #include <complex>
 
+#include "solver/base/input_error.hpp"
+
 namespace vlasta::inline models::flux_tube {
 namespace {
 
@@ -27,6 +29,7 @@ std::vector<std::complex<double>> mode_structure(const TubeGrid& grid, const Str
 }  // namespace
 
 ArrayLayout FluxTube::f_layout(int species) const {
+  if (!config_.has_box) throw InputError(lacks_box);
   ArrayLayout layout =
       space_layout(config_.species_grids[species].name + "/f", "perturbed distribution function g");
   layout.slow_axes = coordinates_of(config_.species_grids[species].velocity_axes);

@@ -107,11 +107,11 @@ void FluxTube::fill() {
   fill_from_config(config_, batches_.to_write(g_[0]).rows(), context_.host_threads);
 }
 
-void FluxTube::start_from(ArrayReader& source) {
+void FluxTube::fill_from(ArrayReader& snapshot) {
   std::vector<ArrayLayout> layouts;
   for (int species = 0; species < grid_.species; ++species) layouts.push_back(f_layout(species));
-  fill_from_points(config_, batches_.to_write(g_[0]).rows(), source, layouts);
-  take_up_state();
+  fill_from_points(config_, batches_.to_write(g_[0]).rows(), snapshot, layouts);
+  report_.begin_at(step_);
 }
 
 void FluxTube::take_up_state() {

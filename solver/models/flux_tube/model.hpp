@@ -23,7 +23,6 @@ class FluxTube final : public TaskModel {
   std::vector<CaseNote> closing_notes() const override { return report_.notes(); }
   ArrayLayout f_layout(int species) const override;
   void visit_f(int species, const RowVisitor& visitor) override;
-  void start_from(ArrayReader& source) override;
 
  private:
   /// The tiles of a row that one stage task takes.
@@ -34,6 +33,7 @@ class FluxTube final : public TaskModel {
   };
 
   void fill() override;
+  void fill_from(ArrayReader& snapshot) override;
   /// Once the columns of the state have been written.
   void take_up_state() override;
   void resume(ArrayReader& checkpoint) override;

@@ -35,7 +35,7 @@ void Report::add(const Measurement& now, std::int64_t step, double duration, int
   for (const SpeciesFluxes& it : now.fluxes)
     values.insert(values.end(), {it.heat.total, it.particles.total});
   values.insert(values.end(), {now.heat_flux.by_kx[0], now.heat_flux.by_ky[1]});
-  means_.add(step, duration, values);
+  means_.add(steps_made(step), duration, values);
 }
 
 std::optional<Finding> Report::judge(const Measurement& now, double substep) const {
@@ -115,8 +115,17 @@ void Report::write_zonal_flow(RowWriter& row, const Measurement& now) const {
   row.add("zonal_flow", "its slope, which is the E x B flow along y", x, flow);
 }
 
+FluxMeans::Window Report::window() const {
+  const double began = first_step_ * config_.time.dt;
+  const std::optional<double> asked = config_.reporting.average_from;
+  FluxMeans::Window window = means_.window(asked ? std::optional(*asked - began) : asked);
+  window.from += began;
+  window.to += began;
+  return window;
+}
+
 void Report::write_fluxes(RowWriter& row, const Measurement& now) const {
-  const FluxMeans::Window window = means_.window(config_.reporting.average_from);
+  const FluxMeans::Window window = this->window();
   int series = 0;
   const auto add_mean = [&](const std::string& name) {
     if (config_.follows_modes()) return;
@@ -147,7 +156,7 @@ void Report::write_fluxes(RowWriter& row, const Measurement& now) const {
 std::vector<CaseNote> Report::notes() const {
   if (config_.is_slab()) return {};
   if (config_.follows_modes()) return growth_.notes();
-  const FluxMeans::Window window = means_.window(config_.reporting.average_from);
+  const FluxMeans::Window window = this->window();
   if (window.end == 0) return {};
   const auto text = [&](int series) {
     const FluxMeans::Mean mean = means_.mean(series, window);
@@ -190,6 +199,8 @@ void Report::declare(Archive& checkpoint) {
     history_ = History::from_row_sums(sums);
   }
   if (config_.is_slab()) return;
+  if (checkpoint.is_read() ? checkpoint.has("first_step") : first_step_ > 0)
+    keep("first_step", "the step at which g was given", "count", {&first_step_, 1});
   keep("mode_growth", "for each ky, its scale, its rate and how that has settled",
        "mode_growth_entry", growth_.stored());
   keep("flux_integrals", "integrals of the fluxes over intervals of time", "flux_integral",

@@ -15,7 +15,9 @@ class Report {
   /// The state after a `duration` within `step`, which took so many `substeps`. With none, it is
   /// the one that a run starts or resumes from.
   void add(const Measurement& now, std::int64_t step, double duration, int substeps);
-  void end_step(std::int64_t step) { growth_.end_step(step); }
+  void end_step(std::int64_t step) { growth_.end_step(steps_made(step)); }
+  /// For a state that was given at a later step than 0. Means and verdicts count from there.
+  void begin_at(std::int64_t step) { first_step_ = static_cast<double>(step); }
   /// After each `add` of a substep.
   std::optional<Finding> judge(const Measurement& now, double substep) const;
 
@@ -33,6 +35,8 @@ class Report {
   bool watches_balance() const {
     return config_.is_slab() || (!config_.follows_modes() && history_.has_outgrown_start());
   }
+  std::int64_t steps_made(std::int64_t step) const { return step - std::llround(first_step_); }
+  FluxMeans::Window window() const;
   void write_balance(RowWriter& row, const Measurement& now) const;
   void write_zonal_flow(RowWriter& row, const Measurement& now) const;
   void write_fluxes(RowWriter& row, const Measurement& now) const;
@@ -43,6 +47,7 @@ class Report {
   const TubeCase& config_;
   Coordinate kx_;
   Coordinate ky_;
+  double first_step_ = 0;
   History history_;
   std::array<double, 2> last_damping_ = {};  ///< The factor and what it damped, a substep ago.
   WaveGrowth growth_;

@@ -272,13 +272,10 @@ void ToroidalCase::fit_output(const Setting& root) const {
   // The last step's file has the structure of the modes.
   if (!plasma.nonlinear) files.optional("moments_every", limits::steps);
   if (has_box) return;
-  const char* reason =
-      "this needs g in real space, and these waves fill no box. Give grid.ky as { points, step } "
-      "and no centre to grid.kx";
   for (const char* key : {"snapshot_every", "slices_every"}) {
-    if (files.optional(key, 0).integer(0, limits::steps) > 0) files.required(key).refuse(reason);
+    if (files.optional(key, 0).integer(0, limits::steps) > 0) files.required(key).refuse(lacks_box);
   }
-  if (root.has("pca")) root.required("pca").refuse(reason);
+  if (root.has("pca")) root.required("pca").refuse(lacks_box);
 }
 
 OutputOffer ToroidalCase::read(const Setting& root) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codelets/polar/moment_codelets.hpp"
 #include "solver/array/host_fill.hpp"

@@ -94,8 +94,10 @@ void PolarModel::fill() {
 }
 
 void PolarModel::take_up_state() {
+  next_row_ = step_;
   field_->start_afresh();
   observe(/*is_whole=*/true);
+  pace_of_flow_ = pace_of_flow(0);
 }
 
 void PolarModel::begin() {

@@ -22,7 +22,8 @@ PolarHealth TorusRecord::read(std::int64_t step, std::span<const double> record)
   const std::array<double, tallies> rates{
       damped(departure_profile), damped(departure_energy_profile),
       integral(config_.torus->heating) * geometry_.grid.angles * geometry_.layers};
-  const double time = step == 0 ? 0 : (static_cast<double>(step) - last_step_) * config_.time.dt;
+  const double time =
+      last_step_ < 0 ? 0 : (static_cast<double>(step) - last_step_) * config_.time.dt;
   for (int tally = 0; tally < tallies; ++tally)
     totals_[tally] += time * (last_rates_[tally] + rates[tally]) / 2;
   last_rates_ = rates;

@@ -1,6 +1,6 @@
 #include "solver/models/polar/watch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

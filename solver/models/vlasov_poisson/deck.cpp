@@ -1,6 +1,6 @@
 #include "solver/models/vlasov_poisson/deck.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

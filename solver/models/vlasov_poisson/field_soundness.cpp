@@ -1,6 +1,6 @@
 #include "solver/models/vlasov_poisson/field_soundness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codelets/displacement/gyration.hpp"
 #include "solver/base/input_error.hpp"

@@ -20,6 +20,26 @@ void put_weights(std::span<const Axis> axes, const std::string& group, Archive& 
 
 }  // namespace
 
+void VlasovPoisson::fill_from(ArrayReader& snapshot) {
+  TaskModel::fill_from(snapshot);
+  first_step_ = step_;
+  measured_step_ = step_ - 1;
+  measured_.time = open_interval_.time = time_at(1);
+  if (config_.walls) {
+    WallCharges charges{};
+    read_whole(snapshot, wall_charge_layout(config_), charges);
+    charge_walls(charges);
+  }
+  if (!snapshot.has("bz")) return;
+  std::vector<double> fields;
+  for (const std::string& name : field_components(config_.velocity_dimensions)) {
+    const std::size_t first = fields.size();
+    fields.resize(first + points_of(config_.space_axes));
+    read_whole(snapshot, space_layout(name, ""), std::span(fields).subspan(first));
+  }
+  fields_.start_waves(fields);
+}
+
 void VlasovPoisson::keep_progress(Archive& checkpoint) {
   std::array<double, 3> counts{1.0 * stepping_.count, 1.0 * stepping_.done, 1.0 * stepping_.wanted};
   std::vector<double*> values{&counts[0], &counts[1], &counts[2], &measured_.drive_work};
@@ -53,6 +73,11 @@ void VlasovPoisson::declare_checkpoint(Archive& checkpoint) {
     keep("field_terms", "sums of the waves, or of Boltzmann electrons", "field_term",
          measured_.terms);
   fields_.keep_waves(checkpoint);
+  if (checkpoint.is_read() ? checkpoint.has("is_whole") : step_ > 0 && step_ == first_step_) {
+    std::array flag{1.0};
+    keep("is_whole", "f was given at this step, and lacks no kick", "flag", flag);
+    first_step_ = step_;
+  }
   if (config_.walls)
     keep("wall_sums", "potentials and counts of the walls", "wall_sum", measured_.walls);
   for (std::size_t index = 0; index < species_.size(); ++index) {
@@ -78,12 +103,18 @@ void VlasovPoisson::resume(ArrayReader& checkpoint) {
   } else if (config_.time.substeps) {
     stepping_.wanted = *config_.time.substeps;
   }
-  if (auto& collected = fields_.collected())
+  if (auto& collected = fields_.collected()) {
     std::ranges::copy(collected_in(measured_), collected->overwrite().begin());
+    // The field ends with the walls' potentials, which a record may read before the next solve.
+    const HostView<double> field = fields_.electrostatic().tile()->overwrite();
+    const std::size_t first = (config_.space_axes.size() + 1) * points_of(config_.space_axes) +
+                              2 * config_.output.modes.size();
+    std::ranges::copy_n(measured_.walls.begin(), 2, field.subspan(first).begin());
+  }
   if (auto& terms = fields_.terms()) std::ranges::copy(measured_.terms, terms->overwrite().begin());
   prepare_sources();
-  make_force(config_.scheme.splitting == Splitting::strang_xvx && step_ > 0 ? time_at(0.5)
-                                                                            : time_at(1));
+  const bool field_lags = config_.scheme.splitting == Splitting::strang_xvx && step_ > first_step_;
+  make_force(time_at(field_lags ? 0.5 : 1));
   if (is_within_step()) {
     rows_.push_back(last_row_);
   } else {

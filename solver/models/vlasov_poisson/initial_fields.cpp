@@ -1,6 +1,6 @@
 #include "solver/models/vlasov_poisson/initial_fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solver/config/checks.hpp"
 #include "solver/io/user_array.hpp"

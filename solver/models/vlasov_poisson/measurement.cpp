@@ -137,7 +137,7 @@ void Measurement::add_sources(const VlasovConfig& config, std::span<const double
 void Measurement::add_drive_work(const VlasovConfig& config, std::span<const double> entry,
                                  const Interval& interval, const Measurement& earlier) {
   drive_work = drive_work_at_step = earlier.drive_work;
-  if (config.has_voltage && time > 0) drive_work += work_of_walls(config, earlier);
+  if (config.has_voltage && time > earlier.time) drive_work += work_of_walls(config, earlier);
   if (config.drive.empty() || interval.kick() == 0) return;
   const RecordLayout layout(config);
   for (std::size_t index = 0; index < species.size(); ++index) {

@@ -55,7 +55,7 @@ void VlasovPoisson::begin() {
 }
 
 void VlasovPoisson::take_up_state() {
-  solve_field(0);
+  solve_field(time_at(1));
   record(/*ends_step=*/true);
 }
 
@@ -63,7 +63,7 @@ void VlasovPoisson::advance() {
   const double last = lagging_substep();
   begin_substep();
   const double dt = substep();
-  if (config_.is_electromagnetic && last == 0) make_force(0);
+  if (config_.is_electromagnetic && last == 0) make_force(field_time_);
   if (config_.scheme.splitting == Splitting::strang_xvx) {
     apply_sources(time_at(0.25));
     drift(dt / 2, time_at(0.5));
@@ -135,7 +135,7 @@ double VlasovPoisson::time_at(double fraction) const {
 }
 
 double VlasovPoisson::lagging_substep() const {
-  return config_.scheme.splitting != Splitting::strang_xvx && step_ > 0 ? substep() : 0;
+  return config_.scheme.splitting != Splitting::strang_xvx && step_ > first_step_ ? substep() : 0;
 }
 
 void VlasovPoisson::drift(double dt, double end_time) {

@@ -26,7 +26,6 @@ class VlasovPoisson final : public TaskModel {
   std::vector<CaseNote> closing_notes() const override;
   std::vector<Balance> balances() const override;
   void visit_f(int species, const RowVisitor& visitor) override;
-  void start_from(ArrayReader& source) override;
 
  private:
   /// The substeps of the current step.
@@ -37,6 +36,7 @@ class VlasovPoisson final : public TaskModel {
   };
 
   void fill() override;
+  void fill_from(ArrayReader& snapshot) override;
   void begin() override;
   void take_up_state() override;
   void resume(ArrayReader& checkpoint) override;
@@ -97,6 +97,7 @@ class VlasovPoisson final : public TaskModel {
   SubstepNeed collisions_need_;
   SubstepNeed drives_need_;
   Stepping stepping_;
+  std::int64_t first_step_ = 0;  ///< At which f was given, so that nothing lags.
   std::deque<Species> species_;
   Fields fields_;
   Force force_{fields_.total()};

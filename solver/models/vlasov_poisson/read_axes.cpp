@@ -1,6 +1,6 @@
 #include "solver/models/vlasov_poisson/read_axes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -36,13 +36,4 @@ void VlasovPoisson::charge_walls(const WallCharges& charges) {
   std::ranges::copy(charges, sums.begin());
 }
 
-void VlasovPoisson::start_from(ArrayReader& source) {
-  if (config_.walls) {
-    WallCharges charges{};
-    read_whole(source, wall_charge_layout(config_), charges);
-    charge_walls(charges);
-  }
-  TaskModel::start_from(source);
-}
-
 }  // namespace vlasta::inline models::vlasov_poisson

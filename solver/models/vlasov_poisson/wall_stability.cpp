@@ -1,6 +1,6 @@
 #include "solver/models/vlasov_poisson/wall_stability.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codelets/pca/blas.hpp"
 #include "codelets/sweep/plan.hpp"

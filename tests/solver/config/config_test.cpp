@@ -1,6 +1,6 @@
 #include "tests/solver/config/cases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <bit>
@@ -80,7 +80,8 @@ TEST(Config, ReadsEveryOptionalKey) {
                 testing::FieldsAre("dmdas", 3, 0, 5, Exchange::transpose, std::nullopt));
     EXPECT_THAT(config.granularity, testing::FieldsAre(6, 7, false, std::nullopt, true));
     EXPECT_THAT(config.kernels, testing::FieldsAre(48, 2, 128, 9));
-    EXPECT_THAT(config.output, testing::FieldsAre(1, 2, 3, 4, testing::_, testing::_, false, false));
+    EXPECT_THAT(config.output,
+                testing::FieldsAre(1, 2, 3, 4, testing::_, testing::_, false, false));
     EXPECT_THAT(config.trace, testing::FieldsAre(2, 8));
   }
 }

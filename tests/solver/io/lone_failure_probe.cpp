@@ -2,7 +2,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "solver/cli/lone_failure.hpp"
+#include "solver/driver/lone_failure.hpp"
 
 namespace {
 

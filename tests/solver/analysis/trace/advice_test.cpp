@@ -46,7 +46,36 @@ TEST(TraceAdvice, CutsOnlyThePassThatStarvesWorkers) {
 
 TEST(TraceAdvice, MergesTasksThatAreTooShort) {
   EXPECT_THAT(settings(one_step(64, 2, 20, 10), {"lws", "none", 2, 64}),
-              ElementsAre("granularity.velocity_blocks=6"));
+              ElementsAre("granularity.velocity_blocks=4"));
+}
+
+TEST(TraceAdvice, BlamesNoKeyForCoresThatWereShared) {
+  RunSummary summary{"random", "none", 2, 64};
+  summary.core_wait_share = 0.4;
+  EXPECT_THAT(settings(one_step(64, 2, 20, 10), summary), IsEmpty());
+}
+
+TEST(TraceAdvice, NeverReversesItself) {
+  // The next run's tasks may be a third shorter or longer by chance.
+  const auto advised = [](int blocks, double work) {
+    const auto found = settings(one_step(blocks, 2, work / blocks, 60), {"lws", "none", 2, blocks});
+    for (const std::string& setting : found) {
+      if (setting.starts_with("granularity.velocity_blocks="))
+        return std::stoi(setting.substr(setting.find('=') + 1));
+    }
+    return blocks;
+  };
+  int changes = 0;
+  for (int blocks = 1; blocks <= 40; ++blocks) {
+    for (int work = 100; work < 20'000; work += work / 4) {
+      const int next = advised(blocks, work);
+      changes += next != blocks ? 1 : 0;
+      for (const double chance : {0.67, 1.33})
+        EXPECT_GE((next - blocks) * (advised(next, chance * work) - next), 0)
+            << blocks << " " << work;
+    }
+  }
+  EXPECT_GT(changes, 100);
 }
 
 TEST(TraceAdvice, BlamesThePolicyForGapsBetweenLongTasks) {

@@ -1,0 +1,1 @@
+"""Draws the results of runs, for `vlasta plot`."""

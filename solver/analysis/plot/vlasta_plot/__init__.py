@@ -1,1 +1,0 @@
-"""Draws the results of a Vlasta run."""
