@@ -20,6 +20,8 @@ CARTESIAN = {
     "momentum_.": "n m v_th λ_D^{positions}",
     ".*_energy|drive_work": "n T λ_D^{positions}",
 }
+BY_LIGHT = {"λ_D": "d_e", "v_th": "c", "T": "mc²"}
+"""Where c is 1, lengths are in skin depths."""
 GUIDING_CENTRES = {
     "time": "ε₀B/ρ₀",
     "[rxy]": "L",
@@ -67,6 +69,9 @@ class Units:
     def __init__(self, tables: dict[str, Any]) -> None:
         """Those of a run's config."""
         self.table = {"theta": "rad", **OF_MODELS.get(tables.get("model", ""), {})}
+        if tables.get("field", {}).get("light_speed") == 1:
+            for names, unit in self.table.items():
+                self.table[names] = re.sub("|".join(BY_LIGHT), lambda it: BY_LIGHT[it[0]], unit)
         axes = {*tables.get("grid", {}), *next(iter(tables.get("species", {}).values()), {})}
         self.counts = {
             "positions": len(axes & {"x", "y", "z"}),
