@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+pkg_search_module(LAPACKE REQUIRED IMPORTED_TARGET lapacke openblas flexiblas)
 # The BLAS must have the C interface, which some systems keep in a library of its own.
 pkg_search_module(BLAS REQUIRED IMPORTED_TARGET cblas blas openblas flexiblas)
 pkg_check_modules(muParser REQUIRED IMPORTED_TARGET muparser)

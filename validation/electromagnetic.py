@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 from checks import Finding, run_checks
 from electromagnetic_cases import LINEAR, OBLIQUE_WEIBEL, last_moments, measured_roots, root_errors
-from program import Program
+from program import Program, Settings
 
 
 def linear_waves(vlasta: Program) -> Iterator[Finding]:
-    variants = [(name, "", {}) for name in LINEAR]
+    variants: list[tuple[str, str, Settings]] = [(name, "", {}) for name in LINEAR]
     variants += [("Weibel", ", oblique", OBLIQUE_WEIBEL)]
     variants += [("Bernstein", ", 2 radians a step", {"time.dt": 4, "time.end": 800})]
     for name, variant, settings in variants:

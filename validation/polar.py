@@ -31,20 +31,25 @@ def both_advections(vlasta: Program) -> Iterator[Finding]:
     yield f"differences, mode 5: 1000 x ({1000 * second:.3f}), {gap:.2%} from splitting", gap < 0.01
 
 
+def selalib_measure(vlasta: Program, radii: int) -> tuple[list[float], list[float]]:
+    """The times, and the integral of phi squared over r and theta at z = 0."""
+    settings = {"field.zonal_response": False, "time.end": 2400, "output.moments_every": 5}
+    folder = vlasta.run("itg.toml", settings | points(r=radii), "--overwrite").folder
+    times, sizes = [], []
+    for file in sorted(folder.glob("moments/step_*.h5")):
+        arrays = read_arrays(file)
+        times.append(8.0 * int(file.stem[5:]))
+        sizes.append((arrays["phi"][0] ** 2).sum() * np.diff(arrays["r"])[0] * arrays["theta"][1])
+    return times, sizes
+
+
 def selalib_curve(vlasta: Program) -> Iterator[Finding]:
-    """SeLaLib's measure is the integral of phi squared over r and theta at z = 0."""
     if not SELALIB_CURVE.exists():
         print(f"skipped  no {SELALIB_CURVE.name}")
         return
-    times, curve = np.loadtxt(SELALIB_CURVE, unpack=True)
-    settings = {"field.zonal_response": False, "time.end": 2400, "output.moments_every": 5}
     for radii in (32, 64):
-        folder = vlasta.run("itg.toml", settings | points(r=radii), "--overwrite").folder
-        gaps = []
-        for file in sorted(folder.glob("moments/step_*.h5")):
-            arrays = read_arrays(file)
-            size = (arrays["phi"][0] ** 2).sum() * np.diff(arrays["r"])[0] * arrays["theta"][1]
-            gaps.append(size / np.interp(8 * int(file.stem[5:]), times, curve) - 1)
+        times, sizes = selalib_measure(vlasta, radii)
+        gaps = sizes / np.interp(times, *np.loadtxt(SELALIB_CURVE, unpack=True)) - 1
         text = f"SeLaLib's curve, {radii} radii: {gaps[0]:+.3%} at t = 0, {gaps[-1]:+.2%} at 2400"
         yield f"{text}, at most {np.abs(gaps).max():.2%}", np.abs(gaps).max() < 0.1
 

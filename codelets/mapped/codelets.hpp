@@ -37,15 +37,15 @@ struct SolveMapped {
   }
 
   template <class Device>
-  void run(Device& device, In charge, In tables, InOut work) const {
+  void run(Device& device, In density, In tables, InOut work) const {
     const FlushDenormals flushing;
     const auto worker = own.on(device, tables, work.data());
     const auto take = [&](MappedStage stage, ChebyshevStep step) {
       if (Stage == stage || Stage == MappedStage::all)
-        worker.take(stage, charge.data(), solve.extrapolation, step);
+        worker.take(stage, density.data(), solve.extrapolation, step);
     };
     using enum MappedStage;
-    for (const MappedStage stage : {MappedStage::charge, load}) take(stage, {});
+    for (const MappedStage stage : {charge, load}) take(stage, {});
     for (const ChebyshevStep step : solve.steps) {
       for (const MappedStage stage : {residual, inwards, outwards, correction}) take(stage, step);
     }

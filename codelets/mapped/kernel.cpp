@@ -68,10 +68,13 @@ std::vector<ChebyshevStep> MappedKernel::steps_for(double reduction) const {
   const double radius = bounds_.high - centre;
   std::vector<ChebyshevStep> steps{{0, 1 / centre}};
   // `ratio` is that of the bounds on the error after and before a step.
-  for (double ratio = radius / centre, left = ratio; left > reduction; left *= ratio) {
+  double ratio = radius / centre;
+  double left = ratio;
+  while (left > reduction) {
     const double scale = 1 / (2 * centre - radius * ratio);
     steps.push_back({radius * scale * ratio, 2 * scale});
     ratio = radius * scale;
+    left *= ratio;
   }
   return steps;
 }

@@ -118,7 +118,8 @@ struct FilterAlongField {
   VLASTA_FORMULA void operator()(std::int64_t row, std::int64_t column) const {
     const int layer = static_cast<int>(row) / radii;
     const int ring = static_cast<int>(row) % radii;
-    const double poloidal = static_cast<double>(first_wave + column / 2) * twists[ring];
+    const auto wave = first_wave + column / 2;
+    const double poloidal = static_cast<double>(wave) * twists[ring];
     const double toroidal = lowest_wavenumber * (2 * layer > layers ? layer - layers : layer);
     const double along = 2 * layer == layers ? toroidal + std::abs(poloidal) : toroidal + poloidal;
     double power = along * twists[radii + ring] * dt / half_phase;

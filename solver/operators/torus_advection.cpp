@@ -121,7 +121,7 @@ void TorusAdvection::shift_lines(const TaskOptions& options, const TorusLines& l
                                  Buffer& motion, const Buffers& defect) {
   const std::size_t length = lines.strip.plan->outline().points() + 2 * ShiftLines<IsDrift>::margin;
   context_.runtime.reserve_scratch(8 * length, 0);
-  const auto submit = [&](auto codelet, const Buffers& stage) {
+  const auto submit = [&](const auto& codelet, const Buffers& stage) {
     context_.runtime.submit(options, codelet, tiles, halos, splines, tables_, motion, defect,
                             stage);
   };

@@ -49,7 +49,9 @@ class Outline:
 def mode_energies(diagnostics: Diagnostics, outline: Outline) -> tuple[dict[str, Reals], Reals]:
     """Each wave's part of the field, with its opposite's, and the whole that these add up to."""
     numbers, totals = diagnostics.mode_numbers, diagnostics.totals
-    squares = {name: outline.volume * size**2 for name, size in diagnostics.mode_sizes.items()}
+    squares: dict[str, Reals] = {
+        name: outline.volume * size**2 for name, size in diagnostics.mode_sizes.items()
+    }
     if diagnostics.field != "phi":
         weight = outline.light_speed**2 if diagnostics.field.startswith("b") else 1
         return {name: weight * square for name, square in squares.items()}, totals["field_energy"]
