@@ -195,6 +195,26 @@ std::string contents_of(const fs::path& file) {
   return contents.str();
 }
 
+/// Into `folder`, from each rank's events. StarPU has these calls only with FxT.
+[[maybe_unused]] inline void write_paje(const std::vector<std::string>& events,
+                                        const fs::path& folder) {
+  starpu_fxt_options options;
+  starpu_fxt_options_init(&options);
+  std::vector<std::string> inputs(events.size());
+  for (std::size_t rank = 0; rank < events.size(); ++rank) {
+    inputs[rank] = folder / fmt::format("rank_{}", rank);
+    std::ofstream(inputs[rank], std::ios::binary) << events[rank];
+    options.filenames[options.ninputfiles++] = inputs[rank].data();
+  }
+  std::string output_folder = folder;
+  options.dir = output_folder.data();
+  {
+    const MutedErrors muted;  // It remarks on every message whose ends it cannot put in order.
+    starpu_fxt_generate_trace(&options);
+  }
+  starpu_fxt_options_shutdown(&options);
+}
+
 }  // namespace
 
 Workers::Workers(const World& world, const WorkerOptions& options)
@@ -272,21 +292,7 @@ void Workers::stop_and_write_paje(const fs::path& file) {
   if (!world_.is_root()) return;
 
   const ScopedEnvironment environment(variables_);
-  starpu_fxt_options options;
-  starpu_fxt_options_init(&options);
-  std::vector<std::string> inputs(events.size());
-  for (std::size_t rank = 0; rank < events.size(); ++rank) {
-    inputs[rank] = folder_ / fmt::format("rank_{}", rank);
-    std::ofstream(inputs[rank], std::ios::binary) << events[rank];
-    options.filenames[options.ninputfiles++] = inputs[rank].data();
-  }
-  std::string output_folder = folder_;
-  options.dir = output_folder.data();
-  {
-    const MutedErrors muted;  // It remarks on every message whose ends it cannot put in order.
-    starpu_fxt_generate_trace(&options);
-  }
-  starpu_fxt_options_shutdown(&options);
+  if constexpr (has_fxt) write_paje(events, folder_);
   fs::copy_file(folder_ / "paje.trace", file, fs::copy_options::overwrite_existing);
 }
 

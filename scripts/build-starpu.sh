@@ -86,6 +86,9 @@ patch_device_count() {
     src/drivers/cuda/driver_cuda.c
 }
 
+# Libtool lists g++'s start-up files itself, and gets them wrong for the newest ones.
+patch_libtool() { sed -i -E 's/ -nostdlib//; s/^((pre|post)dep(s|_objects))=.*/\1=""/' libtool; }
+
 build() {
   fetch_source
   cd source
@@ -94,6 +97,7 @@ build() {
   patch_device_count
   [ -x configure ] || autoreconf -fi
   ./configure --prefix="$prefix" --libdir="$prefix/lib" "${flags[@]}" CFLAGS=-O2
+  patch_libtool
   make -j"$(nproc)"
   make install
 }

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from checks import Finding, run_checks
 from program import Program
-from slab_case import CONFIG, differences, rough
+from slab_case import CONFIG, largest_difference, rough
 from slab_reference import Slab
 
 MODES = {(0.5, 5): -0.175441 + 0.150370j, (0.3, 6): -0.117121 + 0.121967j}
@@ -98,9 +98,7 @@ def ranks(vlasta: Program) -> Iterator[Finding]:
     alone = vlasta.run(CONFIG, case, output="alone")
     for exchange in ("transpose", "halo"):
         result = vlasta.run(CONFIG, case | {"runtime.exchange": exchange}, "--overwrite", ranks=4)
-        yield within(
-            f"4 ranks against one, {exchange}", max(differences(result, alone).values()), 1e-11
-        )
+        yield within(f"4 ranks against one, {exchange}", largest_difference(result, alone), 1e-11)
 
 
 if __name__ == "__main__":

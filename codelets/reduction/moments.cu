@@ -45,15 +45,19 @@ __global__ void add_up_parts(MomentParts parts, double* moments) {
   if (threadIdx.x == 0) moments[parts.points + total] = sum;
 }
 
-template <class Real>
+template <class Real, bool Changes>
 __global__ void __launch_bounds__(threads)
     sum_strip(const __grid_constant__ StripOf<Real> strip, Displacement velocities,
-              StripWeights weights, MomentParts parts) {
+              StripWeights weights, MomentParts parts, SourceChange change, Summed when) {
   constexpr int burst = 64 / sizeof(Real);
   const int point = parts.block_in_marcher() * threads + static_cast<int>(threadIdx.x);
   Totals<double> totals;
   if (point < parts.points) {
-    const Real* f = strip.at(point);
+    Real* f = strip.at(point);
+    // In registers, where the stores to f cannot seem to change them.
+    const double loss = Changes ? change.loss[point] : 0;
+    const double gain = Changes ? change.gain[point] : 0;
+    const SourceChange own{&loss, &gain, change.shape};
     const Range items = parts.items();
     double density = 0;
     for (int first = items.begin; first < items.end; first += burst) {
@@ -65,6 +69,11 @@ __global__ void __launch_bounds__(threads)
       VLASTA_UNROLL
       for (int next = 0; next < burst; ++next) {
         if (first + next >= items.end) break;
+        if constexpr (Changes) {
+          const Real changed = own.of(values[next], first + next, 0);
+          f[(first + next) * strip.item_step] = changed;
+          if (when == Summed::after) values[next] = changed;
+        }
         const double share = weights.of_item(first + next) * values[next];
         density += share;
         totals.add(values[next], share);
@@ -74,6 +83,16 @@ __global__ void __launch_bounds__(threads)
     parts.own_density()[point] = density;
   }
   parts.store(totals, point < parts.points ? weights.of_point(point) : 1);
+}
+
+template <bool Changes, class Real>
+void launch_sums(Cuda& device, const StripOf<Real>& strip, const SourceChange& change, Summed when,
+                 const Displacement& velocities, double* moments, const StripWeights& weights) {
+  const MomentParts parts(device, strip.points(), strip.batch, divide_up(strip.points(), threads),
+                          resident_blocks(sum_strip<Real, Changes>, threads, 0), 256);
+  sum_strip<Real, Changes><<<parts.blocks(), threads, 0, device.stream>>>(
+      strip, velocities, weights, parts, change, when);
+  parts.add_up(device, moments);
 }
 
 }  // namespace
@@ -104,10 +123,14 @@ void sum_columns(Cuda& device, const double* matrix, int rows, int columns, doub
 template <class Real>
 void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
                  double* moments, const StripWeights& weights) {
-  const MomentParts parts(device, strip.points(), strip.batch, divide_up(strip.points(), threads),
-                          resident_blocks(sum_strip<Real>, threads, 0), 256);
-  sum_strip<<<parts.blocks(), threads, 0, device.stream>>>(strip, velocities, weights, parts);
-  parts.add_up(device, moments);
+  launch_sums<false>(device, strip, {}, {}, velocities, moments, weights);
+}
+
+template <class Real>
+void change_and_sum(Cuda& device, const StripOf<Real>& strip, const SourceChange& change,
+                    Summed when, const Displacement& velocities, double* moments,
+                    const StripWeights& weights) {
+  launch_sums<true>(device, strip, change, when, velocities, moments, weights);
 }
 
 std::size_t cuda_moments_scratch(const StripShape& strip) {
@@ -117,6 +140,10 @@ std::size_t cuda_moments_scratch(const StripShape& strip) {
          2 * Scratch::slack;
 }
 
+template void change_and_sum(Cuda&, const StripOf<double>&, const SourceChange&, Summed,
+                             const Displacement&, double*, const StripWeights&);
+template void change_and_sum(Cuda&, const StripOf<float>&, const SourceChange&, Summed,
+                             const Displacement&, double*, const StripWeights&);
 template void sum_moments(Cuda&, const StripOf<double>&, const Displacement&, double*,
                           const StripWeights&);
 template void sum_moments(Cuda&, const StripOf<float>&, const Displacement&, double*,

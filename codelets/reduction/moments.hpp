@@ -7,6 +7,7 @@
 #include "codelets/common/strip.hpp"
 #include "codelets/displacement/foot.hpp"
 #include "codelets/irregular/irregular_sweep.hpp"
+#include "codelets/source/change.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/range.hpp"
 
@@ -54,6 +55,15 @@ void sum_moments(Cpu& device, const StripOf<Real>& strip, const Displacement& ve
 template <class Real = double>
 void sum_moments(Cuda& device, const StripOf<Real>& strip, const Displacement& velocities,
                  double* moments, const StripWeights& weights = {});
+/// The same in one pass with a change of f.
+template <class Real>
+void change_and_sum(Cpu& device, const StripOf<Real>& strip, const SourceChange& change,
+                    Summed when, const Displacement& velocities, double* moments,
+                    const StripWeights& weights);
+template <class Real>
+void change_and_sum(Cuda& device, const StripOf<Real>& strip, const SourceChange& change,
+                    Summed when, const Displacement& velocities, double* moments,
+                    const StripWeights& weights);
 std::size_t cuda_moments_scratch(const StripShape& strip);
 
 }  // namespace vlasta::inline codelets

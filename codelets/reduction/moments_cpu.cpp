@@ -36,6 +36,23 @@ void add_items(const StripOf<Real>& strip, Range items, const Displacement& velo
   });
 }
 
+template <class Real>
+void change_items(const StripOf<Real>& strip, Range items, const SourceChange& change) {
+  with_simd([&]<class>() {
+    const SourceChange own = change;
+    for (int item = items.begin; item < items.end; ++item) {
+      for (int tile = 0; tile < strip.tiles; ++tile) {
+        Real* f = strip.values[tile] + item * strip.item_step;
+        const int first = strip.first_point[tile];
+        const int count = strip.first_point[tile + 1] - first;
+#pragma GCC ivdep
+        for (int point = 0; point < count; ++point)
+          f[point] = own.of(f[point], item, first + point);
+      }
+    }
+  });
+}
+
 }  // namespace
 
 template <class Real>
@@ -62,6 +79,26 @@ void sum_moments(Cpu& /*device*/, const StripOf<Real>& strip, const Displacement
   add_moments(strip, {0, strip.batch}, velocities, moments, weights);
 }
 
+template <class Real>
+void change_and_sum(Cpu& /*device*/, const StripOf<Real>& strip, const SourceChange& change,
+                    Summed when, const Displacement& velocities, double* moments,
+                    const StripWeights& weights) {
+  constexpr int values_in_cache = 1 << 13;
+  const FlushDenormals flushing;
+  clear_moments(moments, strip.points());
+  const int at_once = divide_up(values_in_cache, strip.points());
+  for (int first = 0; first < strip.batch; first += at_once) {
+    const Range items{first, std::min(first + at_once, strip.batch)};
+    if (when == Summed::before) add_moments(strip, items, velocities, moments, weights);
+    change_items(strip, items, change);
+    if (when == Summed::after) add_moments(strip, items, velocities, moments, weights);
+  }
+}
+
+template void change_and_sum(Cpu&, const StripOf<double>&, const SourceChange&, Summed,
+                             const Displacement&, double*, const StripWeights&);
+template void change_and_sum(Cpu&, const StripOf<float>&, const SourceChange&, Summed,
+                             const Displacement&, double*, const StripWeights&);
 template void add_moments(const StripOf<double>&, Range, const Displacement&, double*,
                           const StripWeights&);
 template void sum_moments(Cpu&, const StripOf<double>&, const Displacement&, double*,

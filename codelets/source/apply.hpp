@@ -2,13 +2,13 @@
 
 #include "codelets/common/for_each.hpp"
 #include "codelets/common/strip.hpp"
+#include "codelets/source/change.hpp"
 #include "runtime/access.hpp"
 
 namespace vlasta::inline codelets {
 
-/// What a source and a sink do to f in some time: f ← f − loss f + gain × a shape in velocity.
-/// A buffer holds an array over space for each `Array`, and then the part of each SourceSum that
-/// does not depend on f or the field.
+/// The tables of a SourceChange. A buffer holds an array over space for each `Array`, and then the
+/// part of each SourceSum that does not depend on f or the field.
 struct SourceLayout {
   /// `counted_loss` is the mass that leaves for each unit of a moments array's density, and
   /// `counted_gain` the mass that comes and stays. `far_wall_share` is how much of the right wall's
@@ -18,19 +18,20 @@ struct SourceLayout {
   std::size_t points = 0;
 
   VLASTA_FORMULA std::size_t of(Array array) const { return array * points; }
+  SourceChange change(const double* tables, const double* shape) const {
+    return {tables + of(loss), tables + of(gain), shape};
+  }
 };
 
 template <class Real>
 struct SourceTile {
-  const double* loss;
-  const double* gain;
-  const double* shape;
+  SourceChange change;
   Real* tile;
   std::int64_t stride;
 
   VLASTA_FORMULA void operator()(std::int64_t row, std::int64_t column) const {
     Real& f = tile[row * stride + column];
-    f = static_cast<Real>(f + (gain[column] * shape[row] - loss[column] * f));
+    f = change.of(f, row, column);
   }
 };
 
@@ -51,9 +52,7 @@ struct ApplySource {
       for (int tile = 0; tile < tiles.size(); ++tile) {
         const int first = shape.first_point[tile];
         for_each(device, shape.first_point[tile + 1] - first, shape.batch,
-                 SourceTile<Real>{of_items + layout.of(SourceLayout::loss),
-                                  of_items + layout.of(SourceLayout::gain),
-                                  velocity.data() + first_velocity + first,
+                 SourceTile<Real>{layout.change(of_items, velocity.data() + first_velocity + first),
                                   values_in<Real>(tiles[tile].data()), shape.point_step});
       }
     });

@@ -59,18 +59,20 @@ void Source::tabulate(double time, std::span<double> values) const {
   sums[mass_taken] = mass_of_shape_ * static_cast<double>(taken_back);
 }
 
-void Source::submit(double time, Buffer& moments, Buffer& field, const StepLog::Slot& slot) {
+void Source::count(Buffer& moments, Buffer& field, const StepLog::Slot& slot) {
   const Context& context = f_.context();
-  Buffer& table = table_.at(time);
   const CountSource counting{layout_, static_cast<int>(f_.space_axes().size()),
                              static_cast<int>(terms_.far_wall_shares.size()),
                              terms_.charge / terms_.mass, slot.at};
-  context.runtime.submit(context.small_task(f_.name(), 0), counting, table, moments, field,
+  context.runtime.submit(context.small_task(f_.name(), 0), counting, *tables_, moments, field,
                          slot.page);
+}
+
+void Source::apply() {
   for (const TileRow& row : f_.rows()) {
-    context.runtime.submit(row.options,
-                           ApplySource{layout_, row.shape, row.first_row, row.first_column}, table,
-                           shape_, row.tiles);
+    f_.context().runtime.submit(row.options,
+                                ApplySource{layout_, row.shape, row.first_row, row.first_column},
+                                *tables_, shape_, row.tiles);
   }
 }
 

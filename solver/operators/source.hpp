@@ -3,6 +3,7 @@
 #include "codelets/source/sums.hpp"
 #include "solver/array/step_log.hpp"
 #include "solver/operators/distribution.hpp"
+#include "solver/operators/sweep.hpp"
 #include "solver/operators/time_table.hpp"
 
 namespace vlasta::inline operators {
@@ -23,9 +24,14 @@ class Source {
  public:
   Source(const Distribution& f, SourceTerms terms, double dt);
 
-  /// Solves their equation exactly for `dt`, with the rates at `time`. It writes each SourceSum to
-  /// `slot`, from the `moments` of f before that.
-  void submit(double time, Buffer& moments, Buffer& field, const StepLog::Slot& slot);
+  // A change solves their equation exactly for `dt`, with the rates of the latest `prepare`.
+
+  void prepare(double time) { tables_ = &table_.at(time); }
+  /// Writes each SourceSum of the change to `slot`, from the `moments` of f before it.
+  void count(Buffer& moments, Buffer& field, const StepLog::Slot& slot);
+  /// Makes the change by itself, or else SpaceAdvection does.
+  void apply();
+  SourcePass pass(Summed when) { return {layout_, *tables_, shape_, when}; }
 
  private:
   double moment_of_shape(bool of_energy) const;
@@ -40,6 +46,7 @@ class Source {
   double mass_of_shape_;
   double energy_of_shape_;
   TimeTable table_;
+  Buffer* tables_ = nullptr;
 };
 
 }  // namespace vlasta::inline operators

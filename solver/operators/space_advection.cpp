@@ -89,16 +89,18 @@ void SpaceAdvection::drift(double dt, VelocityMoments* asked) {
   asked->reduce();
 }
 
-Buffer& SpaceAdvection::moments() {
-  if (!has_moments_) {
-    Reduction& sums = next_moments();
-    for (int own = 0; own < std::ssize(columns_); ++own) {
-      const int column = f_.own_columns().begin + own;
-      columns_[own].measure(f_.column_options(column), rates_of(column), velocities_,
-                            sums.term(own));
-    }
-    sums.reduce();
+void SpaceAdvection::measure(const SourcePass* source) {
+  Reduction& sums = next_moments();
+  for (int own = 0; own < std::ssize(columns_); ++own) {
+    const int column = f_.own_columns().begin + own;
+    columns_[own].measure(f_.column_options(column), rates_of(column), velocities_, sums.term(own),
+                          source);
   }
+  sums.reduce();
+}
+
+Buffer& SpaceAdvection::moments() {
+  if (!has_moments_) measure(nullptr);
   return *moments_[turn_].sum().tile();
 }
 

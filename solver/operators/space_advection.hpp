@@ -16,6 +16,9 @@ class SpaceAdvection {
   /// On every rank: the sum of f over the velocities at each space point, and then each Total.
   /// They are summed anew if f has changed.
   Buffer& moments();
+  /// Changes f, and has `moments` give those of before or after that.
+  void measure_with(const SourcePass& source) { measure(&source); }
+  bool has_moments() const { return has_moments_; }
   /// After anything else has changed f.
   void forget_moments() { has_moments_ = false; }
 
@@ -23,6 +26,7 @@ class SpaceAdvection {
   bool drifts_all_axes() const { return f_.space_axes().size() <= f_.velocity_axes().size(); }
   Rates rates_of(int column) const;
   Reduction& next_moments();
+  void measure(const SourcePass* source);
 
   const Distribution& f_;
   SweepMethod method_;

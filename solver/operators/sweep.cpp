@@ -105,7 +105,12 @@ void StripSweep::drift(const TaskOptions& options, const Rates& rates, Buffer& v
 }
 
 void StripSweep::measure(const TaskOptions& options, const Rates& rates, Buffer& velocities,
-                         Buffer& moments) {
+                         Buffer& moments, const SourcePass* source) {
+  if (source != nullptr) {
+    return runtime_.submit(
+        options, SweepSource{{strip_, rates}, source->layout, tiles_.first_item, source->when},
+        tiles_.own, method_.tables, velocities, source->tables, source->shape, moments);
+  }
   runtime_.submit(options, SumMoments{strip_, rates}, tiles_.own, method_.tables, velocities,
                   moments);
 }

@@ -1,10 +1,18 @@
 #pragma once
 
 #include "codelets/displacement/shears.hpp"
-#include "codelets/sweep/codelets.hpp"
+#include "codelets/source/sweep.hpp"
 #include "solver/array/halo.hpp"
 
 namespace vlasta::inline operators {
+
+/// A change of f that is made in the same pass as its moments are summed.
+struct SourcePass {
+  SourceLayout layout;
+  Buffer& tables;
+  Buffer& shape;
+  Summed when;
+};
 
 /// How a group of axes is swept.
 struct SweepScheme {
@@ -48,7 +56,8 @@ class StripSweep {
 
   /// For a strip whose points are contiguous. A drift's `moments` may be null.
   void drift(const TaskOptions& options, const Rates& rates, Buffer& velocities, Buffer* moments);
-  void measure(const TaskOptions& options, const Rates& rates, Buffer& velocities, Buffer& moments);
+  void measure(const TaskOptions& options, const Rates& rates, Buffer& velocities, Buffer& moments,
+               const SourcePass* source = nullptr);
 
   /// For a strip whose items lie side by side.
   void kick(const TaskOptions& options, const Rates& rates, Buffer& field, Buffer& outflow);

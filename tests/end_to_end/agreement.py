@@ -59,3 +59,20 @@ def assert_runs_agree(actual: Result, expected: Result, tolerance: float = TOLER
     for file in result_files(expected):
         arrays = (read_arrays(result.folder / file) for result in (actual, expected))
         assert_close(*arrays, where=actual.folder / file, tolerance=tolerance)
+
+
+def own_size(name: str, arrays: Arrays) -> float:
+    return np.abs(arrays[name]).max(initial=0) or 1
+
+
+def differences(actual: Result, expected: Result, size_of=own_size) -> dict[str, float]:
+    """For each array of each file, the largest difference over its size."""
+    assert result_files(actual) == result_files(expected)
+    errors = {}
+    for file in result_files(expected):
+        ours, theirs = (read_arrays(result.folder / file) for result in (actual, expected))
+        assert ours.keys() == theirs.keys()
+        for name, values in theirs.items():
+            largest = np.abs(ours[name] - values).max(initial=0)
+            errors[f"{file}:{name}"] = largest / size_of(name, theirs)
+    return errors

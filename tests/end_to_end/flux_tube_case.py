@@ -1,8 +1,8 @@
 """Small cases of the flux tube, the published values, and how to compare runs."""
 
 import numpy as np
-from agreement import result_files
-from program import ROOT, read_arrays
+from agreement import differences
+from program import ROOT
 
 LINEAR = "cyclone_linear.toml"
 TURBULENCE = "cyclone_turbulence.toml"
@@ -71,14 +71,7 @@ def size_of(name, arrays):
 
 def largest_difference(actual, expected):
     """Over all files, each array's difference over its size, and that array."""
-    assert result_files(actual) == result_files(expected)
-    errors = {}
-    for file in result_files(expected):
-        ours, theirs = (read_arrays(result.folder / file) for result in (actual, expected))
-        assert ours.keys() == theirs.keys()
-        for name, values in theirs.items():
-            size = size_of(name, theirs)
-            errors[f"{file}:{name}"] = np.abs(ours[name] - values).max(initial=0) / size
+    errors = differences(actual, expected, size_of)
     return max((np.nan_to_num(error, nan=np.inf), name) for name, error in errors.items())
 
 

@@ -1,8 +1,6 @@
 """Small, rough cases of the gyrokinetic slab, and how to compare their runs."""
 
-import numpy as np
-from agreement import result_files
-from program import read_arrays
+from agreement import differences
 
 CONFIG = "slab_turbulence.toml"
 AXES = ("x", "y", "z", "v", "mu")
@@ -29,17 +27,8 @@ def rough(points, steps=4, dt=0.05, amplitude=1):
     }
 
 
-def differences(actual, expected):
-    """For each array of each file, the largest difference over the largest value."""
-    assert result_files(actual) == result_files(expected)
-    errors = {}
-    for file in result_files(expected):
-        ours, theirs = (read_arrays(result.folder / file) for result in (actual, expected))
-        assert ours.keys() == theirs.keys()
-        for name, values in theirs.items():
-            size = np.abs(values).max(initial=0) or 1
-            errors[f"{file}:{name}"] = np.abs(ours[name] - values).max(initial=0) / size
-    return errors
+def largest_difference(actual, expected):
+    return max(differences(actual, expected).values())
 
 
 def assert_slabs_agree(actual, expected, tolerance=1e-11):

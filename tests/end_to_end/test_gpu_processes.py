@@ -33,7 +33,7 @@ def test_all_processes(vlasta, name, operator):
     settings = Processes(operator, supply=True, drive=True).settings(case) | tiling
     result = compare(vlasta, case, settings, GPU)
     assert count(result, "cuda", "collision") > 0
-    assert count(result, "cuda", "source") > 0
+    assert count(result, "cuda", "source") + count(result, "cuda", "sweep_source") > 0
     assert count(result, "cpu") == 0
 
 

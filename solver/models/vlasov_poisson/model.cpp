@@ -65,16 +65,16 @@ void VlasovPoisson::advance() {
   const double dt = substep();
   if (config_.is_electromagnetic && last == 0) make_force(field_time_);
   if (config_.scheme.splitting == Splitting::strang_xvx) {
-    apply_sources(time_at(0.25));
+    apply_sources(time_at(0.25), /*sums_after=*/false);
     drift(dt / 2, time_at(0.5));
     solve_field(time_at(0.5));
     if (config_.walls || config_.has_sources() || has_operators()) record(/*ends_step=*/false);
     kick(0, dt, dt);
     drift(dt / 2, time_at(1));
-    apply_sources(time_at(0.75));
+    apply_sources(time_at(0.75), /*sums_after=*/true);
   } else {
     kick(composition_.outer_kick * last, composition_.outer_kick * dt, (last + dt) / 2);
-    apply_sources(time_at(0.25));
+    apply_sources(time_at(0.25), /*sums_after=*/false);
     double length = composition_.first_drift;
     for (const Composition::Stage& stage : composition_.inner) {
       drift(std::exchange(length, stage.drift) * dt, time_at(stage.time));
@@ -83,7 +83,7 @@ void VlasovPoisson::advance() {
       kick(0, stage.kick * dt);
     }
     drift(length * dt, time_at(1));
-    apply_sources(time_at(0.75));
+    apply_sources(time_at(0.75), /*sums_after=*/true);
     solve_field(time_at(1));
   }
   record(/*ends_step=*/!is_within_step());
@@ -175,19 +175,32 @@ void VlasovPoisson::measure_kick(double before, double after) {
   }
 }
 
-void VlasovPoisson::apply_sources(double time) {
+void VlasovPoisson::apply_sources(double time, bool sums_after) {
   if (!config_.has_sources() && !has_operators()) return;
+  // The counts need the moments from before the source. A pass that must sum them applies it too.
+  std::vector<bool> is_applied;
+  for (Species& species : species_) {
+    if (species.source) species.source->prepare(time);
+    is_applied.push_back(species.source && context_.plan.fuse && !species.space.has_moments());
+    if (is_applied.back()) species.space.measure_with(species.source->pass(Summed::before));
+  }
   // A row needs the sums after its kick, which a drift keeps and a source does not.
   if (open_interval_.kick() != 0) record(/*ends_step=*/false);
-  for (std::size_t index = 0; Species & species : species_) {
+  for (std::size_t index = 0; index < species_.size(); ++index) {
+    Species& species = species_[index];
     if (species.source) {
       const StepLog::Slot slot = open_slot();
-      species.source->submit(
-          time, species.space.moments(), *fields_.electrostatic().tile(),
+      species.source->count(
+          species.space.moments(), *fields_.electrostatic().tile(),
           {slot.page, slot.at + source_sums_at(config_, index, open_interval_.sources)});
     }
     if (species.source || has_operators()) species.forget_moments();
-    ++index;
+    if (!species.source || is_applied[index]) continue;
+    if (sums_after && context_.plan.fuse && !has_operators()) {
+      species.space.measure_with(species.source->pass(Summed::after));
+    } else {
+      species.source->apply();
+    }
   }
   ++open_interval_.sources;
   apply_operators(substep() / 2);

@@ -59,8 +59,9 @@ class VlasovPoisson final : public TaskModel {
   void kick(double before, double after, double collision_dt = 0);
   /// Submits the sums that the diagnostics need of a kick that is about to be made.
   void measure_kick(double before, double after);
-  /// Half a substep of the sources and sinks, and of any operators that were added.
-  void apply_sources(double time);
+  /// Half a substep of the sources and sinks, and of any operators that were added. With
+  /// `sums_after`, the moments are wanted next.
+  void apply_sources(double time, bool sums_after);
   void solve_field(double time);
   /// After the electrostatic field is there.
   void make_force(double time);

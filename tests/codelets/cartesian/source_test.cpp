@@ -31,8 +31,9 @@ TYPED_TEST(Sources, FollowsTheExactSolution) {
         f += (f - steady * shape[row]) * std::expm1(-rate[column]);
       }
     }
-    const SourceTile<Real> stepped{bench.upload(loss), bench.upload(gain), bench.upload(shape),
-                                   values_in<Real>(tile), stride};
+    const SourceTile<Real> stepped{{bench.upload(loss), bench.upload(gain), bench.upload(shape)},
+                                   values_in<Real>(tile),
+                                   stride};
     for (int step = 0; step < 3; ++step) for_each(bench.device, rows, columns, stepped);
     const std::vector<Real> got = download_values<TypeParam, Real>(tile, exact.size());
     EXPECT_TRUE(agree(std::vector<double>(got.begin(), got.end()), exact, 0,
