@@ -20,6 +20,10 @@ COLLISIONS: dict[str, Settings] = {
     name: {"species.electrons.collisions": f'{{operator = "{name}", frequency = 0.1}}'}
     for name in ("bgk", "dougherty")
 }
+SOURCE_AND_SINK: dict[str, object] = {
+    "species.electrons.source": '{rate = "0.01", velocity = "exp(-vx^2 - vy^2)"}',
+    "species.electrons.sink": '{rate = "0.01*(1 + cos(x/2))"}',
+}
 
 
 def on(device: str) -> dict[str, object]:
@@ -66,6 +70,12 @@ def limiter(bench: Bench, device: str) -> None:
 
 def collisions(bench: Bench, device: str) -> None:
     against_plain(bench, device, COLLISIONS, 2)
+
+
+def sources(bench: Bench, device: str) -> None:
+    plain = on(device)
+    fed, base = bench.best(bench.timer(plain | SOURCE_AND_SINK), bench.timer(plain))
+    bench.ratio(f"{device}, 128^4, a source and a sink", fed, base, 1.3)
 
 
 def advection(bench: Bench, device: str) -> None:

@@ -27,7 +27,7 @@ from programs import ROOT
 
 ON_EACH_DEVICE = [
     *(survey.shapes, survey.features, survey.models, survey.growth, survey.commands),
-    *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.advection),
+    *(parts.float32, parts.walls, parts.limiter, parts.collisions, parts.sources, parts.advection),
     *(polar.polar_kernels, polar.polar_steps, polar.pca, slab.bracket, slab.slab_steps),
     *(polar.torus, polar.mapped_disc, electromagnetic.fields),
     *(outputs.outputs, flux_tube.tube_turbulence, flux_tube.tube_modes, flux_tube.tube_boxes),

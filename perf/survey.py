@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 from bench import DEVICES, SCHEMES, Bench, label
-from parts import COLLISIONS, FLOAT32, GENERAL_AXES
+from electromagnetic import FIELD, IONS, MAXWELL
+from parts import COLLISIONS, FLOAT32, GENERAL_AXES, SOURCE_AND_SINK
 from polar import MODELS, QUIET, polar_grid
 from programs import HEADLINE, LANDAU, Run, Settings, grid, set_options
 from random_grids import Points, large_grids, shaped, tiny_grids
@@ -32,11 +33,11 @@ FEATURES: dict[str, Settings] = {
     "float32": FLOAT32,
     **GENERAL_AXES,
     **COLLISIONS,
+    "an external B": FIELD,
+    "Maxwell": MAXWELL,
+    "Boltzmann electrons": IONS,
     "a drive": {"drive.ex": "0.01*sin(x/2 - t)"},
-    "a source and a sink": {
-        "species.electrons.source": '{rate = "0.01", velocity = "exp(-vx^2 - vy^2)"}',
-        "species.electrons.sink": '{rate = "0.01*(1 + cos(x/2))"}',
-    },
+    "a source and a sink": SOURCE_AND_SINK,
     "pca": {"pca.every": 10, "pca.components": 16},
 }
 

@@ -1,11 +1,15 @@
 """Runs Vlasta under hard conditions. Name some of the checks to run only those."""
 
+import itertools
 import os
+import random
+import subprocess
 import tempfile
 from collections.abc import Iterator
 
 import numpy as np
 from checks import Finding, run_checks
+from flux_tube_case import ROUGH, TURBULENCE
 from program import Job, Program
 from slab_case import ANY_GRID
 
@@ -13,6 +17,18 @@ SMALL_CASES: dict[str, dict[str, object]] = {
     "landau_k05.toml": {"grid.x.points": 16, "grid.vx.points": 32},
     "diocotron.toml": {"grid.r.points": 12, "grid.theta.points": 16, "time.dt": 0.0002},
     "slab_itg.toml": ANY_GRID | {"grid.v.points": 12, "grid.mu.points": 3, "time.dt": 0.0001},
+}
+
+
+KILLED_CASES: dict[str, tuple[str, dict[str, object]]] = {
+    "Maxwell": ("whistler_unstable.toml", {"time.steps": 60}),
+    "Bernstein": ("bernstein.toml", {"time.dt": 2, "time.steps": 100}),
+    "Boltzmann": ("ion_sheath.toml", {"walls.right.potential": "-4 + sin(t/9)", "time.steps": 600}),
+    "presheath": ("magnetic_presheath.toml", {"time.steps": 40}),
+    "mapped disc": ("disc_shafranov.toml", {"time.steps": 200}),
+    "torus": ("torus_zonal_flow.toml", {"time.steps": 120}),
+    "linear flux tube": ("kinetic_ballooning.toml", {"time.steps": 8}),
+    "flux tube": (TURBULENCE, ROUGH | {"time.steps": 200}),
 }
 
 
@@ -37,7 +53,7 @@ def flat_memory(vlasta: Program) -> Iterator[Finding]:
 def policies_from_cold(vlasta: Program) -> Iterator[Finding]:
     settings = {"time.steps": 5, "granularity.space_blocks": 4, "granularity.velocity_blocks": 4}
     usual = vlasta.run("landau_2d2v.toml", settings, "--overwrite").diagnostics()["field_energy"]
-    policies = vlasta("info").stdout.split("Policies:")[1].replace(",", " ").split()
+    policies = vlasta.policies()
     worst = 0.0
     for policy in policies:
         with tempfile.TemporaryDirectory() as home:
@@ -64,5 +80,33 @@ def huge_tiles(vlasta: Program) -> Iterator[Finding]:
         yield f"{exchange}, in {tiles} tiles: {gap:.0e} from one rank", gap < 1e-11
 
 
+def random_kills(vlasta: Program) -> Iterator[Finding]:
+    """Each model is killed again and again at any moment, also within a checkpoint."""
+    draw = random.Random(1)
+    for name, (config, own) in KILLED_CASES.items():
+        settings = own | {"output.checkpoint_every": 3, "output.snapshot_every": 10**6}
+        whole = vlasta.run(config, settings, "--overwrite", output="whole")
+        seconds = whole.summary()["seconds_per_step"] * whole.summary()["steps"]
+        for kills in itertools.count():
+            job = vlasta.start(config, settings, "--resume", output=name)
+            try:
+                job.process.wait(draw.uniform(0.1, 0.4 + seconds / 4 + 0.02 * kills))
+                break
+            except subprocess.TimeoutExpired:
+                job.kill()
+        resumed, last = job.wait(), whole.summary()["steps"]
+        pairs = (
+            (resumed.diagnostics(), whole.diagnostics()),
+            (resumed.snapshot(last), whole.snapshot(last)),
+        )
+        is_same = all(
+            np.array_equal(ours[it], theirs[it]) for ours, theirs in pairs for it in theirs
+        )
+        yield (
+            f"{name}: killed {kills} times, {'the same' if is_same else 'other'} bits",
+            is_same and kills > 0,
+        )
+
+
 if __name__ == "__main__":
-    run_checks(flat_memory, policies_from_cold, huge_tiles)
+    run_checks(random_kills, flat_memory, policies_from_cold, huge_tiles)

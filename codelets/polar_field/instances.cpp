@@ -10,7 +10,7 @@ VLASTA_FOR_EACH(DivideByVolume);
 VLASTA_FOR_EACH(UnshieldZonalPart);
 VLASTA_FOR_EACH(TakeZonalPotential);
 VLASTA_FOR_EACH(Extrapolate);
-VLASTA_FOR_EACH(FilterAlongField);
+VLASTA_FOR_EACH(FilterTorusField);
 VLASTA_FOR_EACH(CopyRings);
 VLASTA_FOR_EACH(Differentiate);
 VLASTA_FOR_EACH_LINE(SumWaves);

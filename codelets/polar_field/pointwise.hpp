@@ -99,12 +99,13 @@ struct TakeZonalPotential {
   }
 };
 
-/// Weakens the waves of a torus that ions cross, along the field, too fast for a step of `dt`. The
-/// plasma damps them at once, but a field that is extrapolated in time would make them grow. Rows
-/// count the rings of each wave in z.
-struct FilterAlongField {
+/// Weakens two kinds of wave in a torus, which the plasma damps but the scheme would let grow:
+/// those that ions cross, along the field, too fast for a step of `dt`, and those with under three
+/// points a wavelength in θ or z. Rows count the rings of each wave in z.
+struct FilterTorusField {
   /// The phase that a thermal ion covers in a step, at which a wave is halved.
   static constexpr double half_phase = 0.6;
+  int angles;
   int radii;
   int layers;
   double lowest_wavenumber;
@@ -122,9 +123,15 @@ struct FilterAlongField {
     const double poloidal = static_cast<double>(wave) * twists[ring];
     const double toroidal = lowest_wavenumber * (2 * layer > layers ? layer - layers : layer);
     const double along = 2 * layer == layers ? toroidal + std::abs(poloidal) : toroidal + poloidal;
-    double power = along * twists[radii + ring] * dt / half_phase;
-    for (int doubling = 0; doubling < 3; ++doubling) power *= power;
-    waves[layer * layer_step + std::int64_t{ring} * columns + column] /= 1 + power;
+    const auto eighth_power = [](double value) {
+      for (int doubling = 0; doubling < 3; ++doubling) value *= value;
+      return value;
+    };
+    const double in_theta = 3.0 * static_cast<double>(wave) / angles;
+    const double in_z = 3.0 * toroidal / (lowest_wavenumber * layers);
+    waves[layer * layer_step + std::int64_t{ring} * columns + column] /=
+        1 + eighth_power(along * twists[radii + ring] * dt / half_phase) +
+        eighth_power(in_theta * in_theta) + eighth_power(in_z * in_z);
   }
 };
 

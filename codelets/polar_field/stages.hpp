@@ -99,8 +99,9 @@ void PolarFieldKernel::solve(Device& device, const double* tables, int block, bo
   }
   if (dt > 0) {
     for_each(device, std::int64_t{layers} * radii, columns,
-             FilterAlongField{radii, layers, 2 * std::numbers::pi / problem_.length,
-                              waves_[block].begin, step, columns, dt, tables + at_.twists, waves});
+             FilterTorusField{problem_.grid.angles, radii, layers,
+                              2 * std::numbers::pi / problem_.length, waves_[block].begin, step,
+                              columns, dt, tables + at_.twists, waves});
   }
   if (sums != nullptr)
     for_each_line(device, layers, columns, radii,

@@ -5,6 +5,7 @@
 #include "codelets/torus/lines.hpp"
 #include "codelets/torus/planes.hpp"
 #include "codelets/torus/sources.hpp"
+#include "codelets/torus/tile.hpp"
 
 namespace vlasta::inline codelets {
 
@@ -159,26 +160,22 @@ struct SweepTorusPlanes {
 /// The buffer and the heating, for one tile. It needs two values of scratch for each ring.
 struct ApplyTorusSources {
   static constexpr const char* name = "displacement_sources";
-  PolarGrid grid;
   double dt = 0;
-  int layers = 0;
-  Range velocities;
-  std::int64_t plane_step = 0;
+  TorusTile tile = {};
 
-  double bytes() const {
-    return 24.0 * static_cast<double>(grid.plane()) * layers * velocities.size();
-  }
+  double bytes() const { return 24 * tile.points(); }
 
   template <class Device>
-  void run(Device& device, InOut tile, In rates, In equilibrium, Many<In> heating) const {
+  void run(Device& device, InOut f, In rates, In equilibrium, Many<In> heating) const {
     const FlushDenormals flushing;
-    const std::int64_t first = velocities.begin * grid.plane();
+    const PolarGrid& grid = tile.grid;
+    const std::int64_t first = tile.first_in_table();
     for_each(device, 1, grid.radii,
              WeighBuffer{grid.radii, dt, rates.data(), device.scratch.data()});
-    for_each(device, std::int64_t{velocities.size()} * layers * grid.angles, grid.radii,
-             RelaxAndHeat{grid, layers, device.scratch.data(), equilibrium.data() + first,
-                          heating.size() > 0 ? heating[0].data() + first : nullptr, tile.data(),
-                          plane_step});
+    for_each(device, tile.planes() * grid.angles, grid.radii,
+             RelaxAndHeat{grid, tile.layers, device.scratch.data(), equilibrium.data() + first,
+                          heating.size() > 0 ? heating[0].data() + first : nullptr, f.data(),
+                          tile.plane_step});
   }
 };
 

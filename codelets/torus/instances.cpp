@@ -1,4 +1,5 @@
 #include "codelets/common/instances.hpp"
+#include "codelets/torus/filter.hpp"
 #include "codelets/torus/lines.hpp"
 #include "codelets/torus/moments.hpp"
 #include "codelets/torus/planes.hpp"
@@ -12,6 +13,7 @@ VLASTA_FOR_EACH_CACHED(ShiftLines<true>);
 VLASTA_FOR_EACH(GatherTorus);
 VLASTA_FOR_EACH(AddTorusPlanes);
 VLASTA_FOR_EACH_LINE(AddTorusRing);
+VLASTA_FOR_EACH(FilterPoloidally);
 VLASTA_FOR_EACH(WeighBuffer);
 VLASTA_FOR_EACH(RelaxAndHeat);
 

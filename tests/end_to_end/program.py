@@ -158,6 +158,10 @@ class Program(contextlib.AbstractContextManager):
         """Like `start`, but waits for the end."""
         return self.start(*arguments, **keywords).wait(status)
 
+    def policies(self) -> list[str]:
+        """Vlasov-Poisson is tested with all of them, and each other model with a third."""
+        return self("info").stdout.split("Policies:")[1].replace(",", " ").split()
+
     def _launch(
         self, words: Sequence[object], folder: Path, ranks: int, wrapper: Sequence[str] = ()
     ) -> Job:

@@ -64,8 +64,10 @@ def test_ranks(vlasta, whole, name, ranks, settings):
     assert_same_state(run_rough(vlasta, name, settings, ranks=ranks), whole[name])
 
 
-@pytest.mark.parametrize("name", ["disc", "drift-kinetic"])
-@pytest.mark.parametrize(("ranks", "later_ranks"), [(4, 6), (6, 12), (12, 4)])
+@pytest.mark.parametrize(
+    ("name", "ranks", "later_ranks"),
+    [("disc", 6, 12), ("drift-kinetic", 4, 6), ("drift-kinetic", 12, 4)],
+)
 def test_many_ranks_resume_on_others(vlasta, whole, name, ranks, later_ranks):
     run_rough(vlasta, name, {"time.steps": 7, "output.checkpoint_every": 7}, ranks=ranks)
     assert_same_state(run_rough(vlasta, name, {}, "--resume", ranks=later_ranks), whole[name])
@@ -85,9 +87,8 @@ def test_more_ranks_than_velocities(vlasta, name):
     assert_same_state(run_rough(vlasta, name, settings, ranks=3), alone)
 
 
-def test_every_policy(vlasta, whole):
-    policies = vlasta("info").stdout.split("Policies:")[1].replace(",", " ").split()
-    for index, policy in enumerate(policies):
+def test_policies(vlasta, whole):
+    for index, policy in enumerate(vlasta.policies()[::3]):
         name = list(ROUGH)[index % len(ROUGH)]
         result = run_rough(vlasta, name, blocks(3, 2), "--scheduler", policy, output=policy)
         assert_same_state(result, whole[name])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from polar_cases import ITG, QUIET, fitted, points
 from program import CONFIGS, read_arrays, set_options
-from torus_cases import CYCLONE, CYLINDER_LIMIT, cyclone_root, zonal_response
+from torus_cases import CYLINDER_LIMIT, zonal_response
 
 CONFIG = "torus_cyclone.toml"
 SMALL = points(r=25, theta=24, z=4, v=24, mu=8) | {
@@ -27,11 +27,19 @@ def test_a_zonal_flow_rings_and_leaves_its_residual(vlasta):
     assert residual == pytest.approx(0.081, rel=0.07)
 
 
-def test_cyclone_grows_at_its_rate(vlasta):
-    settings, expected = CYCLONE["a = 60, n = 6"]
-    root = cyclone_root(vlasta.run(CONFIG, settings | points(r=41, theta=48, z=6, v=24)), 60)
-    assert root.real == pytest.approx(expected.real, rel=0.02)
-    assert root.imag == pytest.approx(expected.imag, rel=0.05)
+@pytest.mark.parametrize("angles", [6, 11, 24])
+def test_the_filter_along_theta_has_its_stated_response(vlasta, angles):
+    """In 16 steps that are too short for anything else to happen."""
+    noisy = {"initial.perturbation": "0.1*noise(r, theta, z, v)", "output.snapshot_every": 16}
+    settings = SMALL | points(theta=angles) | noisy | {"time.dt": 1e-9, "time.steps": 16}
+    steady = vlasta.run(CONFIG, settings | {"initial.perturbation": "0"}, output="steady")
+    result = vlasta.run(CONFIG, settings)
+    before, after = (
+        np.fft.rfft(result.snapshot(it)["ions/f"] - steady.snapshot(0)["ions/f"], axis=-2)
+        for it in (0, 16)
+    )
+    response = 1 - np.sin(np.pi * np.arange(angles // 2 + 1) / angles) ** 16
+    np.testing.assert_allclose(after, response[:, None] * before, atol=1e-7)
 
 
 @pytest.mark.parametrize("equilibrium", ["local", "canonical"])

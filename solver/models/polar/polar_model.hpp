@@ -34,6 +34,8 @@ class PolarModel : public TaskModel {
   void fill() override;
   void declare_file(FileKind kind, Archive& file) override;
 
+  /// Within the current step.
+  int substeps_made() const { return static_cast<int>(substeps_); }
   /// An array for each mu.
   void declare_levels(std::vector<const DistributedArray*> levels);
   /// Sums one level of f, or of an array like it, over v and the ranks.

@@ -1,5 +1,6 @@
 #include <future>
 
+#include "codelets/torus/filter.hpp"
 #include "codelets/torus/moment_codelets.hpp"
 #include "solver/models/polar/polar_model.hpp"
 #include "solver/models/polar/torus_equilibrium.hpp"
@@ -9,6 +10,8 @@
 namespace vlasta::inline models::polar {
 
 namespace {
+
+constexpr int substeps_between_filters = 16;
 
 /// Equal parts of a step differ in their last bits, and would each need a defect of their own.
 double without_last_bits(double dt) {
@@ -86,19 +89,25 @@ class Torus final : public PolarModel {
       apply_sources(level, dt / 2);
       advection_.move(level, dt);
       apply_sources(level, dt / 2);
+      if ((step_ + substeps_made()) % substeps_between_filters == 0)
+        for_each_tile(level, FilterTorus{}, level.equilibrium);
     }
   }
 
   void apply_sources(Level& level, double dt) {
     if (!buffer_rates_) return;
+    for_each_tile(level, ApplyTorusSources{dt}, *buffer_rates_, level.equilibrium,
+                  one_or_none(level.heating));
+  }
+
+  template <class Codelet, class... Arguments>
+  void for_each_tile(Level& level, Codelet codelet, Arguments&&... arguments) {
     for (const TileRow& row : level.f.rows()) {
       for (int tile = 0; tile < row.shape.tiles(); ++tile) {
-        runtime_.submit(
-            row.options,
-            ApplyTorusSources{geometry().grid, dt,
-                              static_cast<int>(row.shape.batch / geometry().grid.plane()),
-                              row.rows_of(tile), row.shape.point_step},
-            *row.tiles[tile], *buffer_rates_, level.equilibrium, one_or_none(level.heating));
+        codelet.tile = {geometry().grid,
+                        static_cast<int>(row.shape.batch / geometry().grid.plane()),
+                        row.rows_of(tile), row.shape.point_step};
+        runtime_.submit(row.options, codelet, *row.tiles[tile], arguments...);
       }
     }
   }

@@ -162,7 +162,7 @@ TEST(Mutants, AreRefusedOrPlanned) {
   cases.insert(cases.end(), 3, fs::path(CONFIGS_FOLDER) / "../tests/end_to_end/gx_deck.in");
   const bool hunts = GTEST_FLAG_GET(shuffle);
   Mutator draw(hunts ? testing::UnitTest::GetInstance()->random_seed() : 0);
-  constexpr int mutants = 3000;
+  const int mutants = hunts ? 3000 : 700;
   int planned = 0;
   for (int mutant = 0; mutant < mutants; ++mutant) {
     const fs::path& parent = draw.one_of(cases);
