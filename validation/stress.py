@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from checks import Finding, run_checks
-from flux_tube_case import ROUGH, TURBULENCE
+from flux_tube_case import ROUGH, ROUGH_LINEAR, TURBULENCE
 from program import Job, Program
 from slab_case import ANY_GRID
 
@@ -27,7 +27,7 @@ KILLED_CASES: dict[str, tuple[str, dict[str, object]]] = {
     "presheath": ("magnetic_presheath.toml", {"time.steps": 40}),
     "mapped disc": ("disc_shafranov.toml", {"time.steps": 200}),
     "torus": ("torus_zonal_flow.toml", {"time.steps": 120}),
-    "linear flux tube": ("kinetic_ballooning.toml", {"time.steps": 8}),
+    "linear flux tube": (TURBULENCE, ROUGH_LINEAR | {"time.steps": 300}),
     "flux tube": (TURBULENCE, ROUGH | {"time.steps": 200}),
 }
 
