@@ -7,6 +7,7 @@
 #include "codelets/mapped/elements.hpp"
 #include "codelets/mapped/pointwise.hpp"
 #include "codelets/polar_field/pointwise.hpp"
+#include "codelets/polar_field/torus_field.hpp"
 
 namespace vlasta::inline codelets {
 

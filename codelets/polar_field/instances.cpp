@@ -1,6 +1,7 @@
 #include "codelets/common/instances.hpp"
 #include "codelets/polar_field/pointwise.hpp"
 #include "codelets/polar_field/radial_system.hpp"
+#include "codelets/polar_field/torus_field.hpp"
 
 namespace vlasta::inline codelets {
 

@@ -1,11 +1,13 @@
 """What `--trace` records, and what `vlasta trace` makes of it."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 from collections import Counter, defaultdict
 from itertools import pairwise
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -121,6 +123,9 @@ def test_one_tile_on_two_workers_gets_the_advice_to_cut_it(vlasta):
     case = {"time.steps": 4, "runtime.cpus": 2}
     coarse = {"granularity.space_blocks": 1, "granularity.velocity_blocks": 1}
     vlasta.run("landau_2d2v.toml", {**case, **coarse, "runtime.gpus": 0}, "--trace")
+    # Other tests may have had the cores, which would silence the advice.
+    summary = vlasta.cwd / "out/summary.json"
+    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"core_wait_share": 0}))
     advice = dict(re.findall(r"--set (granularity\S+)=(\d+):", vlasta("trace", "out").stdout))
     assert advice == dict.fromkeys(coarse, "2")
 
@@ -159,3 +164,26 @@ def test_a_bad_file_is_refused(vlasta, runs, name, fault, kept):
     before = contents(folder)
     assert f"bad/{name} is {fault}" in vlasta("trace", "bad", status=2).error()
     assert contents(folder) == before
+
+
+def test_each_codelet_has_its_own_colour(vlasta):
+    unfused = {"time.steps": 2, "granularity.fuse": False}
+    result = vlasta.run("magnetic_presheath.toml", unfused, "--trace")
+    vlasta("trace", result.folder)
+    colours = re.findall(r'"colour":"(#\w{6})"', (result.folder / "trace.html").read_text())
+    assert len(set(colours)) == len(colours) == len(result.summary()["tasks"]) > 12
+
+
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="the kernel does not tell")
+def test_a_shared_core_is_noticed(vlasta):
+    on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*on_one_core, "sh", "-c", "while :; do :; done"]) as neighbour:
+        try:
+            result = vlasta.run(
+                "landau_2d2v.toml", {"time.steps": 10}, "--trace", wrapper=on_one_core
+            )
+        finally:
+            neighbour.kill()
+    assert result.summary()["core_wait_share"] > 0.3
+    report = vlasta("trace", result.folder).stdout
+    assert "The cores were shared" in report and "--set" not in report
