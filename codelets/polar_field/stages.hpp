@@ -2,6 +2,7 @@
 
 #include "codelets/common/scratch.hpp"
 #include "codelets/polar_field/kernel.hpp"
+#include "codelets/polar_field/torus_field.hpp"
 #include "codelets/reduction/sum.hpp"
 
 namespace vlasta::inline codelets {
