@@ -7,6 +7,9 @@
 
 #include "codelets/common/lanes.hpp"
 #include "codelets/common/prefetch.hpp"
+#ifndef __CUDACC__
+#include "codelets/common/instructions.hpp"
+#endif
 
 namespace vlasta::inline codelets {
 
@@ -14,6 +17,10 @@ namespace vlasta::inline codelets {
 
 template <class Value>
 inline constexpr int doubles_in = sizeof(Value) / sizeof(double);
+template <int Width>
+struct Instructions;
+template <class Value>
+using InstructionsFor = Instructions<doubles_in<Value>>;
 
 /// `lane_value(lane)` in each lane.
 template <class Value, class LaneValue>
@@ -35,8 +42,7 @@ VLASTA_FORMULA Value rounded_down(const Value& place) {
   if constexpr (doubles_in<Value> == 1) {
     return std::floor(place);
   } else {
-    const Value nearest = (place + 0x1.8p52) - 0x1.8p52;
-    return nearest > place ? nearest - 1 : nearest;
+    return InstructionsFor<Value>::rounded_down(place);
   }
 }
 
@@ -52,20 +58,15 @@ VLASTA_FORMULA int whole_in(const Value& index, [[maybe_unused]] int lane) {
 /// What is not a number goes to `low`.
 template <class Value>
 VLASTA_FORMULA Value within(const Value& place, const Value& low, const Value& high) {
-  return smaller<Value>(larger<Value>(low, place), high);
+  if constexpr (doubles_in<Value> == 1) {
+    return smaller(larger(low, place), high);
+  } else {
+    return InstructionsFor<Value>::least(InstructionsFor<Value>::greatest(place, low), high);
+  }
 }
 template <class Value>
 VLASTA_FORMULA Value within_ends(const Value& place, double low, double high) {
   return within<Value>(place, low - Value{}, high - Value{});
-}
-
-/// Whether all lanes are +0.
-template <class Value>
-VLASTA_FORMULA bool is_zero(const Value& value) {
-  std::uint64_t bits = 0;
-  for (const auto lane : std::bit_cast<std::array<std::uint64_t, doubles_in<Value>>>(value))
-    bits |= lane;
-  return bits == 0;
 }
 
 /// Whether each lane is one more than the last.
@@ -74,7 +75,7 @@ VLASTA_FORMULA bool counts_up([[maybe_unused]] const Value& index) {
   if constexpr (doubles_in<Value> == 1) {
     return true;
   } else {
-    return is_zero<Value>(index - counting_from<Value>(0) - index[0]);
+    return InstructionsFor<Value>::differing(index - counting_from<Value>(0), index[0] - Value{}) == 0;
   }
 }
 
@@ -87,17 +88,16 @@ VLASTA_FORMULA void by_offsets([[maybe_unused]] const Value& offset, Value (&res
   if constexpr (doubles_in<Value> == 1) {
     gather(0, results);
   } else {
-    Value pending = 1.0 - Value{};
     for (Value& result : results) result = Value{};
-    for (int lane = 0;;) {
+    // One call of `gather`, so that it is inlined once and rounds alike in all lanes.
+    for (unsigned pending = (1U << doubles_in<Value>)-1; pending != 0;) {
+      const int lane = std::countr_zero(pending);
       Value values[Count];
       gather(lane, values);
       const Value own = offset[lane] - Value{};
       for (int index = 0; index < Count; ++index)
         results[index] = offset == own ? values[index] : results[index];
-      pending = offset == own ? Value{} : pending;
-      if (is_zero(pending)) return;
-      while (pending[lane] == 0) ++lane;
+      pending &= (pending - 1) & InstructionsFor<Value>::differing(offset, own);
     }
   }
 }

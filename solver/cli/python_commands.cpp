@@ -1,6 +1,7 @@
 #include "solver/cli/python_commands.hpp"
 
 #include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <cerrno>
 #include <cstdio>
@@ -9,7 +10,6 @@
 #include <system_error>
 
 #include "solver/driver/case_outline.hpp"
-#include "sys/wait.h"
 
 namespace vlasta::inline cli {
 namespace {

@@ -17,7 +17,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_itemcollected(item: pytest.Function) -> None:
     """A test of the CPU that wants the same bits from two runs says so in its name."""
-    if re.search(r"_bits?(_|$)", item.originalname) and not item.path.name.startswith("test_gpu"):
+    is_about_kernels = not re.search("test_(gpu|python|every_policy)", item.nodeid)
+    if re.search(r"_bits?(_|$)", item.originalname) and is_about_kernels:
         item.add_marker("bit_exact")
 
 

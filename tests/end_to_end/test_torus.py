@@ -7,7 +7,7 @@ from program import CONFIGS, read_arrays, set_options
 from torus_cases import CYLINDER_LIMIT, zonal_response
 
 CONFIG = "torus_cyclone.toml"
-SMALL = points(r=25, theta=24, z=4, v=24, mu=8) | {
+SMALL = points(r=25, theta=30, z=5, v=24, mu=8) | {
     "constants.n": 2,
     "time.steps": 30,
 }
@@ -15,7 +15,7 @@ SMALL = points(r=25, theta=24, z=4, v=24, mu=8) | {
 
 def test_a_huge_torus_is_the_cylinder(vlasta):
     config, settings, start, root = ITG["mode 5, Maxwellian"]
-    coarse = points(r=32, theta=16, z=8, v=32) | CYLINDER_LIMIT | QUIET
+    coarse = points(r=32, theta=24, z=8, v=32) | CYLINDER_LIMIT | QUIET
     wave = fitted(vlasta.run(config, settings | coarse), start)
     assert (wave.real, wave.imag) == pytest.approx((root.real, root.imag), rel=0.02)
 
@@ -159,7 +159,9 @@ REFUSED = [
     ({"grid.r.min": 0}, "needs an inner wall"),
     ({"grid.mu": "{value = 1}"}, "needs all mu"),
     ({"grid.mu.points": 8}, "resonance with the magnetic drift"),
-    ({"grid.theta.points": 20}, "the wave that follows the field"),
+    ({"grid.theta.points": 30}, "the wave that follows the field"),
+    ({"grid.theta.points": 24, "time.steps": 5}, "the initial state has 7 waves along theta"),
+    ({"grid.z.points": 4, "time.steps": 5}, "1 waves along z"),
     ({"grid.z.points": 3000}, "2048"),
     ({"scheme.advection": "finite-difference"}, "semi-lagrangian"),
     ({"scheme.interpolation": "lagrange7"}, "in a torus"),

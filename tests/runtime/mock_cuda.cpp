@@ -101,6 +101,7 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpy
 cudaError_t cudaDeviceSynchronize() { return touch(); }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t*, unsigned) { return touch(); }
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return touch(); }
+cudaError_t cudaStreamQuery(cudaStream_t) { return touch(); }
 cudaError_t cudaStreamDestroy(cudaStream_t) { return touch(); }
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned) { return touch(); }
 cudaError_t cudaEventDestroy(cudaEvent_t) { return touch(); }

@@ -22,7 +22,9 @@ constexpr double most_f_at_edge = 0.01;
 
 void check_seeded_waves(const PolarConfig& config, const PolarGeometry& geometry) {
   // A wave of guiding centres is carried round, and needs more than to be told from its aliases.
-  const int a_wave = geometry.is_kinetic || config.time.steps == 0 ? 2 : 5;
+  // The filters of a torus weaken short waves.
+  const int when_moved = config.torus ? 4 : (geometry.is_kinetic ? 2 : 5);
+  const int a_wave = config.time.steps == 0 ? 2 : when_moved;
   for (const SeededWave& wave : config.seeded) {
     if (!wave.is_strong()) continue;
     check_wave_fits(config, "the initial state", config.space_axes[1], wave.along_first, a_wave);
@@ -111,8 +113,6 @@ void check_torus_resolution(const PolarConfig& config, const PolarGeometry& geom
         2 * std::numbers::pi / (geometry.length * geometry.curvature) * wave.along_second;
     check_wave_fits(config, "the wave that follows the field at mid radius", config.space_axes[1],
                     static_cast<int>(std::min(std::abs(turns * safety[safety.size() / 2]), 1e6)),
-                    4);
-    check_wave_fits(config, "the initial state", config.space_axes[2], std::abs(wave.along_second),
                     4);
   }
 }

@@ -83,14 +83,16 @@ class Torus final : public PolarModel {
     const double dt = without_last_bits(part_of_step);
     dynamic_cast<PolarField&>(field()).extrapolate(last_dt_ > 0 ? dt / (2 * last_dt_) : 0, dt);
     last_dt_ = dt;
+    // An axisymmetric run has no turbulence, and the filter would only scatter its trapped ions.
+    const bool filters =
+        geometry().layers > 1 && (step_ + substeps_made()) % substeps_between_filters == 0;
     // On ranks a kick waits for its motion, so all of those go first.
     for (int index = 0; Level & level : levels_) advection_.displace(level, flow().column(index++));
     for (Level& level : levels_) {
       apply_sources(level, dt / 2);
       advection_.move(level, dt);
       apply_sources(level, dt / 2);
-      if ((step_ + substeps_made()) % substeps_between_filters == 0)
-        for_each_tile(level, FilterTorus{}, level.equilibrium);
+      if (filters) for_each_tile(level, FilterTorus{}, level.equilibrium);
     }
   }
 

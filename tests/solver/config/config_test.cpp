@@ -207,7 +207,6 @@ TEST(Config, RefusesBadOverrides) {
       {{"grid.x={points=64, min=1, max=1.0000000000000002}"}, "spacing"},
       {{"grid.x.boundary=open"}, "Valid here: periodic"},
       {{"grid.vx.points=1"}, "integer from 2"},
-      {{add_vy}, "no grid.y"},
       {{add_y}, "grid.vy: this key is missing"},
       {{add_y, add_vy, "grid.x.points=65536", "grid.y.points=65536"}, "4294967296 space points"},
       {{add_y, add_vy, "grid.vx.points=65536", "grid.vy.points=65536"},

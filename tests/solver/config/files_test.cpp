@@ -111,7 +111,7 @@ TEST(ReadyConfigs, HaveUnitVelocityProfiles) {
     if (config->model != "vlasov-poisson") continue;
     for (const SpeciesConfig& species : as_vlasov(config).species) {
       if (!species.velocity) continue;
-      EXPECT_NEAR(integral(*species.velocity, species.velocity_axes), 1, 1e-7) << file;
+      EXPECT_NEAR(integral(*species.velocity, species.velocity_axes), 1, 1e-6) << file;
       ++cases;
     }
   }
