@@ -13,12 +13,15 @@
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define VLASTA_UNROLL _Pragma("unroll")
 #define VLASTA_UNROLL_BY_8 _Pragma("unroll 8")
+#define VLASTA_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define VLASTA_UNROLL
 #define VLASTA_UNROLL_BY_8
+#define VLASTA_NO_UNROLL
 #else
 #define VLASTA_UNROLL _Pragma("GCC unroll 16")
 #define VLASTA_UNROLL_BY_8 _Pragma("GCC unroll 8")
+#define VLASTA_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 namespace vlasta::inline codelets {

@@ -75,7 +75,8 @@ VLASTA_FORMULA bool counts_up([[maybe_unused]] const Value& index) {
   if constexpr (doubles_in<Value> == 1) {
     return true;
   } else {
-    return InstructionsFor<Value>::differing(index - counting_from<Value>(0), index[0] - Value{}) == 0;
+    return InstructionsFor<Value>::differing(index - counting_from<Value>(0), index[0] - Value{}) ==
+           0;
   }
 }
 

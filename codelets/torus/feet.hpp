@@ -4,6 +4,21 @@
 
 namespace vlasta::inline codelets {
 
+/// Calls `use(node, find(node))`. Vectors find a few first, since a CPU overlaps short chains of
+/// work better than long ones.
+template <class Value, class Find, class Use>
+VLASTA_FORMULA void in_two_stages(Range nodes, const Find& find, const Use& use) {
+  constexpr int batch = doubles_in<Value> == 1 ? 1 : 8;
+  for (int first = nodes.begin; first < nodes.end; first += batch) {
+    const int count = batch == 1 || nodes.end - first > batch ? batch : nodes.end - first;
+    decltype(find(0)) found[batch];
+    VLASTA_NO_UNROLL
+    for (int index = 0; index < count; ++index) found[index] = find(first + index);
+    VLASTA_NO_UNROLL
+    for (int index = 0; index < count; ++index) use(first + index, found[index]);
+  }
+}
+
 // Each of these follows one part of the motion back over a time `dt`, by the midpoint rule. It
 // gives how many cells the foot lies from its node.
 

@@ -58,17 +58,20 @@ struct ShiftLines {
         torus, motion, first_row + row, node, dt);
     for_each_run(offset, [&](Range nodes, double* at, std::int64_t step) {
       if (!axis.kept.contains(nodes.begin)) return;
-      for (int index = nodes.begin; index < nodes.end; ++index, at += step) {
-        const int in_grid = first_kept + index - axis.kept.begin;
-        const Value value = interpolate(line, index, feet(in_grid));
+      const int to_grid = first_kept - axis.kept.begin;
+      const auto foot_of = [&](int index) { return feet(to_grid + index); };
+      in_two_stages<Value>(nodes, foot_of, [&](int index, const Value& foot) {
+        const Value value = interpolate(line, index, foot);
         foresee<Value>(at + ahead);
         if (IsDrift || defect == nullptr) {
           put(at, value);
         } else {
-          foresee<Value>(defect + in_grid * plane + node + ahead);
-          put<Value>(at, value - fetch<Value>(defect + in_grid * plane + node));
+          const double* own = defect + (to_grid + index) * plane + node;
+          foresee<Value>(own + ahead);
+          put<Value>(at, value - fetch<Value>(own));
         }
-      }
+        at += step;
+      });
     });
   }
 

@@ -43,9 +43,12 @@ struct GatherTorus {
     const PlaneFlow flow{grid, motion.of(radial_motion, layers.begin + layer), motion.part_step()};
     double* target = f + plane * plane_step + layer * grid.plane() + ring;
     const int end = std::min(first + band, grid.angles);
-    for (int row = first; row < end; ++row)
-      put(target + std::int64_t{row} * grid.radii,
-          interpolate<Value>(coefficients + layout.at(group, 0), ring, row, feet(flow, row)));
+    in_two_stages<Value>(
+        {first, end}, [&](int row) { return feet(flow, row); },
+        [&](int row, const PairOf<Value>& foot) {
+          put(target + std::int64_t{row} * grid.radii,
+              interpolate<Value>(coefficients + layout.at(group, 0), ring, row, foot));
+        });
   }
 
  private:
