@@ -34,12 +34,13 @@ KINETIC_ROOTS = {
     (0.3, 0.015): (-2.992 + 0.872j, -2.759 + 0.816j),
     (0.3, 0.020): (-2.398 + 1.651j, -2.290 + 1.562j),
 }
-# Each linear deck, GX's own results for it, and the ky on which other codes agree with those.
+# Each linear deck, its reference, how many codes of that to take, and a range of ky. With kinetic
+# electrons GX and GS2 differ by up to 14%. The ballooning deck ends before ky = 0.4 has converged.
 LINEAR_DECKS = {
-    "itg_salpha_adiabatic_electrons": ("cyclone_salpha_adiabatic_gx", 0.2, 0.4),
-    "itg_miller_adiabatic_electrons": ("cyclone_miller_adiabatic_gx", 0.2, 0.4),
-    "itg_miller_kinetic_electrons": ("cyclone_miller_kinetic", 0.3, 0.3),
-    "kbm_miller": ("kbm_miller_gx", 0.3, 0.3),
+    "itg_salpha_adiabatic_electrons": ("cyclone_salpha_adiabatic_gx", 1, 0.2, 0.4),
+    "itg_miller_adiabatic_electrons": ("cyclone_miller_adiabatic_gx", 1, 0.2, 0.4),
+    "itg_miller_kinetic_electrons": ("cyclone_miller_kinetic", 2, 0.2, 0.4),
+    "kbm_miller": ("kbm_miller_gx", 1, 0.2, 0.3),
 }
 S_ALPHA_BOX = {
     "geometry.shape": "s-alpha",
@@ -60,6 +61,11 @@ def outside(value: float, *ends: float) -> float:
     return float(abs(value / np.clip(value, min(ends), max(ends)) - 1))
 
 
+def root_outside(root: complex, *others: complex) -> float:
+    frequencies, rates = [it.real for it in others], [it.imag for it in others]
+    return max(outside(root.real, *frequencies), outside(root.imag, *rates))
+
+
 def adiabatic_modes(vlasta: Program) -> Iterator[Finding]:
     for shape, table in (("miller", MILLER), ("s-alpha", S_ALPHA)):
         rows = rows_of(vlasta, LINEAR, {"geometry.shape": shape, "grid.ky": list(table)})
@@ -73,7 +79,7 @@ def kinetic_modes(vlasta: Program) -> Iterator[Finding]:
     fast = {"scheme.precision": "float32"}
     for (ky, beta), (gx, gs2) in KINETIC_ROOTS.items():
         root = roots(rows_of(vlasta, KINETIC, fast | {"grid.ky": [ky], "plasma.beta": beta}))[ky]
-        error = max(outside(root.real, gx.real, gs2.real), outside(root.imag, gx.imag, gs2.imag))
+        error = root_outside(root, gx, gs2)
         yield f"ky = {ky}, beta = {beta}: {root:.3f}, {error:.1%} outside the two", error <= 0.05
     trapped: dict[str, object] = {"plasma.beta": 0, "species.ions.temperature_gradient": 0}
     trapped |= {f"species.{name}.density_gradient": 5.5556 for name in ("ions", "electrons")}
@@ -96,11 +102,14 @@ def gx_decks(vlasta: Program) -> Iterator[Finding]:
     if not REFERENCE.exists():
         print("skipped  GX's decks, which are not here")
         return
-    for deck, (results, least, most) in LINEAR_DECKS.items():
+    for deck, (results, codes, least, most) in LINEAR_DECKS.items():
         found = roots(rows_of(vlasta, REFERENCE / f"{deck}.in", {}))
         errors = [
-            root_error(-MAJOR_OVER_MINOR * root.conjugate(), complex(frequency, rate))
-            for ky, frequency, rate, *_ in np.loadtxt(REFERENCE / f"{results}.dat")
+            root_outside(
+                -MAJOR_OVER_MINOR * root.conjugate(),
+                *map(complex, parts[: 2 * codes : 2], parts[1::2]),
+            )
+            for ky, *parts in np.loadtxt(REFERENCE / f"{results}.dat")
             for own, root in found.items()
             if abs(own - ky) < 1e-6 and least <= ky <= most
         ]
