@@ -43,9 +43,9 @@ def local_limit(vlasta: Program) -> Iterator[Finding]:
     """At ky = 0.3. The torus's gyroaverage and polarisation are cruder than the flux tube's."""
     rows = vlasta.run("cyclone_linear.toml", {"grid.ky": [0.3]}, "--overwrite").diagnostics()
     local = complex(rows["frequency"][-1, 0], rows["growth_rate"][-1, 0])
-    settings = cyclone(360, 38, (0.38, 0.62), (73, 320, 16), 8, 32) | {"constants.m": 52}
-    root = cyclone_root(vlasta.run(LINEAR, settings | GRID, "--overwrite"), 360)
-    yield compared("a = 360, n = 38, against the flux tube", root, local, (0.15, 0.2))
+    settings = cyclone(360, 38, (0.38, 0.62), (73, 320, 12), 10, 28) | points(z=6, v=20)
+    root = cyclone_root(vlasta.run(LINEAR, settings, "--overwrite"), 360)
+    yield compared("a = 360, n = 38, against the flux tube", root, local, (0.05, 0.2))
 
 
 def turbulence(vlasta: Program) -> Iterator[Finding]:
@@ -69,14 +69,15 @@ def turbulence(vlasta: Program) -> Iterator[Finding]:
 
 
 def heating(vlasta: Program) -> Iterator[Finding]:
-    """Over the second half of the run, between the heating and the buffer."""
+    """Over the second half of the run, out through both sides of the heated ring."""
     rows = vlasta.run("torus_heated.toml", {}, "--overwrite").diagnostics()
     late = rows["time"] > rows["time"][-1] / 2
-    between = (rows["r"] > 0.45 * 60) & (rows["r"] < 0.65 * 60)
     area = 2 * np.pi * rows["r"] * 2 * np.pi * 60 / 0.36 / 6
-    carried = (area * rows["heat_flux_profile"][late].mean(axis=0))[between].mean()
-    share = carried * rows["time"][-1] / rows["source_energy"][-1]
-    yield f"the heat flux carries {share:.0%} of the power", abs(share - 1) < 0.15
+    power = rows["source_energy"][-1] / rows["time"][-1]
+    share = area * rows["heat_flux_profile"][late].mean(axis=0) / power
+    inner, outer = np.interp([0.2 * 60, 0.4 * 60], rows["r"], share)
+    text = f"the heat flux carries {outer:.0%} of the power outwards, and {-inner:.0%} inwards"
+    yield text, abs(outer - inner - 1) < 0.15
 
 
 if __name__ == "__main__":

@@ -11,8 +11,10 @@ enum TorusSum {
   sum_of_momentum = polar_sums,
   sum_of_departure,         ///< Of f from the equilibrium,
   sum_of_departure_energy,  ///< and of E times that.
-  sum_of_plain_energy,      ///< Without the weight.
-  sum_of_drifting_energy,   ///< Of E times the magnetic drift along r.
+  sum_of_plain_f,           ///< These two lack the weight,
+  sum_of_plain_energy,
+  sum_of_drifting_f,  ///< and these two have the magnetic drift along r in its place.
+  sum_of_drifting_energy,
   torus_sums
 };
 
@@ -67,18 +69,21 @@ struct AddTorusPlanes {
          at.b_axial * weighed(of_f + 1) - torus.surface<Value>(ring).flux * weighed(of_f));
     keep(sum_of_departure, weighed(of_f) - of_reference(sum_of_f));
     keep(sum_of_departure_energy, weighed(of_energy) - 0.5 * of_reference(sum_of_speed_squared));
+    const auto drifting = [&](const Value* sum) {
+      return (at.b_axial_theta * sum[2] - mu * at.b_axial * at.field_theta * sum[0]) / at.r;
+    };
+    keep(sum_of_plain_f, of_f[0]);
     keep(sum_of_plain_energy, of_energy[0]);
-    keep(
-        sum_of_drifting_energy,
-        (at.b_axial_theta * of_energy[2] - mu * at.b_axial * at.field_theta * of_energy[0]) / at.r);
+    keep(sum_of_drifting_f, drifting(of_f));
+    keep(sum_of_drifting_energy, drifting(of_energy));
   }
 };
 
 /// These follow the other Profiles, and are summed over θ and μ too.
 enum TorusProfile {
   momentum_profile = profile_count,
-  turbulent_heat_flow,
-  drift_heat_flow,
+  total_heat_flow,  ///< Of E + ψ, which orbits conserve in a steady field.
+  drift_heat_flow,  ///< Of E, by the magnetic drift alone.
   departure_profile,
   departure_energy_profile,
   field_energy_profile,  ///< Of ψ times the departure.
@@ -100,6 +105,7 @@ struct AddTorusRing {
     const PolarGrid& grid = torus.grid;
     const Range rows = team.segment(grid.angles);
     const TorusSurface<Value> surface = torus.surface<Value>(ring);
+    const Value per_stretch = 1 / surface.stretch;
     Value totals[torus_profile_count] = {};
     for (int row = rows.begin; row < rows.end; ++row) {
       const auto of = [&](const double* arrays, int kind) {
@@ -111,15 +117,17 @@ struct AddTorusRing {
       };
       const Value h = 1 + surface.radius * (torus.curvature * torus.cosine(row));
       totals[momentum_profile] += of(sums, sum_of_momentum);
-      totals[turbulent_heat_flow] +=
-          of(sums, sum_of_plain_energy) *
-          (h * of(flow, radial_flow) - surface.pitch * of(flow, parallel_field));
+      const Value psi = of(flow, stream_function);
+      const Value electric_drift =
+          (h * of(flow, radial_flow) - surface.pitch * of(flow, parallel_field)) * per_stretch;
+      totals[total_heat_flow] +=
+          (of(sums, sum_of_plain_energy) + psi * of(sums, sum_of_plain_f)) * electric_drift +
+          of(sums, sum_of_drifting_energy) + psi * of(sums, sum_of_drifting_f);
       totals[drift_heat_flow] += of(sums, sum_of_drifting_energy);
       totals[departure_profile] += of(sums, sum_of_departure);
       totals[departure_energy_profile] += of(sums, sum_of_departure_energy);
-      totals[field_energy_profile] += of(sums, sum_of_departure) * of(flow, stream_function);
+      totals[field_energy_profile] += of(sums, sum_of_departure) * psi;
     }
-    totals[turbulent_heat_flow] /= surface.stretch;
     VLASTA_UNROLL
     for (int kind = momentum_profile; kind < torus_profile_count; ++kind) {
       const Value total = team.sum(totals[kind]);

@@ -96,6 +96,27 @@ def test_heating_gives_its_power_and_no_particles(vlasta):
     assert np.ptp(rows["mass"]) < 0.005 * power * 300
 
 
+def test_the_heat_flux_carries_the_power_that_is_not_stored(vlasta):
+    case = points(z=1, r=49, theta=32, v=24) | {
+        "initial.perturbation": "0",
+        "time.steps": 600,
+        "output.moments_every": 300,
+    }
+    result = vlasta.run("torus_heated.toml", case)
+    rows = result.diagnostics()
+    r = rows["r"]
+
+    def energy(step):
+        moments = read_arrays(result.folder / f"moments/step_{step:06}.h5")
+        return 1.5 * moments["ions/density"].mean(axis=(0, 1)) * rows["temperature_profile"][step]
+
+    left = r * (1e-4 * np.exp(-(((r - 18) / 3.6) ** 2)) - (energy(600) - energy(300)) / 3000)
+    within = (np.cumsum(left) - left / 2) * (r[1] - r[0])
+    carried = r * rows["heat_flux_profile"][300:].mean(axis=0)
+    unbuffered = (r > 12) & (r < 35)
+    assert np.ptp((carried - within)[unbuffered]) < 0.05 * np.ptp(carried)
+
+
 def test_a_buffer_damps_at_its_rate(vlasta):
     hot = {"initial.perturbation": "0.01*(v^2 - 1)*exp(-((r - 30)/4)^2)", "torus.buffer": "0.004"}
     flat = {f"profiles.{name}": "1" for name in ("density", "ion_temperature")}

@@ -7,12 +7,6 @@ double TorusRecord::field_energy(std::span<const double> record) const {
   return 0.5 * integral(profile(record, field_energy_profile));
 }
 
-std::vector<double> TorusRecord::heat_flux(std::span<const double> record) const {
-  std::vector<double> flux = profile(record, turbulent_heat_flow);
-  std::ranges::transform(flux, profile(record, drift_heat_flow), flux.begin(), std::plus());
-  return flux;
-}
-
 PolarHealth TorusRecord::read(std::int64_t step, std::span<const double> record) {
   const auto damped = [&](int kind) {
     std::vector<double> departure = profile(record, kind);
@@ -40,10 +34,10 @@ void TorusRecord::write_own(RowWriter& row, std::span<const double> record) cons
   row.add("source_energy", "energy that the heating has given", totals_[source_energy]);
   row.add("sink_energy", "energy that the buffers have taken", totals_[sink_energy]);
   row.add("sink_mass", "mass that the buffers have taken", totals_[sink_mass]);
-  write_heat_flux(row, heat_flux(record));
+  write_heat_flux(row, profile(record, total_heat_flow));
   std::vector<double> drifting = profile(record, drift_heat_flow);
   for (double& sum : drifting) sum /= 1.0 * geometry_.layers * geometry_.grid.angles;
-  row.add("drift_heat_flux_profile", "the part of heat_flux_profile that magnetic drifts carry",
+  row.add("drift_heat_flux_profile", "the flux of the ions' own energy by magnetic drifts",
           radius(), drifting);
   std::vector<double> temperature = profile(record, sum_of_speed_squared);
   std::ranges::transform(

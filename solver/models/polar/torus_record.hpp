@@ -19,7 +19,6 @@ class TorusRecord final : public PolarRecord {
 
   void write_own(RowWriter& row, std::span<const double> record) const override;
   double field_energy(std::span<const double> record) const override;
-  std::vector<double> heat_flux(std::span<const double> record) const;
 
   /// Since the start, by the trapezoid rule over the steps.
   std::array<double, tallies> totals_{};
