@@ -117,6 +117,17 @@ def test_the_heat_flux_carries_the_power_that_is_not_stored(vlasta):
     assert np.ptp((carried - within)[unbuffered]) < 0.05 * np.ptp(carried)
 
 
+def test_a_heated_run_stops_only_when_its_error_outgrows_a_share_of_the_heat(vlasta):
+    coarse = points(z=1, r=33, theta=16, v=20) | {"initial.perturbation": "0", "time.dt": 20}
+    result = vlasta.run("torus_heated.toml", coarse, status=1)
+    assert "energy_balance" in result.stderr
+    rows = result.diagnostics()
+    energy = rows["total_energy"] + rows["sink_energy"] - rows["source_energy"]
+    allowed = 0.01 * energy[0] + 0.05 * rows["source_energy"][-1]
+    assert np.ptp(energy) == pytest.approx(allowed, rel=0.1)
+    assert np.ptp(rows["mass"]) < 1e-3 * rows["mass"][0] < 0.1 * rows["sink_mass"][-1]
+
+
 def test_a_buffer_damps_at_its_rate(vlasta):
     hot = {"initial.perturbation": "0.01*(v^2 - 1)*exp(-((r - 30)/4)^2)", "torus.buffer": "0.004"}
     flat = {f"profiles.{name}": "1" for name in ("density", "ion_temperature")}

@@ -113,13 +113,11 @@ double PolarRecord::fluctuation(std::span<const double> record) const {
 
 PolarHealth PolarRecord::read(std::int64_t /*step*/, std::span<const double> record) {
   const double of_field = field_energy(record);
-  return {integral(profile(record, sum_of_f)),
-          of_field,
-          of_field + kinetic_energy(record),
-          0,
-          0,
-          lowest(record, sum_of_f, density_deficit),
-          lowest(record, sum_of_speed_squared, energy_deficit)};
+  return {.mass = integral(profile(record, sum_of_f)),
+          .field_energy = of_field,
+          .total_energy = of_field + kinetic_energy(record),
+          .density = lowest(record, sum_of_f, density_deficit),
+          .pressure = lowest(record, sum_of_speed_squared, energy_deficit)};
 }
 
 double PolarRecord::kinetic_energy(std::span<const double> record) const {

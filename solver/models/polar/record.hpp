@@ -20,9 +20,10 @@ struct PolarHealth {
   double mass = 0;
   double field_energy = 0;
   double total_energy = 0;
-  /// From sources and through the walls, since the start.
+  /// From sources and buffers, since the start.
   double mass_gained = 0;
   double energy_gained = 0;
+  double heating = 0;
   Lowest density;
   Lowest pressure;
 };

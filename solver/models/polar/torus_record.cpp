@@ -25,6 +25,7 @@ PolarHealth TorusRecord::read(std::int64_t step, std::span<const double> record)
   PolarHealth health = PolarRecord::read(step, record);
   health.mass_gained = -totals_[sink_mass];
   health.energy_gained = totals_[source_energy] - totals_[sink_energy];
+  health.heating = totals_[source_energy];
   return health;
 }
 
@@ -59,7 +60,7 @@ void TorusRecord::keep(Archive& checkpoint) {
   std::vector kept{&last_step_};
   for (int tally = 0; tally < tallies; ++tally)
     kept.insert(kept.end(), {&totals_[tally], &last_rates_[tally]});
-  checkpoint.keep(list_layout("tallies", "what sources and walls have given or taken",
+  checkpoint.keep(list_layout("tallies", "what sources and buffers have given or taken",
                               "tally_entry", kept.size()),
                   kept);
 }

@@ -4,7 +4,7 @@
 
 namespace vlasta::inline models::polar {
 
-/// A torus also logs its zonal potential, and adds up what sources and walls have given or taken.
+/// A torus also logs its zonal potential, and adds up what sources and buffers have given or taken.
 class TorusRecord final : public PolarRecord {
  public:
   using PolarRecord::PolarRecord;

@@ -17,6 +17,8 @@ constexpr double least_energy_allowance = 1e-4;
 /// Orbits cross its walls, and take energy with them that is not counted.
 constexpr double least_allowance_in_torus = 0.01;
 constexpr double most_energy_allowance = 0.1;
+/// The walls go on doing so for as long as heat flows.
+constexpr double allowance_of_heating = 0.05;
 
 }  // namespace
 
@@ -49,8 +51,9 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
   };
   check_sign("negative_density", "density", now.density);
   check_sign("negative_temperature", "pressure", now.pressure);
+  // The plasma stays neutral, so the walls give back the mass that buffers take.
   if (const double lost = 1 - (now.mass - now.mass_gained) / first_mass;
-      std::abs(lost) > most_outflow) {
+      std::abs(lost) > most_outflow + std::abs(now.mass_gained) / first_mass) {
     findings.push_back(
         {"outflow",
          fmt::format(
@@ -60,8 +63,9 @@ std::vector<Finding> PolarWatch::judge(const PolarGeometry& geometry, const Pola
              geometry.curvature > 0 ? " or the walls, which torus.buffer would shield" : "")});
   }
   const double least = geometry.curvature > 0 ? least_allowance_in_torus : least_energy_allowance;
-  if (error > std::clamp(largest_field_energy, least * first_energy,
-                         most_energy_allowance * std::abs(first_energy))) {
+  const double allowance = std::clamp(largest_field_energy, least * first_energy,
+                                      most_energy_allowance * std::abs(first_energy));
+  if (error > allowance + allowance_of_heating * std::abs(now.heating)) {
     findings.push_back(
         {"energy_balance",
          fmt::format("the total energy of {:.3g} has changed by {:.3g}, while the field held up to "
