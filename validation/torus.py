@@ -44,6 +44,8 @@ def local_limit(vlasta: Program) -> Iterator[Finding]:
     rows = vlasta.run("cyclone_linear.toml", {"grid.ky": [0.3]}, "--overwrite").diagnostics()
     local = complex(rows["frequency"][-1, 0], rows["growth_rate"][-1, 0])
     settings = cyclone(360, 38, (0.38, 0.62), (73, 320, 12), 10, 28) | points(z=6, v=20)
+    # The strongest wave follows the field on the outboard side, where m is below nq.
+    settings["output.modes"] = [[settings["constants.m"], -1]]
     root = cyclone_root(vlasta.run(LINEAR, settings, "--overwrite"), 360)
     yield compared("a = 360, n = 38, against the flux tube", root, local, (0.05, 0.2))
 
@@ -69,9 +71,9 @@ def turbulence(vlasta: Program) -> Iterator[Finding]:
 
 
 def heating(vlasta: Program) -> Iterator[Finding]:
-    """Over the second half of the run, out through both sides of the heated ring."""
+    """Over the last third of the run, out through both sides of the heated ring."""
     rows = vlasta.run("torus_heated.toml", {}, "--overwrite").diagnostics()
-    late = rows["time"] > rows["time"][-1] / 2
+    late = rows["time"] > rows["time"][-1] * 2 / 3
     area = 2 * np.pi * rows["r"] * 2 * np.pi * 60 / 0.36 / 6
     power = rows["source_energy"][-1] / rows["time"][-1]
     share = area * rows["heat_flux_profile"][late].mean(axis=0) / power

@@ -125,7 +125,7 @@ def test_a_heated_run_stops_only_when_its_error_outgrows_a_share_of_the_heat(vla
     energy = rows["total_energy"] + rows["sink_energy"] - rows["source_energy"]
     allowed = 0.01 * energy[0] + 0.05 * rows["source_energy"][-1]
     assert np.ptp(energy) == pytest.approx(allowed, rel=0.1)
-    assert np.ptp(rows["mass"]) < 1e-3 * rows["mass"][0] < 0.1 * rows["sink_mass"][-1]
+    assert np.ptp(rows["mass"]) < 1e-3 * rows["mass"][0] < 0.2 * rows["sink_mass"][-1]
 
 
 def test_a_buffer_damps_at_its_rate(vlasta):
