@@ -12,7 +12,6 @@ from program import Program
 from torus_cases import CYCLONE, CYLINDER_LIMIT, cyclone, cyclone_root, zonal_response
 
 LINEAR = "torus_cyclone.toml"
-GRID = points(z=8, v=24)
 
 
 def compared(name: str, root: complex, expected: complex, bounds: tuple[float, float]) -> Finding:
@@ -35,7 +34,7 @@ def zonal_flow(vlasta: Program) -> Iterator[Finding]:
 
 def cyclone_modes(vlasta: Program) -> Iterator[Finding]:
     for name, (settings, expected) in CYCLONE.items():
-        result = vlasta.run(LINEAR, settings | GRID, "--overwrite")
+        result = vlasta.run(LINEAR, settings, "--overwrite")
         yield compared(name, cyclone_root(result, settings["constants.a"]), expected, (0.02, 0.05))
 
 
@@ -44,8 +43,6 @@ def local_limit(vlasta: Program) -> Iterator[Finding]:
     rows = vlasta.run("cyclone_linear.toml", {"grid.ky": [0.3]}, "--overwrite").diagnostics()
     local = complex(rows["frequency"][-1, 0], rows["growth_rate"][-1, 0])
     settings = cyclone(360, 38, (0.38, 0.62), (73, 320, 12), 10, 28) | points(z=6, v=20)
-    # The strongest wave follows the field on the outboard side, where m is below nq.
-    settings["output.modes"] = [[settings["constants.m"], -1]]
     root = cyclone_root(vlasta.run(LINEAR, settings, "--overwrite"), 360)
     yield compared("a = 360, n = 38, against the flux tube", root, local, (0.05, 0.2))
 

@@ -31,7 +31,8 @@ def zonal_response(result, major_radius=5000):
 
 
 def cyclone(a, n, span, grid, dt, end):
-    """One toroidal mode. `span` is that of r over a, and `end` is in units of R0."""
+    """One toroidal mode. `span` is that of r over a, and `end` is in units of R0. The strongest
+    wave follows the field on the outboard side, where m is below nq."""
     r, theta, mu = grid
     return points(r=r, theta=theta, mu=mu) | {
         "constants.a": a,
@@ -41,7 +42,7 @@ def cyclone(a, n, span, grid, dt, end):
         "grid.r.max": span[1] * a,
         "time.dt": dt,
         "time.end": end * a / 0.36,
-        "output.modes": [[round(1.4 * n), -1]],
+        "output.modes": [[round(1.2 * n), -1]],
     }
 
 
