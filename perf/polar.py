@@ -19,12 +19,20 @@ KERNELS: list[tuple[str, tuple[int, ...], int, dict[str, float]]] = [
     ("differences", (128, 128, 64, 64), 66, {"gpu": 2, "cpu": 3}),
     ("differences", (128, 16, 32, 32), 66, {}),
 ]
-MODELS: list[tuple[str, Path, tuple[int, ...], Settings]] = [
+Model = tuple[str, Path, tuple[int, ...], Settings]
+MODELS: list[Model] = [
     ("guiding-centre", CONFIGS / "diocotron.toml", (1024, 1024), {}),
     ("drift-kinetic", ITG, (128, 256, 32, 64), {}),
     ("drift-kinetic, differences", ITG, (128, 256, 32, 64), DIFFERENCES),
     ("gyrokinetic", CONFIGS / "itg_gyrokinetic.toml", (64, 128, 32, 48), {}),
 ]
+MAPPED_DISC: Model = ("mapped disc", CONFIGS / "disc_czarny.toml", (513, 1024), {"time.dt": 0.01})
+TORUS: Model = (
+    "torus",
+    CONFIGS / "torus_turbulence.toml",
+    (128, 256, 32, 48, 16),
+    {"constants.a": 120, "time.dt": 5},
+)
 
 
 def polar_grid(points: tuple[int, ...]) -> dict[str, object]:
@@ -67,16 +75,15 @@ def polar_steps(bench: Bench, device: str) -> None:
 
 
 def torus(bench: Bench, device: str) -> None:
-    points = (128, 256, 32, 48, 16)
-    case = polar_grid(points) | {"constants.a": 120, "time.dt": 5}
-    run, shares = profiled_step(bench, device, CONFIGS / "torus_turbulence.toml", case)
+    _, config, points, own = TORUS
+    run, shares = profiled_step(bench, device, config, {**polar_grid(points), **own})
     cost, target = 1e12 * run.seconds / math.prod(points), {"cpu": 2500, "gpu": 150}[device]
     bench.row(f"{device}, torus, {label(points)}, a point", cost, "ps", target, shares)
 
 
 def mapped_disc(bench: Bench, device: str) -> None:
-    case = polar_grid((513, 1024)) | {"time.dt": 0.01}
-    run, shares = profiled_step(bench, device, CONFIGS / "disc_czarny.toml", case)
+    _, config, points, own = MAPPED_DISC
+    run, shares = profiled_step(bench, device, config, {**polar_grid(points), **own})
     target = {"cpu": 80, "gpu": 6}[device]
     bench.row(f"{device}, mapped disc, 512x1024", 1e3 * run.seconds, "ms", target, shares)
     bench.row("  start-up", run.summary["startup_seconds"], "s", 10)

@@ -8,13 +8,15 @@ import math
 import os
 import random
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from bench import DEVICES, SCHEMES, Bench, label
 from electromagnetic import FIELD, IONS, MAXWELL
+from flux_tube import AS_GX, AXES, TURBULENCE, substeps
 from parts import COLLISIONS, FLOAT32, GENERAL_AXES, SOURCE_AND_SINK
-from polar import MODELS, QUIET, polar_grid
-from programs import HEADLINE, LANDAU, Run, Settings, grid, set_options
+from polar import MAPPED_DISC, MODELS, QUIET, TORUS, polar_grid
+from programs import HEADLINE, LANDAU, Run, Settings, grid, named_grid, set_options
 from random_grids import Points, large_grids, shaped, tiny_grids
 from slab import CASE, MIDDLE, slab_grid
 
@@ -90,19 +92,32 @@ def features(bench: Bench, device: str) -> None:
 
 
 def models(bench: Bench, device: str) -> None:
+    """Each near its usual grid, and on one of a tenth of the points. The flux tube's time is that
+    of a substep."""
     case = Survey(bench, device)
     draw = random.Random(bench.seed)
     short = {"time.steps": 20 if device == "gpu" else 4}
 
-    def near(points: Points) -> Points:
-        return tuple(round(count * draw.uniform(0.7, 1)) for count in points)
+    def near(usual: Points, scaled_axes: int = 2) -> Iterator[Points]:
+        for share in (0.1, 1):
+            scales = [share ** (1 / scaled_axes)] * scaled_axes + [1] * (len(usual) - scaled_axes)
+            sizes = zip(usual, scales, strict=True)
+            yield tuple(round(count * scale * draw.uniform(0.75, 1)) for count, scale in sizes)
 
-    for name, config, usual, own in MODELS:
-        points = near(usual)
-        settings = {**polar_grid(points), **own, **QUIET, **short}
-        case.report(f"{label(points)}, {name}", case.run(config, points, settings))
-    points = near(MIDDLE)
-    case.report(f"{label(points)}, slab", case.run(CASE, points, slab_grid(points) | short))
+    for name, config, usual, own in [*MODELS, MAPPED_DISC, TORUS]:
+        for r, theta, *others in near(usual):
+            # On a disc, each ray needs its opposite.
+            points = (r, theta + theta % 2 * (name == MAPPED_DISC[0]), *others)
+            settings = {**polar_grid(points), **own, **QUIET, **short}
+            case.report(f"{label(points)}, {name}", case.run(config, points, settings))
+    for points in near(MIDDLE):
+        case.report(f"{label(points)}, slab", case.run(CASE, points, slab_grid(points) | short))
+    for kx, *others in near((255, 43, 32, 16, 8)):
+        points = (kx | 1, *others)
+        settings = named_grid(AXES, points) | AS_GX | {"time.dt": 0.1, "time.steps": 2}
+        run = case.run(TURBULENCE, points, settings)
+        run.summary["seconds_per_step"] *= run.summary["steps"] / substeps(bench)
+        case.report(f"{label(points)}, flux tube", run)
 
 
 def growth(bench: Bench, device: str) -> None:
