@@ -19,6 +19,13 @@ template <class Value>
 inline constexpr int doubles_in = sizeof(Value) / sizeof(double);
 template <int Width>
 struct Instructions;
+/// For one double, on either device.
+template <>
+struct Instructions<1> {
+  static VLASTA_FORMULA double least(double a, double b) { return smaller(a, b); }
+  static VLASTA_FORMULA double greatest(double a, double b) { return larger(b, a); }
+  static VLASTA_FORMULA double rounded_down(double a) { return std::floor(a); }
+};
 template <class Value>
 using InstructionsFor = Instructions<doubles_in<Value>>;
 
@@ -39,11 +46,7 @@ VLASTA_FORMULA Value counting_from(int first) {
 /// For vectors it holds up to 2^51.
 template <class Value>
 VLASTA_FORMULA Value rounded_down(const Value& place) {
-  if constexpr (doubles_in<Value> == 1) {
-    return std::floor(place);
-  } else {
-    return InstructionsFor<Value>::rounded_down(place);
-  }
+  return InstructionsFor<Value>::rounded_down(place);
 }
 
 template <class Value>
@@ -58,11 +61,7 @@ VLASTA_FORMULA int whole_in(const Value& index, [[maybe_unused]] int lane) {
 /// What is not a number goes to `low`.
 template <class Value>
 VLASTA_FORMULA Value within(const Value& place, const Value& low, const Value& high) {
-  if constexpr (doubles_in<Value> == 1) {
-    return smaller(larger(low, place), high);
-  } else {
-    return InstructionsFor<Value>::least(InstructionsFor<Value>::greatest(place, low), high);
-  }
+  return InstructionsFor<Value>::least(InstructionsFor<Value>::greatest(place, low), high);
 }
 template <class Value>
 VLASTA_FORMULA Value within_ends(const Value& place, double low, double high) {

@@ -19,11 +19,12 @@ constexpr double widest_velocity_cell = 1.2;
 /// These two are shares of the Maxwellian's peak at the same radius.
 constexpr double deepest_negative_f = 1e-3;
 constexpr double most_f_at_edge = 0.01;
+/// The filters of a torus weaken shorter waves.
+constexpr int points_a_wave_in_torus = 4;
 
 void check_seeded_waves(const PolarConfig& config, const PolarGeometry& geometry) {
   // A wave of guiding centres is carried round, and needs more than to be told from its aliases.
-  // The filters of a torus weaken short waves.
-  const int when_moved = config.torus ? 4 : (geometry.is_kinetic ? 2 : 5);
+  const int when_moved = config.torus ? points_a_wave_in_torus : (geometry.is_kinetic ? 2 : 5);
   const int a_wave = config.time.steps == 0 ? 2 : when_moved;
   for (const SeededWave& wave : config.seeded) {
     if (!wave.is_strong()) continue;
@@ -113,7 +114,7 @@ void check_torus_resolution(const PolarConfig& config, const PolarGeometry& geom
         2 * std::numbers::pi / (geometry.length * geometry.curvature) * wave.along_second;
     check_wave_fits(config, "the wave that follows the field at mid radius", config.space_axes[1],
                     static_cast<int>(std::min(std::abs(turns * safety[safety.size() / 2]), 1e6)),
-                    4);
+                    points_a_wave_in_torus);
   }
 }
 
