@@ -128,6 +128,15 @@ def test_a_heated_run_stops_only_when_its_error_outgrows_a_share_of_the_heat(vla
     assert np.ptp(rows["mass"]) < 1e-3 * rows["mass"][0] < 0.2 * rows["sink_mass"][-1]
 
 
+def test_mass_that_the_walls_give_back_to_the_buffers_is_no_outflow(vlasta):
+    coarse = points(z=1, r=33, theta=16, v=20) | {"initial.perturbation": "0", "time.dt": 20}
+    heated = {"torus.heating": "5e-4*exp(-((r/a - 0.3)/0.06)^2)", "time.end": "120*R0"}
+    settings = coarse | heated | {"checks.allow": ["energy_balance"]}
+    rows = vlasta.run("torus_heated.toml", settings).diagnostics()
+    assert np.ptp(rows["mass"]) < 0.002 * rows["mass"][0]
+    assert rows["sink_mass"][-1] > 0.015 * rows["mass"][0]
+
+
 def test_a_buffer_damps_at_its_rate(vlasta):
     hot = {"initial.perturbation": "0.01*(v^2 - 1)*exp(-((r - 30)/4)^2)", "torus.buffer": "0.004"}
     flat = {f"profiles.{name}": "1" for name in ("density", "ion_temperature")}
