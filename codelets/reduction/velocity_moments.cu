@@ -11,20 +11,42 @@ template <bool OfEntropy, class Real>
 __global__ void __launch_bounds__(warp* warp)
     sum_velocity_lanes(const __grid_constant__ StripOf<Real> strip, MomentWeights weights,
                        double* sums) {
+  constexpr int burst = 8;
   const int item = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
   const int first = static_cast<int>(blockIdx.y) * moments_a_pass;
   double own[moments_a_pass] = {};
   const Range share =
       even_part(strip.points(), static_cast<int>(gridDim.z), static_cast<int>(blockIdx.z));
   sums += std::int64_t{blockIdx.z} * weights.count * strip.batch;
-#pragma unroll 8
-  for (int point = share.begin + static_cast<int>(threadIdx.x) / warp; point < share.end;
-       point += warp) {
-    double f = item < strip.batch ? strip.at(point)[item] : 0;
-    if (OfEntropy) f = weights.weighed(f);
-    VLASTA_UNROLL
-    for (int moment = 0; moment < moments_a_pass; ++moment) {
-      if (first + moment < weights.count) own[moment] += weights.of(first + moment, point) * f;
+  for (int tile = 0; tile < strip.tiles; ++tile) {
+    const Range points = share.overlap({strip.first_point[tile], strip.first_point[tile + 1]});
+    const Real* values = strip.values[tile] + min(item, strip.batch - 1) -
+                         strip.first_point[tile] * strip.point_step;
+    // A warp takes the same points in the same order, however they are tiled.
+    const int warp_at = share.begin + static_cast<int>(threadIdx.x) / warp;
+    for (int start = points.begin + wrap(warp_at - points.begin, warp); start < points.end;
+         start += burst * warp) {
+      Real loaded[burst];
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next)
+        loaded[next] = __ldcs(values + min(start + next * warp, points.end - 1) * strip.point_step);
+      // Each lane loads the weights of one point, so that all loads are in flight together.
+      const int weighed = start + static_cast<int>(threadIdx.x) % burst * warp;
+      double of_lane[moments_a_pass];
+      VLASTA_UNROLL
+      for (int moment = 0; moment < moments_a_pass; ++moment) {
+        const bool exists = weighed < points.end && first + moment < weights.count;
+        of_lane[moment] = exists ? weights.of(first + moment, weighed) : 0;
+      }
+      VLASTA_UNROLL
+      for (int next = 0; next < burst; ++next) {
+        const double f = OfEntropy ? weights.weighed(loaded[next]) : loaded[next];
+        VLASTA_UNROLL
+        for (int moment = 0; moment < moments_a_pass; ++moment) {
+          if (first + moment < weights.count)
+            own[moment] += __shfl_sync(~0U, of_lane[moment], next) * f;
+        }
+      }
     }
   }
   VLASTA_UNROLL

@@ -109,8 +109,17 @@ DriftGrid plan_bands(const Sweep& sweep, int taps, int band_rows) {
   grid.team = grid.chunks == 1 ? nx : grid.pitch;
   grid.bands = divide_up(sweep.axes[1].points, band_rows);
   grid.teams = grid.chunks * grid.bands * sweep.axes[2].points;
+  // Near the size of block that is asked for, the one that leaves the fewest threads idle.
+  const int most =
+      std::min({2 * sweep.shape.cuda_threads, most_threads, 32 * grid.team}) / grid.team;
+  const auto threads_with = [&](int teams) {
+    return divide_up(grid.teams, teams) * round_up(teams * grid.team, warp);
+  };
   grid.teams_a_block =
       std::clamp(sweep.shape.cuda_threads / grid.team, 1, std::min(grid.teams, 32));
+  for (int teams = divide_up(grid.teams_a_block, 2); teams <= std::min(most, grid.teams); ++teams) {
+    if (threads_with(teams) < 0.95 * threads_with(grid.teams_a_block)) grid.teams_a_block = teams;
+  }
   return grid;
 }
 
