@@ -18,6 +18,12 @@ struct Reflection {
     const int node = item % row_length;
     return index_sum - node < row_length ? item + index_sum - 2 * node : item;
   }
+  /// Among whole rows of vx. An item that is its own opposite is a pair too.
+  VLASTA_FORMULA int pairs_in(int items) const { return items / row_length * pairs_a_row(); }
+  VLASTA_FORMULA int first_of_pair(int pair) const {
+    return pair / pairs_a_row() * row_length + pair % pairs_a_row();
+  }
+  VLASTA_FORMULA int pairs_a_row() const { return index_sum / 2 + 1; }
 };
 
 /// The values next to the mirrors, for each line of each item of a velocity block.
@@ -34,6 +40,14 @@ struct EdgeLayout {
         sides((axis.ends[0] == LineEnd::mirror ? 1 : 0) +
               (axis.ends[1] == LineEnd::mirror ? 1 : 0)) {}
 
+  /// A line itself, as the one edge that serves both sides.
+  static EdgeLayout of_whole_line(const IrregularAxis& axis) {
+    EdgeLayout layout;
+    layout.depth = axis.kept.size();
+    layout.sides = 1;
+    return layout;
+  }
+
   VLASTA_FORMULA std::int64_t at(int item, int line) const {
     return (std::int64_t{item} * lines + line) * sides * depth;
   }
@@ -46,11 +60,16 @@ struct EdgeLayout {
 /// The edges that the items of one velocity block see in the mirrors.
 struct Mirrors {
   static constexpr int most_blocks = 12;
+  /// With what lies behind their mirrors, two such lines fit in any GPU's shared memory.
+  static constexpr int longest_in_pairs = 2048;
   Reflection reflection;
   EdgeLayout layout;
   int blocks = 0;
   Range items[most_blocks];
   const double* edges[most_blocks] = {};
+  /// The block holds whole rows of vx, and its tiles whole lines. Each line is then shifted
+  /// together with its opposite, and needs no copy of the edges.
+  bool in_pairs = false;
 
   /// `item` counts over all velocity points.
   template <class Real>

@@ -182,7 +182,7 @@ void StripSweep::shift_by_stages(const TaskOptions& options, const Rates& cells,
   const Sweep& outline = method_.plan->outline();
   for (int turn = 0; turn < outline.swept.size(); ++turn) {
     const int stage = outline.stage_at(turn);
-    if (outline.solves_splines() && (stage > 0 || images_.edges.empty())) {
+    if (outline.solves_splines() && (stage > 0 || !method_.plan->has_mirrors())) {
       runtime_.submit(options, PrepareSpline{strip_, stage}, lines, method_.tables);
     }
     if (stage == 0 && wall_losses_) {

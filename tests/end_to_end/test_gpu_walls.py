@@ -10,6 +10,7 @@ from wall_cases import (
     MIXED,
     STRETCH,
     TILES,
+    WAVY,
     axis,
     plasma,
     run_case,
@@ -26,6 +27,14 @@ CASES = MIXED | {
     "beyond-shared-memory": plasma(
         {"x": wall_axis(40_000, mapping=STRETCH), "vx": velocities(6)}, "spline3", CLOSED, dt=0.002
     ),
+}
+CASES |= {
+    f"uneven-planes-{scheme}": plasma(
+        {"x": axis(151, 0, 4, mapping=WAVY), "y": axis(20, 0, 3)}
+        | {"vx": velocities(140, mapping=STRETCH), "vy": velocities(6)},
+        scheme,
+    )
+    for scheme in ("spline3", "spline5")
 }
 CASES |= {f"limited-{name}": tables for name, tables in LIMITED.items()}
 CASES["unlimited"] = MIXED["absorbing"] | {"scheme": {"limiter": "none"}}
@@ -47,6 +56,15 @@ def test_the_gpu_agrees_with_the_cpu(vlasta, name, way):
     result = run_case(vlasta, CASES[name], GPU | settings, output="gpu")
     assert count(result, "cpu") == 0
     assert_runs_agree(result, run_case(vlasta, CASES[name], {"runtime.gpus": 0}), tolerance)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_long_lines_between_mirrors_in_small_blocks(vlasta, way):
+    grid = {"x": wall_axis(1700), "y": axis(17, 0, 3), "vx": velocities(6), "vy": velocities(6)}
+    tables = plasma(grid, "spline3", CLOSED, dt=0.02)
+    settings, tolerance = WAYS[way]
+    result = run_case(vlasta, tables, GPU | settings | {"kernels.cuda_threads": 64}, output="gpu")
+    assert_runs_agree(result, run_case(vlasta, tables, {"runtime.gpus": 0}), tolerance)
 
 
 def test_uneven_nodes_between_halos(vlasta):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from agreement import assert_runs_agree, result_files
 from program import read_arrays
-from wall_cases import MIXED, TILES, run_case
+from wall_cases import LIMITED, MIXED, TILES, run_case
 
 ONE_TILE = {"granularity.space_blocks": 1, "granularity.velocity_blocks": 1}
 
@@ -21,11 +21,23 @@ def test_tiles_stages_and_precision(vlasta, name):
     assert_runs_agree(single, whole, 1e-4)
 
 
+@pytest.mark.parametrize("fuse", [True, False])
+@pytest.mark.parametrize("cases", [MIXED, LIMITED], ids=["plain", "limited"])
+@pytest.mark.parametrize("name", ["closed-planes", "stretched-half-planes"])
+def test_a_block_that_holds_its_opposite_velocities_copies_no_edges(vlasta, name, cases, fuse):
+    rows = {"granularity.space_blocks": 4, "granularity.velocity_blocks": 3}
+    paired = run_case(vlasta, cases[name], rows | {"granularity.fuse": fuse})
+    copied = run_case(vlasta, cases[name], TILES, output="copied")
+    assert_runs_agree(paired, copied, 1e-11)
+    assert "copy_edges" in set(copied.summary()["tasks"]) - set(paired.summary()["tasks"])
+
+
 @pytest.mark.parametrize(
     ("name", "exchange"),
     [
         ("half-flipped", "halo"),
         ("closed-2d2v", "transpose"),
+        ("closed-planes", "auto"),
         ("stretched-closed", "auto"),
         ("stretched-vx-2d2v", "halo"),
     ],

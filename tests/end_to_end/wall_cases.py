@@ -113,6 +113,17 @@ MIXED = {
     "closed-2d2v": plasma(
         {"x": wall_axis(13), "y": Y, "vx": velocities(12), "vy": velocities(7)}, "spline3", CLOSED
     ),
+    "closed-planes": plasma(
+        {"x": wall_axis(70), "y": axis(21, 0, 3), "vx": velocities(12), "vy": velocities(7)},
+        "spline3",
+        CLOSED,
+    ),
+    "stretched-half-planes": plasma(
+        {"x": wall_axis(23, mapping=WAVY), "y": axis(17, 0, 3)}
+        | {"vx": axis(9, -3.2, 4), "vy": velocities(6)},
+        "spline5",
+        HALF,
+    ),
     "stretched-closed": plasma(
         {"x": wall_axis(70, mapping=STRETCH), "vx": velocities(38, mapping=STRETCH)},
         "spline3",

@@ -9,6 +9,7 @@
 #include "codelets/sweep/cpu/long_rows.hpp"
 #include "codelets/sweep/cpu/passes.hpp"
 #include "codelets/sweep/irregular/block.hpp"
+#include "codelets/sweep/irregular/pass.hpp"
 
 namespace vlasta::inline codelets {
 namespace {
@@ -47,21 +48,38 @@ class ItemSweep {
   Forecast<Real>& forecast() { return forecast_; }
 
   void run(Range items) {
+    look_ahead();
+    finish(items, 0);
+  }
+
+  /// An item and its opposite, between mirrors.
+  void run_pair(std::array<int, 2> items) {
+    look_ahead();
+    irregular_.shift_pair(table_, items, block_.ahead);
+    finish({items[0], items[0] + 1}, 1);
+    if (items[1] != items[0]) finish({items[1], items[1] + 1}, 1);
+  }
+
+ private:
+  void look_ahead() {
     const int passes = sweep_.swept.size() * block_.passes_a_line() + 2;
     block_.ahead =
         forecast_.take(sweep_.solves_splines() ? passes : std::max(sweep_.dimensions, 2));
+  }
+
+  void finish(Range items, int first_turn) {
     const StripWeights& weights = sweep_.irregular.weights;
     if (ItemDrift<Real>::suits(sweep_)) {
       drift_.shift(rows_of(items.begin), items.begin, weights.any() ? nullptr : sums_.moments);
       if (!weights.any()) return;
     } else {
-      for (int turn = 0; turn < sweep_.swept.size(); ++turn) shift(sweep_.axis_at(turn), items);
+      for (int turn = first_turn; turn < sweep_.swept.size(); ++turn)
+        shift(sweep_.axis_at(turn), items);
     }
     if (sums_.moments != nullptr)
       add_moments(strip_, items, sweep_.displacement, sums_.moments, weights);
   }
 
- private:
   void shift(int axis, Range items) {
     if (sweep_.irregular.takes(axis))
       return irregular_.shift_items(axis, table_, items, block_.ahead);
@@ -176,6 +194,21 @@ void sweep_staged(const Sweep& sweep, const StripOf<Real>& strip, SweepSums sums
   }
 }
 
+template <class Real>
+void sweep_pairs(ItemSweep<Real>& items, const Sweep& sweep, int batch) {
+  const Reflection& reflection = sweep.irregular.mirrors->reflection;
+  const auto items_of = [&](int pair) {
+    const int first = reflection.first_of_pair(pair);
+    return std::array{first, reflection.opposite(first)};
+  };
+  const int pairs = reflection.pairs_in(batch);
+  for (int pair = 0; pair < pairs; ++pair) {
+    for (const int item : items_of(std::min(pair + 1, pairs - 1)))
+      items.forecast().add(items.rows_of(item), sweep.lines(0), sweep.axes[0].points);
+    items.run_pair(items_of(pair));
+  }
+}
+
 }  // namespace
 
 template <class Real>
@@ -188,6 +221,7 @@ void sweep_items(Cpu& device, const Sweep& sweep, const StripOf<Real>& strip, Sw
     return sweep_staged(sweep, strip, sums, Scratch(device.scratch));
   }
   ItemSweep<Real> items(sweep, strip, sums, Scratch(device.scratch));
+  if (shifts_in_pairs(sweep)) return sweep_pairs(items, sweep, strip.batch);
   const int count = items_at_once<Real>(sweep);
   for (int first = 0; first < strip.batch; first += count) {
     const int end = std::min(first + count, strip.batch);

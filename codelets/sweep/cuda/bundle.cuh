@@ -65,16 +65,22 @@ struct Bundle {
 
   __device__ void locate_lanes(std::int64_t bundle) const {
     if (thread >= grid.lanes) return;
-    Lane<Kind>& lane = lanes[thread];
     if (f.point_step == 1) {
       const std::int64_t index = bundle * grid.lanes + thread;
-      lane.item = static_cast<int>(index / sweep.lines(grid.axis));
-      lane.line = static_cast<int>(index % sweep.lines(grid.axis));
+      take_line(static_cast<int>(index / sweep.lines(grid.axis)),
+                static_cast<int>(index % sweep.lines(grid.axis)));
     } else {
       const int bundles_a_line = divide_up(f.batch, grid.lanes);
-      lane.item = static_cast<int>(bundle % bundles_a_line) * grid.lanes + thread;
-      lane.line = static_cast<int>(bundle / bundles_a_line);
+      take_line(static_cast<int>(bundle % bundles_a_line) * grid.lanes + thread,
+                static_cast<int>(bundle / bundles_a_line));
     }
+  }
+
+  /// Into the lane of this thread.
+  __device__ void take_line(int item, int line) const {
+    Lane<Kind>& lane = lanes[thread];
+    lane.item = item;
+    lane.line = line;
     const int first_point = sweep.first_point_of_line(grid.axis, lane.line);
     lane.first_row = first_point / f.length;
     lane.offset = first_point % f.length * f.point_step + lane.item * f.item_step;

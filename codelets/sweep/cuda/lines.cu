@@ -66,6 +66,8 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes
   if (sweep.irregular.takes(axis) && !sweep.irregular.axes[axis]->uniform) {
     grid.lanes = std::max(grid.lanes, std::min(lanes_within(shared_values / 3), 8));
   }
+  const bool in_pairs = axis == 0 && shifts_in_pairs(sweep);
+  if (in_pairs) grid.lanes = std::max(grid.lanes, 2);
   if (!grid.rows) {
     grid.lanes =
         std::max({grid.lanes, std::min(lanes_within(shared_values / 3), 16 * values_a_double<Real>),
@@ -78,11 +80,15 @@ LineGrid plan_lines(const Sweep& sweep, int axis, const Rows<Real>& f, int nodes
   grid.node_pitch = grid.rows ? 1 : grid.lanes;
   grid.lane_pitch = grid.rows ? padded : 1;
   grid.bundle_size = divide_up(grid.lanes * padded, values_a_double<Real>);
-  grid.segment = std::max(divide_up(nodes, grid.threads / grid.lanes), 128) | 1;
+  // An irregular solve waits on its tables, so more threads pay for what each of them repeats.
+  const int shortest_segment =
+      sweep.irregular.takes(axis) ? spline_reach(bands_of(sweep.scheme)) : 128;
+  grid.segment = std::max(divide_up(nodes, grid.threads / grid.lanes), shortest_segment) | 1;
   grid.row_step = sweep.stride(axis) / f.length;
   grid.value_step = sweep.stride(axis) % f.length * f.point_step;
   const std::int64_t lines = sweep.lines(axis);
-  grid.bundles = f.point_step == 1 ? divide_up<std::int64_t>(lines * f.batch, grid.lanes)
+  const int items = in_pairs ? 2 * sweep.irregular.mirrors->reflection.pairs_in(f.batch) : f.batch;
+  grid.bundles = f.point_step == 1 ? divide_up<std::int64_t>(lines * items, grid.lanes)
                                    : lines * divide_up(f.batch, grid.lanes);
   return grid;
 }

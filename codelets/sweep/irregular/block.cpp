@@ -50,25 +50,6 @@ void copy_nodes(int nodes, int lanes, const From& from, const To& to, Lookahead<
   });
 }
 
-void unfold_lines(const IrregularAxis& shared, const EdgeLayout& layout, double* edges,
-                  double* block) {
-  with_simd([&]<class Vector>() {
-    const IrregularAxis axis = shared;
-    const AllLanes<Vector> opposite{edges};
-    AllLanes<Vector> own{block};
-    for (const int side : {0, 1})
-      join_at_mirror(axis, own, side, opposite.get(layout.slot(side, 0)));
-    for (const int side : {0, 1}) {
-      for (int distance = 1; distance <= nodes_behind(axis, side); ++distance) {
-        const Image image = Image::at(axis, side, distance);
-        own.set(axis.from_wall(side, -distance),
-                image.is_own ? own.get(axis.from_wall(side, image.depth))
-                             : opposite.get(layout.slot(side, image.depth)));
-      }
-    }
-  });
-}
-
 template <int Bands>
 void solve_lines(const IrregularAxis& axis, double* block, Lookahead<double>& ahead) {
   with_simd([&, block]<class Vector>() {
@@ -78,6 +59,10 @@ void solve_lines(const IrregularAxis& axis, double* block, Lookahead<double>& ah
     SplineSolver<Bands, AllLanes<Vector>>(factors, lines).solve();
     ahead = lines.ahead;
   });
+}
+
+int longest_held(const Sweep& sweep) {
+  return sweep.irregular.has_walls ? std::min(sweep.axes[0].points, Mirrors::longest_in_pairs) : 0;
 }
 
 }  // namespace
@@ -108,8 +93,8 @@ struct IrregularBlock::Lines {
 std::size_t IrregularBlock::scratch_size(const Sweep& sweep) {
   const std::size_t nodes = std::max(longest_irregular_line(sweep), lane_block);
   if (!sweep.irregular.takes_any()) return 0;
-  return (3 * nodes + 2UL * margin) * lane_block + 2 * nodes +
-         max_group_axes * sizeof(AxisState) / sizeof(double) + 5 * Scratch::slack;
+  return (3 * nodes + 2UL * margin + 2UL * longest_held(sweep)) * lane_block + 2 * nodes +
+         max_group_axes * sizeof(AxisState) / sizeof(double) + 7 * Scratch::slack;
 }
 
 IrregularBlock::IrregularBlock(const Sweep& sweep, const SweepSums& sums, Scratch& scratch)
@@ -120,6 +105,8 @@ IrregularBlock::IrregularBlock(const Sweep& sweep, const SweepSums& sums, Scratc
   coefficients_ = node_in(scratch.take((nodes + 2UL * margin) * lane_block), margin);
   // The edges behind both mirrors pass through it too.
   shifted_ = scratch.take(2UL * nodes * lane_block);
+  edges_ = shifted_;
+  for (double*& held : held_) held = scratch.take(std::size_t{lane_block} * longest_held(sweep));
   shifted_nodes_ = scratch.take<double*>(nodes);
   addresses_ = scratch.take<void*>(nodes);
   for (int node = 0; node < nodes; ++node) shifted_nodes_[node] = node_in(shifted_, node);
@@ -164,6 +151,33 @@ void IrregularBlock::shift_items(int axis, const PointTable<Real>& points, Range
 }
 
 template <class Real>
+void IrregularBlock::shift_pair(const PointTable<Real>& points, std::array<int, 2> items,
+                                Lookahead<Real>& ahead) {
+  ahead_ = std::bit_cast<Lookahead<double>>(ahead);
+  const Range kept = states_[0].pass.axis.kept;
+  for (int first = 0; first < sweep_.lines(0); first += lane_block) {
+    const int count = std::min(lane_block, sweep_.lines(0) - first);
+    const auto rows_of = [&](int member) {
+      return [rows = points.line(0, kept.size(), items[member]).from(first)](int lane) {
+        return rows[lane];
+      };
+    };
+    for (const int member : {0, 1})
+      transpose_paced(count, kept.size(), rows_of(member), nodes_of(held_[member]), ahead_);
+    for (int member = 0; member < (items[0] == items[1] ? 1 : 2); ++member) {
+      Lines lines;
+      while (lines.count < count) lines.add(items[member], first + lines.count);
+      copy_nodes(kept.size(), lane_block, nodes_of(held_[member]),
+                 nodes_of(node_in(coefficients_, kept.begin)), ahead_);
+      unfold(0, held_[1 - member]);
+      const double* results = process(0, lines.filled(), shifted_nodes_);
+      transpose_paced(kept.size(), count, nodes_of(results), rows_of(member), ahead_);
+    }
+  }
+  ahead = std::bit_cast<Lookahead<Real>>(ahead_);
+}
+
+template <class Real>
 void IrregularBlock::shift_panel(int axis, int line, const Line<Real>& nodes, Range items,
                                  Lookahead<Real>& ahead) {
   ahead_ = std::bit_cast<Lookahead<double>>(ahead);
@@ -182,7 +196,10 @@ void IrregularBlock::shift_rows(int axis, const Lines& lines, Real* const* rows)
   const auto row = [rows](int lane) { return rows[lane]; };
   transpose_paced(lines.count, kept.size(), row, nodes_of(node_in(coefficients_, kept.begin)),
                   ahead_);
-  if (states_[axis].pass.axis.has_mirrors()) unfold<Real>(axis, lines);
+  if (states_[axis].pass.axis.has_mirrors()) {
+    load_edges<Real>(axis, lines);
+    unfold(axis, shifted_);
+  }
   const double* results = process(axis, lines, shifted_nodes_);
   transpose_paced(kept.size(), lines.count, nodes_of(results), row, ahead_);
 }
@@ -202,7 +219,7 @@ void IrregularBlock::shift_adjacent(int axis, const Lines& lines, const Line<Rea
 
 /// Leaves the edges of the opposite lines in `shifted_`.
 template <class Real>
-void IrregularBlock::unfold(int axis, const Lines& lines) {
+void IrregularBlock::load_edges(int axis, const Lines& lines) {
   const IrregularPass& pass = states_[axis].pass;
   const EdgeLayout& layout = pass.mirrors.layout;
   const Real* edges[lane_block];
@@ -211,7 +228,26 @@ void IrregularBlock::unfold(int axis, const Lines& lines) {
   transpose_paced(
       lines.count, layout.sides * layout.depth, [&](int lane) { return edges[lane]; },
       nodes_of(shifted_), ahead_);
-  unfold_lines(pass.axis, layout, shifted_, coefficients_);
+}
+
+void IrregularBlock::unfold(int index, double* edges) {
+  edges_ = edges;
+  with_simd([&]<class Vector>() {
+    const IrregularAxis axis = states_[index].pass.axis;
+    const EdgeLayout layout = states_[index].pass.mirrors.layout;
+    const AllLanes<Vector> opposite{edges};
+    AllLanes<Vector> own{coefficients_};
+    for (const int side : {0, 1})
+      join_at_mirror(axis, own, side, opposite.get(layout.slot(side, 0)));
+    for (const int side : {0, 1}) {
+      for (int distance = 1; distance <= nodes_behind(axis, side); ++distance) {
+        const Image image = Image::at(axis, side, distance);
+        own.set(axis.from_wall(side, -distance),
+                image.is_own ? own.get(axis.from_wall(side, image.depth))
+                             : opposite.get(layout.slot(side, image.depth)));
+      }
+    }
+  });
 }
 
 const double* IrregularBlock::process(int axis, const Lines& lines, double* const* target) {
@@ -242,7 +278,7 @@ void IrregularBlock::interpolate(int index, const Lines& lines, double* const* t
     // The results may take the place of the edges.
     double on_mirrors[2][lane_block];
     for (int side = 0; axis.has_walls() && side < 2; ++side) {
-      std::copy_n(node_in(shifted_, state.pass.mirrors.layout.slot(side, 0)), lane_block,
+      std::copy_n(node_in(edges_, state.pass.mirrors.layout.slot(side, 0)), lane_block,
                   on_mirrors[side]);
       shifts.lose_to_wall(axis, block, side, on_mirrors[side], lost[side]);
     }
@@ -269,6 +305,10 @@ void IrregularBlock::interpolate(int index, const Lines& lines, double* const* t
 
 template void IrregularBlock::shift_items(int, const PointTable<double>&, Range,
                                           Lookahead<double>&);
+template void IrregularBlock::shift_pair(const PointTable<double>&, std::array<int, 2>,
+                                         Lookahead<double>&);
+template void IrregularBlock::shift_pair(const PointTable<float>&, std::array<int, 2>,
+                                         Lookahead<float>&);
 template void IrregularBlock::shift_panel(int, int, const Line<double>&, Range, Lookahead<double>&);
 template void IrregularBlock::shift_items(int, const PointTable<float>&, Range, Lookahead<float>&);
 template void IrregularBlock::shift_panel(int, int, const Line<float>&, Range, Lookahead<float>&);

@@ -74,6 +74,23 @@ struct IrregularBundle {
     }
   }
 
+  /// The second half of the lanes takes the opposites of the first, so both are read before either
+  /// is stored. Lanes that have no line of their own repeat one.
+  __device__ void locate_pairs(std::int64_t index) const {
+    if (bundle.thread >= grid.lanes) return;
+    const Reflection& reflection = pass.mirrors.reflection;
+    const int half = grid.lanes / 2;
+    const int lines = bundle.sweep.lines(0);
+    const std::int64_t at = std::min(index * half + (bundle.thread & (half - 1)),
+                                     std::int64_t{reflection.pairs_in(bundle.f.batch)} * lines - 1);
+    const int first = reflection.first_of_pair(static_cast<int>(at / lines));
+    const int item = bundle.thread < half ? first : reflection.opposite(first);
+    const auto line = static_cast<int>(at % lines);
+    bundle.take_line(item, line);
+    lanes[bundle.thread].opposite =
+        bundle.f.at(line) + reflection.opposite(item) * bundle.f.item_step;
+  }
+
   __device__ void find_opposites() const {
     if (bundle.thread >= grid.lanes || bundle.lanes[bundle.thread].item < 0) return;
     const auto& place = bundle.lanes[bundle.thread];
@@ -273,7 +290,8 @@ struct IrregularBundle {
     const int last = min(grid.lanes, count * static_cast<int>(threadIdx.y + 1));
     for (int first = count * static_cast<int>(threadIdx.y);
          first < last && bundle.lanes[first].item >= 0;) {
-      const int end = min(last, first + bundle.sweep.lines(0) - bundle.lanes[first].line);
+      int end = first + 1;
+      while (end < last && bundle.lanes[end].item == bundle.lanes[first].item) ++end;
       const auto [cells, reached, inflow, unused] = lanes[first].shift;
       for (int node = axis.kept.begin + static_cast<int>(threadIdx.x); node < axis.kept.end;
            node += static_cast<int>(blockDim.x)) {
@@ -313,8 +331,12 @@ __global__ void __launch_bounds__(Uneven ? 512 : 768, 1)
   const bool has_mirrors = pass.axis.has_mirrors();
 
   for (std::int64_t index = blockIdx.x; index < grid.bundles; index += gridDim.x) {
-    bundle.locate_lanes(index);
-    if (has_mirrors) irregular.find_opposites();
+    if (has_mirrors && pass.mirrors.in_pairs) {
+      irregular.locate_pairs(index);
+    } else {
+      bundle.locate_lanes(index);
+      if (has_mirrors) irregular.find_opposites();
+    }
     __syncthreads();
     bundle.template start_loading<InShared>();
     if (has_mirrors) irregular.template start_loading_images<InShared>();

@@ -48,6 +48,10 @@ struct IrregularPass {
   }
 };
 
+inline bool shifts_in_pairs(const Sweep& sweep) {
+  return sweep.irregular.mirrors != nullptr && sweep.irregular.mirrors->in_pairs;
+}
+
 /// Of a line with what lies behind its mirrors, or 0 if no axis is irregular.
 inline int longest_irregular_line(const Sweep& sweep) {
   int nodes = 0;

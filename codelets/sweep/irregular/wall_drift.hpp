@@ -60,7 +60,7 @@ struct InterpolateBetweenWalls : WallSweep {
            Out losses) const {
     Sweep work = strip->bind(tables, rates.in(cells));
     work.swept = {0, 1};
-    work.prepares = edges.size() > 0;
+    work.prepares = strip->plan->has_mirrors();
     sweep(device, work, tiles, edges, {.walls = losses.data()});
   }
 };
