@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codelets/sweep/cuda/passes.cuh"
+#include "codelets/sweep/cuda/predicated.cuh"
 
 namespace vlasta::inline codelets {
 
@@ -59,12 +60,27 @@ __device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, 
     // Only what stayed within vx can leave along vy.
     const auto sum_row = [&](int edge) {
       double sum = 0;
-      for (int row = edge; row < sweep.lines(0); row += vy.points) {
-        const Real* values = f.template at<OneTile>(row) + item;
-#pragma unroll 8
-        for (int column = first; column < vx.points; column += warps) {
-          sum += (1 - lost_share(vx, along_x, column)) * __ldg(values + column * f.point_step);
+      // The warps share the columns of all planes, and load a burst before they weigh it.
+      constexpr int burst = 8;
+      const int row_step = warps / vx.points * vy.points;
+      const int column_step = warps % vx.points;
+      for (int row = edge + first / vx.points * vy.points, column = first % vx.points;
+           row < sweep.lines(0);) {
+        Real values[burst];
+        int columns[burst];
+        VLASTA_UNROLL
+        for (int next = 0; next < burst; ++next) {
+          const bool exists = row < sweep.lines(0);
+          columns[next] = column;
+          values[next] = load_if(
+              exists, f.template at<OneTile>(exists ? row : 0) + item + column * f.point_step);
+          column += column_step;
+          row += row_step + (column >= vx.points ? vy.points : 0);
+          if (column >= vx.points) column -= vx.points;
         }
+        VLASTA_UNROLL
+        for (int next = 0; next < burst; ++next)
+          sum += (1 - lost_share(vx, along_x, columns[next])) * values[next];
       }
       lost += lost_share(vy, along_y, edge) * sum;
     };
