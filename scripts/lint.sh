@@ -12,13 +12,7 @@ else
 fi
 
 # Debian has no ruff, and an old mypy. The system's packages give mypy NumPy's types.
-python_linters=(ruff==0.17.8 mypy==2.5.0)
-venv=${VLASTA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/vlasta}/linters
-if ! grep -qsxF "${python_linters[*]}" "$venv/installed"; then
-  /usr/bin/python3 -m venv --clear --system-site-packages "$venv"
-  "$venv/bin/pip" install --quiet "${python_linters[@]}"
-  echo "${python_linters[*]}" >"$venv/installed"
-fi
+venv=$(scripts/venv.sh linters "ruff==0.17.8 mypy==2.5.0" /usr/bin/python3 --system-site-packages)
 
 failed=()
 # check NAME PATTERN COMMAND...: runs the command on the files that match, and goes on if it fails.

@@ -29,10 +29,15 @@ void translate(std::exception_ptr error) {
   }
 }
 
+/// A copy, unless it has an `owner`. Given a count and not a shape, pybind11 before 2.12 makes the
+/// stride 0 under NumPy 2.
+Values array_of(std::span<const double> values, py::handle owner = {}) {
+  return Values(std::vector{std::ssize(values)}, values.data(), owner);
+}
+
 py::dict axes_of(const std::vector<Coordinate>& axes) {
   py::dict nodes;
-  for (const Coordinate& axis : axes)
-    nodes[py::str(axis.name)] = Values(std::ssize(axis.nodes), axis.nodes.data());
+  for (const Coordinate& axis : axes) nodes[py::str(axis.name)] = array_of(axis.nodes);
   return nodes;
 }
 
@@ -44,7 +49,7 @@ py::tuple to_python(const MemoryArrays::Array& array) {
   });
   std::vector<Coordinate> axes = array.layout.slow_axes;
   axes.insert(axes.end(), array.layout.fast_axes.begin(), array.layout.fast_axes.end());
-  py::object values = Values(std::ssize(array.values()), array.values().data(), owner);
+  py::object values = array_of(array.values(), owner);
   if (array.layout.precision == Precision::float32) values = values.attr("astype")("float32");
   return py::make_tuple(array.layout.path, array.layout.description, axes_of(axes), values);
 }

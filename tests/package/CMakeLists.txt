@@ -14,3 +14,8 @@ add_test(NAME package
     -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS})
 set_tests_properties(package PROPERTIES TIMEOUT 300)
+
+add_test(NAME package_with_numpy_2
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with_numpy_2.sh ${VLASTA_PYTHON})
+set_tests_properties(package_with_numpy_2 PROPERTIES
+  ENVIRONMENT VLASTA=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vlasta TIMEOUT 600)
