@@ -27,6 +27,16 @@ def test_a_zonal_flow_rings_and_leaves_its_residual(vlasta):
     assert residual == pytest.approx(0.081, rel=0.07)
 
 
+def test_a_zonal_flow_that_would_outlast_its_recurrence_is_refused(vlasta):
+    """With 32 points its damping would come out as half, and its residual 16% low."""
+    case = ["check", CONFIGS / "torus_zonal_flow.toml"]
+    back = 2 * np.pi * 1.5 * 5000 / (12 / 64)
+    assert f"t = {back:.4g} for ions, after the end" in vlasta(*case).stdout
+    error = vlasta(*case, *set_options(points(v=32)), status=2).error()
+    assert f"back at t = {back / 2:.4g}" in error
+    assert "Give it 64 points" in error
+
+
 @pytest.mark.parametrize("angles", [6, 11, 24])
 def test_the_filter_along_theta_has_its_stated_response(vlasta, angles):
     """In 16 steps that are too short for anything else to happen."""

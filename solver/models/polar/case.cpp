@@ -9,7 +9,8 @@ std::vector<CaseNote> PolarConfig::check() const {
   initial.check_everywhere(phase_axes(*this, species_grids[0]));
   if (!is_kinetic()) return {};
   const PolarGeometry geometry(*this);
-  return {recurrence_note("ions", {&space_axes[2], 1}, {&geometry.v, 1}),
+  const Axis along_field = torus ? Axis{"", 1, 0, torus->line_length()} : space_axes[2];
+  return {recurrence_note("ions", {&along_field, 1}, {&geometry.v, 1}),
           {"substeps", fmt::format("{:g} a step, and more as the flow grows",
                                    fewest_substeps(*this, geometry))}};
 }

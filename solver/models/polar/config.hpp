@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "codelets/mapped/elements.hpp"
 #include "solver/config/seeded_waves.hpp"
@@ -21,6 +23,12 @@ struct TorusConfig {
   std::vector<double> temperature;
   std::vector<double> buffer;   ///< At each radius,
   std::vector<double> heating;  ///< as is this.
+
+  double middle_safety_factor() const { return safety_factor[safety_factor.size() / 2]; }
+  /// Of a field line at mid radius, for one turn in theta.
+  double line_length() const {
+    return 2 * std::numbers::pi * major_radius * std::abs(middle_safety_factor());
+  }
 
   bool heats() const {
     return std::ranges::any_of(heating, [](double power) { return power != 0; });

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
@@ -19,6 +20,9 @@ constexpr double widest_velocity_cell = 1.2;
 /// These two are shares of the Maxwellian's peak at the same radius.
 constexpr double deepest_negative_f = 1e-3;
 constexpr double most_f_at_edge = 0.01;
+/// The residual of a zonal flow is 8% low in a run of 1.3 recurrence times, and 16% low in one
+/// of 2.
+constexpr double most_recurrences = 1.1;
 /// The filters of a torus weaken shorter waves.
 constexpr int points_a_wave_in_torus = 4;
 
@@ -107,15 +111,31 @@ void check_torus_resolution(const PolarConfig& config, const PolarGeometry& geom
                                "by over 10%. Give it 16 or more, or leave it out",
                                geometry.mu.points));
   }
-  const std::vector<double>& safety = config.torus->safety_factor;
+  const double safety = config.torus->middle_safety_factor();
   for (const SeededWave& wave : config.seeded) {
     if (!wave.is_strong()) continue;
     const double turns =
         2 * std::numbers::pi / (geometry.length * geometry.curvature) * wave.along_second;
     check_wave_fits(config, "the wave that follows the field at mid radius", config.space_axes[1],
-                    static_cast<int>(std::min(std::abs(turns * safety[safety.size() / 2]), 1e6)),
+                    static_cast<int>(std::min(std::abs(turns * safety), 1e6)),
                     points_a_wave_in_torus);
   }
+}
+
+/// With one point in z and no heating nothing grows, so what the grid in v brings back would be
+/// taken for the response itself.
+void check_torus_recurrence(const PolarConfig& config, const PolarGeometry& geometry) {
+  const bool is_perturbed =
+      std::ranges::any_of(std::array{"r", "theta", "v"},
+                          [&](const char* axis) { return depends_on(config.initial, axis); });
+  if (geometry.layers > 1 || !is_perturbed || config.torus->heats()) return;
+  const double back = config.torus->line_length() / geometry.v.spacing();
+  const double end = config.time.dt * static_cast<double>(config.time.steps);
+  if (end <= most_recurrences * back) return;
+  refuse_unsound(config, "velocity_resolution",
+                 fmt::format("grid.v: its spacing brings damped oscillations back at t = {:.4g}, "
+                             "before the end at {:.4g}. Give it {:.0f} points, or end sooner",
+                             back, end, std::ceil(geometry.v.points * end / back)));
 }
 
 /// With one node for each of theta, z, v and mu that the perturbation does not name.
@@ -182,6 +202,7 @@ void PolarConfig::check_soundness() const {
   check_velocity_axis(*this, geometry);
   if (mu_is_maxwellian) check_moment_axis(*this, geometry);
   if (torus) check_torus_resolution(*this, geometry);
+  if (torus) check_torus_recurrence(*this, geometry);
   check_perturbation(*this, geometry);
   if (const auto finding = too_many_substeps(*this, pace_of_waves(*this, geometry), "the waves"))
     refuse_unsound(*this, "time_step", *finding);
