@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
@@ -126,8 +125,8 @@ void check_torus_resolution(const PolarConfig& config, const PolarGeometry& geom
 /// taken for the response itself.
 void check_torus_recurrence(const PolarConfig& config, const PolarGeometry& geometry) {
   const bool is_perturbed =
-      std::ranges::any_of(std::array{"r", "theta", "v"},
-                          [&](const char* axis) { return depends_on(config.initial, axis); });
+      depends_on_position(config.initial, std::span(config.space_axes).first(2)) ||
+      depends_on(config.initial, "v");
   if (geometry.layers > 1 || !is_perturbed || config.torus->heats()) return;
   const double back = config.torus->line_length() / geometry.v.spacing();
   const double end = config.time.dt * static_cast<double>(config.time.steps);
