@@ -37,6 +37,15 @@ def test_a_zonal_flow_that_would_outlast_its_recurrence_is_refused(vlasta):
     assert "Give it 64 points" in error
 
 
+@pytest.mark.parametrize(
+    ("perturbation", "status"), [("1e-6", 2), ("1e-6*(mu - 1)", 2), ("0", 0), ("0*cos(r)", 0)]
+)
+def test_any_perturbation_of_an_axisymmetric_torus_recurs(vlasta, perturbation, status):
+    settings = points(v=32) | {"initial.perturbation": f'"{perturbation}"'}
+    ran = vlasta("check", CONFIGS / "torus_zonal_flow.toml", *set_options(settings), status=status)
+    assert ("oscillations back" in ran.stderr) == (status == 2)
+
+
 @pytest.mark.parametrize("angles", [6, 11, 24])
 def test_the_filter_along_theta_has_its_stated_response(vlasta, angles):
     """In 16 steps that are too short for anything else to happen."""

@@ -121,22 +121,6 @@ void check_torus_resolution(const PolarConfig& config, const PolarGeometry& geom
   }
 }
 
-/// With one point in z and no heating nothing grows, so what the grid in v brings back would be
-/// taken for the response itself.
-void check_torus_recurrence(const PolarConfig& config, const PolarGeometry& geometry) {
-  const bool is_perturbed =
-      depends_on_position(config.initial, std::span(config.space_axes).first(2)) ||
-      depends_on(config.initial, "v");
-  if (geometry.layers > 1 || !is_perturbed || config.torus->heats()) return;
-  const double back = config.torus->line_length() / geometry.v.spacing();
-  const double end = config.time.dt * static_cast<double>(config.time.steps);
-  if (end <= most_recurrences * back) return;
-  refuse_unsound(config, "velocity_resolution",
-                 fmt::format("grid.v: its spacing brings damped oscillations back at t = {:.4g}, "
-                             "before the end at {:.4g}. Give it {:.0f} points, or end sooner",
-                             back, end, std::ceil(geometry.v.points * end / back)));
-}
-
 /// With one node for each of theta, z, v and mu that the perturbation does not name.
 std::vector<Axis> axes_of_perturbation(const PolarConfig& config, const PolarGeometry& geometry) {
   std::vector<Axis> axes = config.space_axes;
@@ -149,6 +133,29 @@ std::vector<Axis> axes_of_perturbation(const PolarConfig& config, const PolarGeo
   // The drift-kinetic model leaves the name to constants.
   if (!config.has_mu()) axes.pop_back();
   return axes;
+}
+
+bool is_perturbed(const PolarConfig& config, const PolarGeometry& geometry) {
+  const std::vector<Axis> axes = axes_of_perturbation(config, geometry);
+  std::vector<double> ray(geometry.grid.radii);
+  for (std::int64_t first = 0; first < points_of(axes); first += std::ssize(ray)) {
+    config.initial.sample(axes, first, ray);
+    if (std::ranges::any_of(ray, [](double value) { return value != 0; })) return true;
+  }
+  return false;
+}
+
+/// With one point in z and no heating nothing grows, so what the grid in v brings back would be
+/// taken for the response itself.
+void check_torus_recurrence(const PolarConfig& config, const PolarGeometry& geometry) {
+  if (geometry.layers > 1 || config.torus->heats()) return;
+  const double back = config.torus->line_length() / geometry.v.spacing();
+  const double end = config.time.dt * static_cast<double>(config.time.steps);
+  if (end <= most_recurrences * back || !is_perturbed(config, geometry)) return;
+  refuse_unsound(config, "velocity_resolution",
+                 fmt::format("grid.v: its spacing brings damped oscillations back at t = {:.4g}, "
+                             "before the end at {:.4g}. Give it {:.0f} points, or end sooner",
+                             back, end, std::ceil(geometry.v.points * end / back)));
 }
 
 void check_perturbation(const PolarConfig& config, const PolarGeometry& geometry) {
