@@ -61,10 +61,18 @@ bool Analysis::narrow_trial_fell_short() {
   return subject_.runtime.world().max(is_crowded ? 1 : 0) == 1;
 }
 
+void Analysis::settle_if_ready() {
+  if (adding_.valid() && adding_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    early_failure_.attempt([&] { settle(); });
+}
+
 void Analysis::settle() {
+  early_failure_.rethrow();
   if (!adding_.valid()) return;
   is_finite_ = adding_.get();
-  if (is_finite_) unsettled_->settle(*settled_);
+  if (!is_finite_) return;
+  unsettled_->settle(*settled_);
+  narrow_.open(*settled_, times());
 }
 
 void Analysis::write_results(ArrayFile& file) {

@@ -8,6 +8,7 @@
 
 #include "solver/analysis/pca/results.hpp"
 #include "solver/analysis/pca/trial.hpp"
+#include "solver/base/failure.hpp"
 
 namespace vlasta::pca {
 
@@ -26,6 +27,8 @@ class Analysis {
   /// For rank 0: takes the last sample into the basis and the history, unless it is not finite.
   /// This is put off until it is needed, so that it overlaps the steps that follow the sample.
   void settle();
+  /// The same if that needs no wait. What it would throw, the next `settle` does.
+  void settle_if_ready();
   bool is_finite() const { return is_finite_; }
 
   /// These are for rank 0, once it has settled.
@@ -51,6 +54,7 @@ class Analysis {
   std::optional<History> history_;
   Trial* unsettled_ = nullptr;
   bool is_finite_ = true;
+  DeferredFailure early_failure_;
   std::future<bool> adding_;  ///< Of that trial to the history, beside the next steps.
 };
 

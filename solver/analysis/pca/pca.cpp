@@ -41,6 +41,7 @@ class Pca final : public Plugin {
 };
 
 Row Pca::observe(std::int64_t step) {
+  for (const auto& analysis : species_) analysis->settle_if_ready();
   if (step != config_.pca.step_of(times_)) return {};
   settle();
   for (const auto& analysis : species_) analysis->sample(times_);

@@ -40,10 +40,16 @@ Trial::Trial(const Subject& subject, const Dimensions& size, MomentWeighting* we
   if (weighting != nullptr) shown_.emplace(frame_.size());
 }
 
+void Trial::open(Buffer& settled, int time) {
+  if (std::exchange(is_open_, true)) return;
+  subject_.submit(OpenTrial{size_, static_cast<std::uint64_t>(time)}, settled, frame_);
+  show_frame();
+}
+
 void Trial::submit(Buffer* settled, int time, int searches) {
   const bool is_root = settled != nullptr;
-  if (is_root)
-    subject_.submit(OpenTrial{size_, static_cast<std::uint64_t>(time)}, *settled, frame_);
+  if (is_root) open(*settled, time);
+  is_open_ = false;
   share_frame();
   while (searches-- > 0) {
     probes_.submit(frame(), frame());
@@ -54,6 +60,7 @@ void Trial::submit(Buffer* settled, int time, int searches) {
       if (searches == 0) subject_.submit(MoveMean{size_, time}, found, frame_);
       if (weighting_ != nullptr) weighting_->apply_to_product(size_, found);
       if (size_.fresh > 0) subject_.submit(ImproveTrial{size_}, found, frame_);
+      show_frame();
     }
     share_frame();
   }
@@ -62,12 +69,12 @@ void Trial::submit(Buffer* settled, int time, int searches) {
     subject_.submit(SummariseTrial{size_}, *settled, frame(), coefficients_.result(), summary_);
 }
 
-/// Devices round differently, and directions that rounding fills must be the same on all ranks.
-void Trial::share_frame() {
-  if (weighting_ != nullptr && subject_.is_root())
-    weighting_->apply_to_frame(size_, frame_, *shown_);
-  broadcast(subject_.runtime, frame(), subject_.small_tasks.priority);
+void Trial::show_frame() {
+  if (weighting_ != nullptr) weighting_->apply_to_frame(size_, frame_, *shown_);
 }
+
+/// Devices round differently, and directions that rounding fills must be the same on all ranks.
+void Trial::share_frame() { broadcast(subject_.runtime, frame(), subject_.small_tasks.priority); }
 
 double Trial::weakest_fresh_scatter() {
   const HostView<const double> values = summary_.read();

@@ -14,6 +14,8 @@ class Trial {
   /// `weighting` may be null.
   Trial(const Subject& subject, const Dimensions& size, MomentWeighting* weighting);
 
+  /// For rank 0: the tasks of the next `submit` that need no state. They can run beside the steps.
+  void open(Buffer& settled, int time);
   /// Collective. Leaves `settled`, which only rank 0 passes, as it is.
   void submit(Buffer* settled, int time, int searches);
   /// It holds the new mean.
@@ -28,6 +30,7 @@ class Trial {
   void settle(Buffer& settled);
 
  private:
+  void show_frame();
   void share_frame();
 
   const Subject& subject_;
@@ -40,6 +43,7 @@ class Trial {
   StateProduct coefficients_;
   Buffer summary_;
   Buffer turn_;
+  bool is_open_ = false;
 };
 
 }  // namespace vlasta::pca
