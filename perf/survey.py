@@ -60,9 +60,10 @@ class Survey:
     def landau(self, points: Points, settings: Settings, *options: str) -> Run:
         """As strongly perturbed as the headline case, so that its kicks cross cells."""
         wave = {} if len(points) == 4 else {"constants.amplitude": 0.05}
-        return self.run(
-            LANDAU[len(points)], points, {**grid(*points), **wave, **settings}, *options
-        )
+        # A random axis may be too short to resolve a Maxwellian.
+        coarse = {"checks.allow": '["velocity_resolution"]'}
+        case = {**grid(*points), **wave, **coarse, **settings}
+        return self.run(LANDAU[len(points)], points, case, *options)
 
     def report(self, name: str, run: Run, base: float = 0, target: float = 0) -> float:
         """Returns the cost a point. The target is for its ratio to `base`."""
