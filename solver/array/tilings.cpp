@@ -19,6 +19,16 @@ int units_of(std::span<const Axis> axes, int blocks) {
   return units;
 }
 
+/// CPU workers wait for the widest block, so for them a group is cut finer where whole slices would
+/// make one much wider than the mean.
+Partition cut_group(const RunPlan& plan, std::span<const Axis> axes, int blocks, int ranks) {
+  Partition coarse = Partition::cut(extents_of(axes), std::min(blocks, max_blocks), ranks);
+  if (plan.gpu_workers > 0 || coarse.widest() <= 1.5 * coarse.points() / coarse.blocks())
+    return coarse;
+  const int units = units_of(axes, 4 * coarse.blocks());
+  return Partition::cut_units(units, coarse.points() / units, coarse.blocks(), ranks, 1);
+}
+
 /// The slowest axis takes the ranks that the plan leaves to it.
 void cut_for_halos(Tiling& tiling, const RunPlan& plan, Range ranks, int blocks, int edge) {
   std::vector<int> along;
@@ -86,12 +96,8 @@ Tiling tiling_for_sweeps(const RunPlan& plan, const std::vector<Axis>& space_axe
   // Between CPUs, a tile that is a neighbour's usual halo travels as it is, with no packing.
   const int edge = bands_of(scheme) == 0 && plan.gpu_workers == 0 ? taps_of(scheme) / 2 : 0;
   const auto cut = [&] {
-    Tiling tiling{
-        space_axes, velocity_axes,
-        Partition::cut(extents_of(space_axes), std::min(space_blocks, max_blocks), space_ranks),
-        Partition::cut(extents_of(velocity_axes), std::min(velocity_blocks, max_blocks),
-                       plan.ranks),
-        precision};
+    Tiling tiling{space_axes, velocity_axes, cut_group(plan, space_axes, space_blocks, space_ranks),
+                  cut_group(plan, velocity_axes, velocity_blocks, plan.ranks), precision};
     if (plan.uses_halos)
       cut_for_halos(tiling, plan, ranks, std::min(velocity_blocks, max_blocks * ranks.size()),
                     edge);

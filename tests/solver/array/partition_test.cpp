@@ -1,4 +1,4 @@
-#include "solver/array/tiling.hpp"
+#include "solver/array/tilings.hpp"
 
 #include <gmock/gmock.h>
 
@@ -41,6 +41,19 @@ TEST(Partition, AnyCutCoversTheGridAndSharesItEvenly) {
     for (int rank = 0; rank < ranks; ++rank) {
       const int own_rows = partition.points_of(partition.blocks_of(rank)).size() / extents[0];
       EXPECT_LT(std::abs(own_rows - 1.0 * extents[1] / ranks), 1);
+    }
+  }
+}
+
+TEST(Tiling, NoCpuWorkerGetsABlockFarWiderThanTheMean) {
+  RunPlan plan;
+  plan.cpu_workers = 16;
+  for (int rows = 10; rows < 70; ++rows) {
+    const std::vector axes{index_axis("fast", 38), index_axis("slow", rows)};
+    const Tiling tiling = tiling_for_sweeps(plan, axes, axes, {16, 16}, Interpolation::spline3);
+    for (const Partition& group : {tiling.fast, tiling.slow}) {
+      EXPECT_EQ(group.blocks(), 16);
+      EXPECT_LE(group.widest(), 1.5 * 38 * rows / 16) << rows;
     }
   }
 }
