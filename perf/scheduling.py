@@ -27,6 +27,7 @@ def shortcuts(bench: Bench) -> None:
     cases: list[tuple[str, Settings, int]] = [
         ("phases", SMALL | DEVICES["cpu"], 1),
         ("host_transport", MEDIUM | DEVICES["cpu"], ranks),
+        ("shared_pages", MEDIUM | SCHEMES["spline3"] | DEVICES["cpu"], ranks),
         ("mpi_sleep", MEDIUM | DEVICES["cpu"], ranks),
         ("idle_sleep", MEDIUM | DEVICES["cpu"], ranks),
     ]

@@ -81,6 +81,7 @@ HostMemory::~HostMemory() {
   if (dry_run_ != nullptr)
     dry_run_->hold(&Usage::host_bytes, sizeof(double) * -static_cast<double>(size_));
   if (pinned_) starpu_memory_unpin(values_, size_ * sizeof(double));
+  if (frees_shared_pages_) madvise(values_, size_ * sizeof(double), MADV_REMOVE);
   if (values_ != nullptr) munmap(mapping_.data(), mapping_.size());
 }
 

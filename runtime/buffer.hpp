@@ -32,6 +32,7 @@ class HostMemory {
 
  private:
   friend class Buffer;
+  friend class SharedPages;
   friend class TaskBuffers;
 
   std::size_t size_;
@@ -39,6 +40,7 @@ class HostMemory {
   mutable std::span<std::byte> mapping_;  ///< A dry run maps it only if its values are asked for.
   mutable double* values_ = nullptr;
   bool pinned_ = false;
+  bool frees_shared_pages_ = false;
   std::unique_ptr<Phases> phases_;
 };
 
@@ -103,6 +105,7 @@ class Buffer {
   std::size_t offset_ = 0;
   std::size_t size_;
   bool is_tile_ = false;
+  bool is_shared_ = false;  ///< With a buffer of another rank.
   _starpu_data_state* handle_ = nullptr;
   std::int64_t last_phase_ = 0;
   std::pair<const Buffer*, const Buffer*> last_strip_;

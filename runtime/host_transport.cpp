@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "runtime/access.hpp"
+#include "runtime/shortcuts.hpp"
 #include "runtime/timing.hpp"
 #include "runtime/workers.hpp"
 
@@ -46,7 +47,7 @@ void fetch_from_address(void** replicas, void* argument) {
   const auto address = std::bit_cast<std::uintptr_t>(values_of(replicas[1])[0]);
   if (!read_from(fetch.process, address, std::as_writable_bytes(values_of(replicas[0]))))
     throw std::system_error(errno, std::generic_category(), "cannot read another rank's tile");
-  if (fetch.arrival != nullptr) *fetch.arrival = now_in_microseconds();
+  note_arrival(fetch.arrival);
   Workers::note_busy();
 }
 
@@ -64,6 +65,7 @@ starpu_codelet step_of_message(const char* name, starpu_cpu_func_t function,
 
 starpu_codelet offering = step_of_message("message_offer", write_address, STARPU_R, STARPU_W);
 starpu_codelet fetching = step_of_message("message_fetch", fetch_from_address, STARPU_W, STARPU_RW);
+starpu_codelet taking_turns = step_of_message("message_turn", nullptr, STARPU_RW, STARPU_RW);
 starpu_codelet releasing = step_of_message("message_release", nullptr, STARPU_R, STARPU_R);
 
 void submit_step(starpu_codelet& codelet, starpu_data_handle_t buffer, starpu_data_handle_t note,
@@ -81,7 +83,9 @@ void submit_step(starpu_codelet& codelet, starpu_data_handle_t buffer, starpu_da
 }  // namespace
 
 HostTransport::HostTransport(const World& world, bool wanted)
-    : world_(world), first_rank_(world.rank() - world.rank_on_host()) {
+    : world_(world),
+      first_rank_(world.rank() - world.rank_on_host()),
+      pages_(world, wanted && takes_shortcut("shared_pages")) {
   if (!wanted || world.size() == 1) return;
   // Ranks in containers of their own cannot, or would find another process under that number.
   const std::uint64_t token = std::random_device()();
@@ -102,8 +106,14 @@ HostTransport::HostTransport(const World& world, bool wanted)
 }
 
 bool HostTransport::carries(const Buffer& buffer, int other_rank) const {
+  if (buffer.is_shared_) return true;
   return buffer.size() >= least_carried_size && other_rank >= first_rank_ &&
          other_rank < first_rank_ + std::ssize(processes_);
+}
+
+void HostTransport::share(Buffer& buffer, int from, int to) {
+  buffer.is_shared_ =
+      buffer.size() >= least_carried_size && pages_.place(*buffer.memory_, from, to);
 }
 
 starpu_data_handle_t HostTransport::note_of(Buffer& buffer, int other_rank) {
@@ -114,15 +124,20 @@ starpu_data_handle_t HostTransport::note_of(Buffer& buffer, int other_rank) {
 
 void HostTransport::send(Buffer& source, int to, std::int64_t message, int priority) {
   starpu_data_handle_t note = note_of(source, to);
-  submit_step(offering, source.handle_, note);
+  submit_step(source.is_shared_ ? taking_turns : offering, source.handle_, note);
   starpu_mpi_isend_detached_prio(note, to, message, priority, world_.communicator(), nullptr,
                                  nullptr);
+  if (source.is_shared_) return;
   starpu_mpi_irecv_detached(note, to, message, world_.communicator(), nullptr, nullptr);
   submit_step(releasing, source.handle_, note);
 }
 
 void HostTransport::receive(Buffer& target, int from, std::int64_t message, double* arrival) {
   starpu_data_handle_t note = note_of(target, from);
+  if (target.is_shared_) {
+    starpu_mpi_irecv_detached(note, from, message, world_.communicator(), note_arrival, arrival);
+    return submit_step(taking_turns, target.handle_, note);
+  }
   starpu_mpi_irecv_detached(note, from, message, world_.communicator(), nullptr, nullptr);
   submit_step(fetching, target.handle_, note, new Fetch{processes_[from - first_rank_], arrival});
   starpu_mpi_isend_detached(note, from, message, world_.communicator(), nullptr, nullptr);

@@ -228,6 +228,23 @@ void Runtime::enqueue(const TaskOptions& options, std::unique_ptr<Task> task) {
   }
 }
 
+/// The two directions take turns with the tags, since a message's receipt goes back under its tag.
+std::int64_t Runtime::next_tag(int from, int to) {
+  return 2 * state_->messages[{from, to}]++ + (from < to ? 1 : 0);
+}
+
+void Runtime::share(Buffer* source, int from, Buffer* target, int to) {
+  if (is_dry() || (world_.rank() != from && world_.rank() != to)) return;
+  state_->host_transport.share(world_.rank() == from ? *source : *target, from, to);
+}
+
+void Runtime::hand_back(Buffer* source, int from, Buffer* target, int to) {
+  if (world_.rank() == to && target->is_shared_)
+    state_->host_transport.send(*target, from, next_tag(to, from), 2);
+  if (world_.rank() == from && source != nullptr && source->is_shared_)
+    state_->host_transport.receive(*source, to, next_tag(to, from), nullptr);
+}
+
 void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priority) {
   if (world_.rank() != from && world_.rank() != to) return;
   const double sent = world_.rank() == from ? static_cast<double>(source->size()) : 0;
@@ -236,8 +253,7 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
     dry_run_->usage.sent_to[to] += sizeof(double) * sent;
     return;
   }
-  // The two directions take turns with the tags, since a message's receipt goes back under its tag.
-  const std::int64_t message = 2 * state_->messages[{from, to}]++ + (from < to ? 1 : 0);
+  const std::int64_t message = next_tag(from, to);
   const std::int64_t traced_as = (message * world_.size() + from) * world_.size() + to;
   if (world_.rank() == from) {
     if (state_->recorder) state_->recorder->add_send(traced_as, *source);
@@ -259,9 +275,6 @@ void Runtime::move(Buffer* source, int from, Buffer* target, int to, int priorit
     if (state_->gpu_transport && state_->gpu_transport->carries(*target, from))
       return state_->gpu_transport->receive(*target, from, message, arrival);
 #endif
-    const auto note_arrival = [](void* time) {
-      if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
-    };
     starpu_mpi_irecv_detached(target->handle_, from, message, world_.communicator(), note_arrival,
                               arrival);
   }

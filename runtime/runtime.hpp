@@ -49,6 +49,12 @@ class Runtime {
   /// make their calls for each other in the same order, and pass null for the other's buffer.
   void move(Buffer* source, int from, Buffer* target, int to, int priority = 0);
 
+  /// Lets a new `source` and `target` be one memory where the host allows it, so that a move copies
+  /// nothing. Each move must then fill all of the target, and follow a `hand_back`, which comes
+  /// before the tasks that write the source. Ranks call both as they do `move`.
+  void share(Buffer* source, int from, Buffer* target, int to);
+  void hand_back(Buffer* source, int from, Buffer* target, int to);
+
   /// For a buffer that only messages and tasks use.
   Buffer::Home home_of_messages() const;
 
@@ -79,6 +85,7 @@ class Runtime {
  private:
   void enqueue(const TaskOptions& options, std::unique_ptr<Task> task);
   void count(const Task& task);
+  std::int64_t next_tag(int from, int to);
   void release_gpus();
 
   const World& world_;

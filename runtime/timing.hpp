@@ -15,6 +15,11 @@ inline double now_in_microseconds() {
   return std::chrono::duration<double, std::micro>(elapsed).count();
 }
 
+/// A message's callback: writes that to the double at `time`, unless it is null.
+inline void note_arrival(void* time) {
+  if (time != nullptr) *static_cast<double*>(time) = now_in_microseconds();
+}
+
 /// What to add to this rank's clock to get that of rank 0. Collective.
 double clock_offset(const World& world);
 

@@ -23,6 +23,8 @@ Halo::Halo(const DistributedArray& array, int axis, Interpolation scheme, int ce
   row_points_ = box.stride(axis);
   own_rows_ = box.nodes[axis].size();
   repeats_ = box.points() / box.stride(axis + 1);
+  // A GPU's tiles have no pinned memory on the host to be sent from.
+  may_send_tiles_ = repeats_ == 1 && bands_of(scheme) == 0 && context_.plan.gpu_workers == 0;
   std::vector<int> together;
   for (int index = 0; index < std::ssize(routes_.routes()); ++index) {
     const HaloRoute& route = routes_.routes()[index];
@@ -53,9 +55,8 @@ Range Halo::blocks_holding(Range rows) const {
           slow.block_holding(start + (rows.end - 1) * row_points_) + 1};
 }
 
-/// A GPU's tiles have no pinned memory on the host to be sent from.
 bool Halo::is_a_tile(const HaloRoute& route) const {
-  if (repeats_ > 1 || route.from == route.to || context_.plan.gpu_workers > 0) return false;
+  if (!may_send_tiles_ || route.from == route.to) return false;
   const int first = route.terms.front().front().row;
   for (int row = 0; row < route.rows.size(); ++row) {
     const std::vector<RowMix::Term>& terms = route.terms[row];
@@ -123,6 +124,8 @@ Halo::Row Halo::allocate_row() {
     row.received.push_back(target);
     const bool packs = route.from == place_ && route.to != place_ && !is_a_tile(route);
     row.sent.push_back(packs ? allocate(route.rows.size()) : target);
+    if (!may_send_tiles_ && route.from != route.to)
+      context_.runtime.share(row.sent.back(), ranks_[route.from], target, ranks_[route.to]);
   }
   return row;
 }
@@ -146,6 +149,10 @@ void Halo::exchange(const DistributedArray& array, int row_index) {
   TaskOptions options = array.row_options(row_index);
   options.priority = 2;
   const Row& row = rows_[row_index];
+  for (std::size_t index = 0; const HaloRoute& route : routes_.routes()) {
+    runtime.hand_back(row.sent[index], ranks_[route.from], row.received[index], ranks_[route.to]);
+    ++index;
+  }
   for (const Mixer& packer : packers_) {
     Buffers tiles;
     for (int block = packer.blocks.begin; block < packer.blocks.end; ++block)

@@ -59,7 +59,8 @@ class Halo {
   int place_;               ///< This rank's among those.
   int row_points_ = 1;
   int own_rows_ = 0;
-  int repeats_ = 0;  ///< Of those rows, along the slower axes.
+  int repeats_ = 0;              ///< Of those rows, along the slower axes.
+  bool may_send_tiles_ = false;  ///< As they are. Otherwise every message is packed.
   HaloRoutes routes_;
   std::vector<Mixer> packers_;
   std::array<Mixer, 2> joiners_;

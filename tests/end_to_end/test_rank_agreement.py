@@ -105,3 +105,17 @@ def test_large_tiles_that_workers_fetch_from_their_neighbours(vlasta, exchange):
     together = case.run(vlasta, "together", settings, "--trace", ranks=3)
     assert_runs_agree(together, case.run(vlasta, "alone"))
     assert "ranks" in vlasta("trace", together.folder).stdout
+
+
+@pytest.mark.parametrize(
+    ("interpolation", "kick", "rank_grid"),
+    [("spline3", 0.6, "{vy = 4}"), ("lagrange5", 0.05, "{vx = 2, vy = 2}")],
+)
+def test_large_halos_have_the_same_bits_in_shared_pages(vlasta, interpolation, kick, rank_grid):
+    case = rough_case([64, 48], [24, 21], interpolation, edges="periodic", steps=5, kick=kick)
+    settings = tiles(1, 4) | {"runtime.rank_grid": rank_grid, "output.snapshot_every": 2}
+    shared, copied = (
+        case.run(vlasta, name, settings, ranks=4, wrapper=["env", f"VLASTA_WITHOUT={without}"])
+        for name, without in (("shared", ""), ("copied", "shared_pages"))
+    )
+    assert_runs_agree(shared, copied, 0)

@@ -2,6 +2,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "runtime/shared_pages.hpp"
 #include "solver/array/reduce.hpp"
 #include "tests/solver/io/scratch_folder.hpp"
 
@@ -90,6 +91,28 @@ TEST_F(Arrays, ReduceGivesEveryRankTheSumAndTheLeast) {
   reduction.reduce();
   runtime.wait();
   EXPECT_THAT(reduction.sum().tile()->read(), testing::ElementsAre(2 * all, 9));
+}
+
+TEST(SharedPages, GiveEachPairOfRanksMemoryOfItsOwn) {
+  const World& world = *test_world;
+  SharedPages pages(world, true);
+  std::deque<std::pair<HostMemory, double>> received;
+  std::deque<HostMemory> sent;
+  for (int message = 0; message < 2 * world.size() * world.size(); ++message) {
+    const int from = message % world.size();
+    const int to = message / world.size() % world.size();
+    const std::size_t size = 300 + 200'000UL * message % 700'001;
+    if (from == to) continue;
+    if (world.rank() == from) {
+      EXPECT_TRUE(pages.place(sent.emplace_back(size), from, to));
+      std::ranges::fill(sent.back().values(), message);
+    }
+    if (world.rank() == to)
+      EXPECT_TRUE(pages.place(received.emplace_back(size, message).first, from, to));
+  }
+  world.max(0);
+  for (const auto& [memory, message] : received)
+    EXPECT_EQ(std::ranges::count(memory.values(), message), std::ssize(memory.values()));
 }
 
 struct Touch {
