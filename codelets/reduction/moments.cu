@@ -11,18 +11,25 @@ int most_marchers(int points, int batch) {
   return std::max({1, std::min(batch / 4, (1 << 22) / points), batch / 32});
 }
 
+/// The warps of a block share the rows, unless those are too few.
+VLASTA_FORMULA int columns_a_block(int rows) {
+  return rows < adder_threads / warp ? adder_threads : warp;
+}
+
 __device__ void sum_some_columns(const double* matrix, int rows, int columns, double* sums,
                                  bool accumulate, StripWeights weights) {
-  const int column = static_cast<int>(blockIdx.x * warp + threadIdx.x % warp);
+  const int width = columns_a_block(rows);
+  const auto thread = static_cast<int>(threadIdx.x);
+  const int column = static_cast<int>(blockIdx.x) * width + thread % width;
   double sum = 0;
   if (column < columns) {
 #pragma unroll 8
-    for (int row = static_cast<int>(threadIdx.x) / warp; row < rows; row += adder_threads / warp) {
+    for (int row = thread / width; row < rows; row += adder_threads / width) {
       sum += weights.of_point(row) * matrix[std::int64_t{row} * columns + column];
     }
   }
-  sum = sum_over_warps<adder_threads>(sum);
-  if (threadIdx.x < warp && column < columns) sums[column] = accumulate ? sums[column] + sum : sum;
+  if (width == warp) sum = sum_over_warps<adder_threads>(sum);
+  if (thread < width && column < columns) sums[column] = accumulate ? sums[column] + sum : sum;
 }
 
 __global__ void sum_all_columns(const double* matrix, int rows, int columns, double* sums,
@@ -32,7 +39,8 @@ __global__ void sum_all_columns(const double* matrix, int rows, int columns, dou
 
 /// The last blocks take one total each.
 __global__ void add_up_parts(MomentParts parts, double* moments) {
-  const int total = static_cast<int>(blockIdx.x) - divide_up(parts.points, warp);
+  const int total =
+      static_cast<int>(blockIdx.x) - divide_up(parts.points, columns_a_block(parts.marchers));
   if (total < 0)
     return sum_some_columns(parts.density, parts.marchers, parts.points, moments, false, {});
   const auto join = [total](double left, double right) { return combine(total, left, right); };
@@ -110,13 +118,13 @@ MomentParts::MomentParts(Cuda& device, int point_count, int item_count, int bloc
 }
 
 void MomentParts::add_up(Cuda& device, double* moments) const {
-  add_up_parts<<<divide_up(points, warp) + total_count, adder_threads, 0, device.stream>>>(*this,
-                                                                                           moments);
+  const int blocks = divide_up(points, columns_a_block(marchers)) + total_count;
+  add_up_parts<<<blocks, adder_threads, 0, device.stream>>>(*this, moments);
 }
 
 void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,
                  bool accumulate, StripWeights weights) {
-  sum_all_columns<<<divide_up(columns, warp), adder_threads, 0, device.stream>>>(
+  sum_all_columns<<<divide_up(columns, columns_a_block(rows)), adder_threads, 0, device.stream>>>(
       matrix, rows, columns, sums, accumulate, weights);
 }
 

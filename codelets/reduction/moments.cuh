@@ -42,6 +42,13 @@ struct MomentParts {
   }
 };
 
+/// Hides from the compiler that a value never changes. It would keep all that follows from it in
+/// registers throughout a loop, and spill the density.
+__device__ __forceinline__ int afresh(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 /// `sums[column]` gets, or gains, the sum of that column of a matrix, whose rows are the points of
 /// `weights`.
 void sum_columns(Cuda& device, const double* matrix, int rows, int columns, double* sums,

@@ -50,14 +50,14 @@ struct Sweep {
     return displacement.sheared(stage, item, line % nodes, line / nodes);
   }
 
-  bool is_reversed() const { return positive && !has_shears; }
-  int stage_at(int turn) const {
+  VLASTA_FORMULA bool is_reversed() const { return positive && !has_shears; }
+  VLASTA_FORMULA int stage_at(int turn) const {
     if (!is_reversed()) return swept.begin + turn;
     // What a mirror shows was copied before the sweep.
     if (irregular.has_walls && swept.begin == 0) return turn == 0 ? 0 : swept.end - turn;
     return swept.end - 1 - turn;
   }
-  int axis_at(int turn) const { return axis_of(stage_at(turn)); }
+  VLASTA_FORMULA int axis_at(int turn) const { return axis_of(stage_at(turn)); }
   /// Whether it takes the first, or the last, of its group's turns.
   bool begins_group() const { return is_reversed() ? swept.end == end_stage : swept.begin == 0; }
   bool ends_group() const { return is_reversed() ? swept.begin == 0 : swept.end == end_stage; }

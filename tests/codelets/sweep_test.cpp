@@ -194,6 +194,27 @@ TEST_F(CudaSweep, FollowsTheCpuOnLongLinesAndLargePlanes) {
     expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
   }
 }
+
+/// Up to and past what shared memory holds, and with more items than a block prepares at once.
+TEST_F(CudaSweep, FollowsTheCpuThroughSmallSpaces) {
+  for (unsigned seed = 0; seed < 84 && !HasFailure(); ++seed) {
+    Random random(seed);
+    const bool is_long = seed % 6 == 0;
+    std::vector<int> extents(3);
+    for (int& points : extents)
+      points = is_long ? random.between(1, 4) : random.between(seed % 6 == 1 ? 22 : 2, 25);
+    const auto draw_case = [&] {
+      return SweepCase(random, extents, is_long ? 90'000 : random.between(1, 9),
+                       draw_precision(random));
+    };
+    SweepCase drawn = draw_case();
+    while (!drawn.sums_moments() || drawn.by_stages) drawn = draw_case();
+    drawn.scheme = static_cast<Interpolation>(seed % interpolation_names.size());
+    if (seed >= 42) drawn.limit();
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    expect_same(drawn, run_on<Cuda>(drawn), run_on<Cpu>(drawn));
+  }
+}
 #endif
 
 }  // namespace

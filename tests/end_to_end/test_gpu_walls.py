@@ -6,6 +6,7 @@ from test_gpu import GPU, count, needs_gpu  # noqa: F401
 from wall_cases import (
     CLOSED,
     FED,
+    HALF,
     LIMITED,
     MIXED,
     STRETCH,
@@ -35,6 +36,15 @@ CASES |= {
         scheme,
     )
     for scheme in ("spline3", "spline5")
+}
+CASES |= {
+    f"mirrors-3d3v-{name}": plasma(
+        {"x": wall_axis(48), "y": axis(12, 0, 3), "z": axis(11, 0, 2)}
+        | {"vx": velocities(16), "vy": velocities(9), "vz": velocities(8)},
+        "spline3",
+        walls,
+    )
+    for name, walls in (("closed", CLOSED), ("half", HALF))
 }
 CASES |= {f"limited-{name}": tables for name, tables in LIMITED.items()}
 CASES["unlimited"] = MIXED["absorbing"] | {"scheme": {"limiter": "none"}}

@@ -1,5 +1,4 @@
-#include "codelets/reduction/moments.cuh"
-#include "codelets/sweep/cuda/edges.cuh"
+#include "codelets/sweep/cuda/passes.cuh"
 
 namespace vlasta::inline codelets {
 namespace {
@@ -11,8 +10,6 @@ template <int Taps, class Real>
 constexpr int columns_for = (Taps <= 6 ? 4 : 2) * values_a_double<Real>;
 
 struct KickGrid {
-  int edge_blocks = 0;  ///< These come first, and sum the outflow.
-  int edge_parts = 1;
   int column_blocks = 0;
   int lane_blocks = 0;
   int marches = 0;  ///< Along vy.
@@ -23,15 +20,13 @@ struct KickGrid {
 template <int Taps, bool OneTile, class Real>
 __global__ void __launch_bounds__(most_threads, 2)
     kick_columns(const __grid_constant__ Sweep sweep, const __grid_constant__ Rows<Real> from,
-                 const Rows<Real> to, const KickGrid grid, double* outflow) {
+                 const Rows<Real> to, const KickGrid grid) {
   constexpr int columns = columns_for<Taps, Real>;
   constexpr int lanes = warp * values_a_double<Real>;
   constexpr int loaded = columns + Taps - 1;
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
-  int block = static_cast<int>(blockIdx.x) - grid.edge_blocks;
-  if (block < 0)
-    return sum_edges<Taps, OneTile, most_threads>(sweep, from, grid.edge_parts, outflow);
+  int block = static_cast<int>(blockIdx.x);
   const int first_column =
       (block % grid.column_blocks * static_cast<int>(blockDim.x) + static_cast<int>(threadIdx.x)) /
       lanes * columns;
@@ -101,8 +96,7 @@ __global__ void __launch_bounds__(most_threads, 2)
 }  // namespace
 
 template <class Real>
-void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
-                 double* outflow) {
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to) {
   with_taps(sweep.scheme, [&]<int Taps>() {
     const auto kernel =
         from.is_one_tile() ? kick_columns<Taps, true, Real> : kick_columns<Taps, false, Real>;
@@ -117,23 +111,15 @@ void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const
     // Each march first loads the rows under its stencil, so they are cut short only to fill the
     // GPU.
     const int rows = sweep.axes[1].kept.size();
-    grid.edge_parts = std::max(1, std::min(edge_sums / round_up(from.batch, warp),
-                                           (sweep.lines(0) + sweep.lines(1)) / 64));
-    grid.edge_blocks = outflow != nullptr ? grid.edge_parts * divide_up(from.batch, warp) : 0;
     const int waves = std::clamp(rows / 128, 1, 4);
-    grid.marches =
-        std::max(divide_up(rows, sweep.shape.cuda_march),
-                 std::min((waves * resident_blocks(kernel, threads, 0) - grid.edge_blocks) / blocks,
-                          divide_up(rows, 4)));
-    const bool has_parts = outflow != nullptr && grid.edge_parts > 1;
-    double* lost = has_parts ? Scratch(device.scratch).take(edge_sums) : outflow;
-    kernel<<<grid.edge_blocks + blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to,
-                                                                                    grid, lost);
-    if (has_parts) sum_columns(device, lost, grid.edge_parts, from.batch, outflow, false);
+    grid.marches = std::max(
+        divide_up(rows, sweep.shape.cuda_march),
+        std::min(waves * resident_blocks(kernel, threads, 0) / blocks, divide_up(rows, 4)));
+    kernel<<<blocks * grid.marches, threads, 0, device.stream>>>(sweep, from, to, grid);
   });
 }
 
-template void kick_planes(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&, double*);
-template void kick_planes(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&, double*);
+template void kick_planes(Cuda&, const Sweep&, const Rows<double>&, const Rows<double>&);
+template void kick_planes(Cuda&, const Sweep&, const Rows<float>&, const Rows<float>&);
 
 }  // namespace vlasta::inline codelets

@@ -34,6 +34,11 @@ template <class Real>
 void drift_rows(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                 double* moments);
 
+/// Any scheme along all axes of a strip whose points are contiguous, in place. Needs rows that no
+/// tile cuts. Returns false, having done nothing, unless the axes are periodic, even and short.
+template <class Real>
+bool drift_small_spaces(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* moments);
+
 // These take the first two axes in one pass, and need rows that no tile cuts.
 
 /// A local scheme on a periodic group whose points are contiguous.
@@ -41,12 +46,14 @@ template <class Real>
 void drift_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
                   double* moments);
 
-/// A local scheme on a strip whose items lie side by side. Writes `outflow`, unless that is null.
-/// For few items it takes this much scratch, for the parts of that sum.
-inline constexpr int edge_sums = 8192;
+/// A local scheme on a strip whose items lie side by side.
 template <class Real>
-void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to,
-                 double* outflow);
+void kick_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& from, const Rows<Real>& to);
+/// Writes what that will lose, from the edges of its input.
+template <class Real>
+void sum_outflow_of_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* outflow);
+/// It takes so many values of scratch for each item.
+int outflow_parts(const Sweep& sweep, int batch);
 
 // These shift splines in place, in pieces, along several axes in one pass or along one. They return
 // false, having done nothing, if the GPU cannot hold what that takes.

@@ -104,13 +104,6 @@ __device__ void start_loading(const Band& band, const DriftLayout<Bands, Real>& 
                       offset + column, own.nodes - row);
 }
 
-/// Hides from the compiler that a value never changes. It would keep all that follows from it in
-/// registers throughout a loop, and spill the density.
-__device__ int afresh(int value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
 /// Solves and shifts a piece of a row within its stage, by the fraction of a cell.
 template <int Bands, class Real>
 __device__ void shift_row(const CutPlane<Bands, Real>& plane, PiecePlace place, Real* row,

@@ -72,9 +72,11 @@ class Passes {
     sweep_.displacement.scale[0] = 0;
   }
 
-  /// Returns whether a kernel could do the rest of a local drift, and sum its moments too.
+  /// Returns whether a kernel could do the rest of a drift, and sum its moments too.
   bool drift_with_moments() {
     if (sums_.moments == nullptr || sweep_.spills() || !has_whole_rows()) return false;
+    if (sweep_.dimensions == 3 && drift_small_spaces(device_, sweep_, f_, sums_.moments))
+      return true;
     if (sweep_.solves_splines() || spare_ == nullptr) return false;
     if (sweep_.dimensions == 1) {
       if (sweep_.positive || !sweep_.is_periodic() || sweep_.irregular.weights.any() ||
@@ -96,7 +98,8 @@ class Passes {
     if (sweep_.solves_splines() || sweep_.positive || sweep_.has_shears || spare_ == nullptr ||
         (sweep_.has_halo() && sweep_.dimensions > 2))
       return false;
-    kick_planes(device_, sweep_, f_, other_, sums_.outflow);
+    if (sums_.outflow != nullptr) sum_outflow_of_planes(device_, sweep_, f_, sums_.outflow);
+    kick_planes(device_, sweep_, f_, other_);
     trade();
     return true;
   }
@@ -221,9 +224,9 @@ void sweep(Cuda& device, const Sweep& sweep, const StripOf<Real>& strip, SweepSu
 std::size_t cuda_sweep_scratch(const Sweep& sweep, const StripShape& strip) {
   const std::size_t row_tables = 2 * (strip.points() + Scratch::slack);
   const std::size_t losses =
-      std::max(most_lines(sweep), sweep.irregular.takes(0) ? 2UL * sweep.lines(0) : 0);
-  return row_tables + std::max<std::size_t>(losses * strip.batch, edge_sums) + Scratch::slack +
-         lines_scratch(sweep) +
+      std::max({most_lines(sweep), sweep.irregular.takes(0) ? 2UL * sweep.lines(0) : 0,
+                sweep.spills() ? 1UL * outflow_parts(sweep, strip.batch) : 0});
+  return row_tables + losses * strip.batch + Scratch::slack + lines_scratch(sweep) +
          (strip.point_step != 1 ? spline_kick_scratch(sweep, strip.batch) : 0) +
          (strip.point_step == 1 && !sweep.spills() ? cuda_moments_scratch(strip) : 0);
 }

@@ -1,9 +1,11 @@
-#pragma once
-
+#include "codelets/reduction/moments.cuh"
 #include "codelets/sweep/cuda/passes.cuh"
 #include "codelets/sweep/cuda/predicated.cuh"
 
 namespace vlasta::inline codelets {
+namespace {
+
+constexpr int threads = 256;
 
 /// The share of a node's value that a stencil puts beyond the ends that spill.
 template <int Taps>
@@ -29,21 +31,20 @@ __device__ void for_edge_nodes(const SweptAxis& axis, const Stencil<Taps>& stenc
   }
 }
 
-/// Writes what a local scheme will lose along the first two axes, from the edges of its input. A
-/// block takes a warp's worth of items, and the warps of `parts` blocks share the lines. Each part
-/// has its own array.
-template <int Taps, bool OneTile, int Threads, class Real>
-__device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, int parts,
-                                       double* outflow) {
+/// A block takes a warp's worth of items, and the warps of `parts` blocks share the lines. Each
+/// part has its own array.
+template <int Taps, bool OneTile, class Real>
+__global__ void __launch_bounds__(threads, 4)
+    sum_edges(const __grid_constant__ Sweep sweep, const Rows<Real> f, int parts, double* outflow) {
   const SweptAxis& vx = sweep.axes[0];
   const SweptAxis& vy = sweep.axes[1];
   const int part = static_cast<int>(blockIdx.x) % parts;
   const int item = static_cast<int>(blockIdx.x / parts * warp + threadIdx.x % warp);
   // Small grids wait on each load in turn, so the warps split the two axes between them.
-  const int teams = blockDim.x % (2 * warp) == 0 ? 2 : 1;
+  constexpr int teams = 2;
   const int team = static_cast<int>(threadIdx.x) / warp % teams;
   const int first = static_cast<int>(threadIdx.x) / warp / teams * parts + part;
-  const int warps = static_cast<int>(blockDim.x) / warp / teams * parts;
+  const int warps = threads / warp / teams * parts;
   double lost = 0;
   if (item < f.batch) {
     const auto along_x = vx.stencil<Taps>(sweep.scheme, sweep.displacement.cells(0, item));
@@ -84,11 +85,33 @@ __device__ __noinline__ void sum_edges(const Sweep& sweep, const Rows<Real>& f, 
       }
       lost += lost_share(vy, along_y, edge) * sum;
     };
-    if (team == 0) for_edge_nodes(vx, along_x, sum_column);
-    if (team == teams - 1) for_edge_nodes(vy, along_y, sum_row);
+    team == 0 ? for_edge_nodes(vx, along_x, sum_column) : for_edge_nodes(vy, along_y, sum_row);
   }
-  lost = sum_over_warps<Threads>(lost);
+  lost = sum_over_warps<threads>(lost);
   if (item < f.batch && threadIdx.x < warp) outflow[part * f.batch + item] = lost;
 }
+
+}  // namespace
+
+/// Enough to fill the GPU where items are few, and to keep each short where lines are many.
+int outflow_parts(const Sweep& sweep, int batch) {
+  const int lines = sweep.dimensions > 1 ? sweep.lines(0) + sweep.lines(1) : 0;
+  return std::max({1, std::min(8192 / round_up(batch, warp), lines / 64), lines / 256});
+}
+
+template <class Real>
+void sum_outflow_of_planes(Cuda& device, const Sweep& sweep, const Rows<Real>& f, double* outflow) {
+  const int parts = outflow_parts(sweep, f.batch);
+  double* lost = parts > 1 ? Scratch(device.scratch).take(1UL * parts * f.batch) : outflow;
+  with_taps(sweep.scheme, [&]<int Taps>() {
+    const auto kernel =
+        f.is_one_tile() ? sum_edges<Taps, true, Real> : sum_edges<Taps, false, Real>;
+    kernel<<<parts * divide_up(f.batch, warp), threads, 0, device.stream>>>(sweep, f, parts, lost);
+  });
+  if (parts > 1) sum_columns(device, lost, parts, f.batch, outflow, false);
+}
+
+template void sum_outflow_of_planes(Cuda&, const Sweep&, const Rows<double>&, double*);
+template void sum_outflow_of_planes(Cuda&, const Sweep&, const Rows<float>&, double*);
 
 }  // namespace vlasta::inline codelets
