@@ -58,6 +58,8 @@ int outflow_parts(const Sweep& sweep, int batch);
 // These shift splines in place, in pieces, along several axes in one pass or along one. They return
 // false, having done nothing, if the GPU cannot hold what that takes.
 
+/// Smaller planes would leave most of a warp idle.
+inline constexpr int smallest_plane_in_pieces = 6 * warp;
 /// The first two axes, or any one, of a periodic strip whose points are contiguous. Needs rows that
 /// no tile cuts. Writes `moments`, unless that is null.
 template <class Real>

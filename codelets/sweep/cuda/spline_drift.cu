@@ -8,8 +8,6 @@ namespace vlasta::inline codelets {
 namespace {
 
 constexpr int most_threads = 512;
-/// Smaller planes would leave most of a warp idle.
-constexpr int fewest_points = 6 * warp;
 
 /// The values that one access to shared memory, or one copy to it, can take.
 template <class Real>
@@ -270,7 +268,7 @@ bool launch(Cuda& device, const Sweep& sweep, Range axes, const Rows<Real>& f, d
   // A smaller block needs less shared memory.
   for (int threads = most_threads; threads >= 4 * warp; threads /= 2) {
     const std::optional<PlaneGrid> grid = PlaneGrid::cut(sweep, axes, f.length, threads);
-    if (!grid || grid->width.value * grid->height.value < fewest_points ||
+    if (!grid || grid->width.value * grid->height.value < smallest_plane_in_pieces ||
         std::min(grid->columns, grid->rows) < shortest)
       return false;
     const DriftLayout<Bands, Real> layout(*grid, f);

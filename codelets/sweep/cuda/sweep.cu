@@ -72,10 +72,19 @@ class Passes {
     sweep_.displacement.scale[0] = 0;
   }
 
+  /// Splines in pieces that are at least half full are quicker than a solve in shared memory.
+  bool fills_pieces() const {
+    const int room =
+        round_up(sweep_.axes[0].points, piece_nodes) * round_up(sweep_.axes[1].points, piece_nodes);
+    return sweep_.solves_splines() && !sweep_.positive &&
+           sweep_.stride(2) >= std::max(room / 2, smallest_plane_in_pieces);
+  }
+
   /// Returns whether a kernel could do the rest of a drift, and sum its moments too.
   bool drift_with_moments() {
     if (sums_.moments == nullptr || sweep_.spills() || !has_whole_rows()) return false;
-    if (sweep_.dimensions == 3 && drift_small_spaces(device_, sweep_, f_, sums_.moments))
+    if (sweep_.dimensions == 3 && !fills_pieces() &&
+        drift_small_spaces(device_, sweep_, f_, sums_.moments))
       return true;
     if (sweep_.solves_splines() || spare_ == nullptr) return false;
     if (sweep_.dimensions == 1) {

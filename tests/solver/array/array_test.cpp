@@ -106,9 +106,9 @@ TEST(SharedPages, GiveEachPairOfRanksMemoryOfItsOwn) {
     if (world.rank() == from) {
       EXPECT_TRUE(pages.place(sent.emplace_back(size), from, to));
       std::ranges::fill(sent.back().values(), message);
-    }
-    if (world.rank() == to)
+    } else if (world.rank() == to) {
       EXPECT_TRUE(pages.place(received.emplace_back(size, message).first, from, to));
+    }
   }
   world.max(0);
   for (const auto& [memory, message] : received)

@@ -48,12 +48,12 @@ TEST(Partition, AnyCutCoversTheGridAndSharesItEvenly) {
 TEST(Tiling, NoCpuWorkerGetsABlockFarWiderThanTheMean) {
   RunPlan plan;
   plan.cpu_workers = 16;
-  for (int rows = 10; rows < 70; ++rows) {
-    const std::vector axes{index_axis("fast", 38), index_axis("slow", rows)};
+  for (int slices = 10; slices < 70; ++slices) {
+    const std::vector axes{index_axis("fast", 38), index_axis("slow", slices)};
     const Tiling tiling = tiling_for_sweeps(plan, axes, axes, {16, 16}, Interpolation::spline3);
     for (const Partition& group : {tiling.fast, tiling.slow}) {
       EXPECT_EQ(group.blocks(), 16);
-      EXPECT_LE(group.widest(), 1.5 * 38 * rows / 16) << rows;
+      EXPECT_LE(group.widest(), 1.5 * 38 * slices / 16) << slices;
     }
   }
 }
