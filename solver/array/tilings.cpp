@@ -51,18 +51,19 @@ void cut_for_halos(Tiling& tiling, const RunPlan& plan, Range ranks, int blocks,
 
 }  // namespace
 
-int blocks_for_cpus(int workers, int a_worker, double points, int units, int most) {
+int blocks_for_cpus(int workers, int a_worker, double points, int units, int most, int pieces) {
   const double wanted =
       std::min({points / least_points_a_task, 1.0 * std::max(8, a_worker * workers), 1.0 * most,
                 1.0 * max_blocks});
   const auto penalty = [&](int blocks) {
     const int rounds = divide_up(blocks, workers);
+    const int shared = blocks > units ? units * pieces : units;
     const double uneven =
-        1.0 * rounds * divide_up(units, blocks) / units * std::min<double>(workers, wanted);
+        1.0 * rounds * divide_up(shared, blocks) / shared * std::min<double>(workers, wanted);
     return uneven + 0.1 * std::abs(std::log(blocks / wanted));
   };
   int best = 1;
-  for (int blocks = 2; blocks <= std::min<double>({1.5 * wanted, 1.0 * units, 1.0 * most});
+  for (int blocks = 2; blocks <= std::min<double>({1.5 * wanted, 1.0 * units * pieces, 1.0 * most});
        ++blocks) {
     if (penalty(blocks) < penalty(best)) best = blocks;
   }
@@ -78,20 +79,23 @@ Tiling tiling_for_sweeps(const RunPlan& plan, const std::vector<Axis>& space_axe
                         static_cast<double>(points_of(velocity_axes)) / ranks.size();
   // Every rank waits for the slowest, so halos want small tasks. A transpose pays for each tile.
   const int a_worker = plan.ranks == 1 ? 4 : (plan.uses_halos ? 7 : 2);
-  const auto automatic = [&](std::span<const Axis> axes, int sharers, int least_points) {
+  const auto automatic = [&](std::span<const Axis> axes, int sharers, int least_points,
+                             bool splits) {
     if (blocks.a_rank > 0) return blocks.a_rank * sharers;
     const int workers = std::max(plan.cpu_workers, 1);
     const auto own = static_cast<int>(divide_up<std::int64_t>(points_of(axes), sharers));
     const int most =
         std::max({own / least_points, std::min(workers, divide_up(4 * own, least_points)), 1});
-    return sharers * blocks_for_cpus(workers, a_worker, points,
-                                     divide_up(units_of(axes, 2 * workers * sharers), sharers),
-                                     most);
+    const int units = units_of(axes, 2 * workers * sharers);
+    return sharers * blocks_for_cpus(workers, a_worker, points, divide_up(units, sharers), most,
+                                     splits ? units_of(axes, units + 1) / units : 1);
   };
+  // Split rows of x would slow the drift. Those of vx cost nothing, but for mirrors and halos.
+  const bool splits_vx = plan.ranks == 1 && space_axes[0].boundary != Boundary::wall;
   int space_blocks = blocks.space.value_or(
-      automatic(space_axes, space_ranks, least_space_bytes / bytes_of(precision)));
-  int velocity_blocks =
-      blocks.velocity.value_or(automatic(velocity_axes, ranks.size(), least_velocity_points));
+      automatic(space_axes, space_ranks, least_space_bytes / bytes_of(precision), false));
+  int velocity_blocks = blocks.velocity.value_or(
+      automatic(velocity_axes, ranks.size(), least_velocity_points, splits_vx));
 
   // Between CPUs, a tile that is a neighbour's usual halo travels as it is, with no packing.
   const int edge = bands_of(scheme) == 0 && plan.gpu_workers == 0 ? taps_of(scheme) / 2 : 0;

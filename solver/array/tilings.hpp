@@ -15,7 +15,8 @@ inline int most_values_a_buffer(const RunPlan& plan) {
 }
 
 /// Enough blocks for the workers to finish together, in a number that shares `units` out evenly.
-int blocks_for_cpus(int workers, int a_worker, double points, int units, int most);
+/// More blocks than that split each unit into `pieces`.
+int blocks_for_cpus(int workers, int a_worker, double points, int units, int most, int pieces = 1);
 
 /// How many blocks to cut into.
 struct BlockCounts {

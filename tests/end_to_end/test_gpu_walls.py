@@ -43,6 +43,7 @@ CASES |= {
         | {"vx": velocities(16), "vy": velocities(9), "vz": velocities(8)},
         "spline3",
         walls,
+        dt=0.06,  # Before E along y and z has mixed away, to the rounding of float32.
     )
     for name, walls in (("closed", CLOSED), ("half", HALF))
 }

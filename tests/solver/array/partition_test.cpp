@@ -58,6 +58,16 @@ TEST(Tiling, NoCpuWorkerGetsABlockFarWiderThanTheMean) {
   }
 }
 
+TEST(Tiling, CpuWorkersGetNearlyEqualSharesOfAnyCountOfRows) {
+  RunPlan plan;
+  plan.cpu_workers = 16;
+  for (int slices = 10; slices < 140; ++slices) {
+    const std::vector axes{index_axis("fast", 120), index_axis("slow", slices)};
+    const Partition group = tiling_for_sweeps(plan, axes, axes, {}, Interpolation::spline3).slow;
+    EXPECT_LE(divide_up(group.blocks(), 16) * group.widest(), 1.2 * group.points() / 16) << slices;
+  }
+}
+
 TEST(Tiling, RowsAreOddMultiplesOfSixteenValues) {
   EXPECT_EQ(padded_stride(1), 16);
   EXPECT_EQ(padded_stride(17), 48);
