@@ -8,6 +8,8 @@ from programs import Settings, grid
 LAGRANGE = SCHEMES["lagrange5"]
 SMALL = LAGRANGE | grid(32, 32, 32, 32) | {"time.steps": 2000}
 MEDIUM = LAGRANGE | grid(64, 64, 64, 64) | {"time.steps": 100}
+# Only large messages take the ways between the ranks of a host.
+LARGE = DEVICES["cpu"] | {"time.steps": 20}
 LEAST_GAIN = 1.03
 
 
@@ -26,8 +28,8 @@ def shortcuts(bench: Bench) -> None:
     ranks = min(4, CORES)
     cases: list[tuple[str, Settings, int]] = [
         ("phases", SMALL | DEVICES["cpu"], 1),
-        ("host_transport", MEDIUM | DEVICES["cpu"], ranks),
-        ("shared_pages", MEDIUM | SCHEMES["spline3"] | DEVICES["cpu"], ranks),
+        ("host_transport", LARGE | LAGRANGE, ranks),
+        ("shared_pages", LARGE | SCHEMES["spline3"], ranks),
         ("mpi_sleep", MEDIUM | DEVICES["cpu"], ranks),
         ("idle_sleep", MEDIUM | DEVICES["cpu"], ranks),
     ]
