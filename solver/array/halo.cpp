@@ -23,7 +23,8 @@ Halo::Halo(const DistributedArray& array, int axis, Interpolation scheme, int ce
   row_points_ = box.stride(axis);
   own_rows_ = box.nodes[axis].size();
   repeats_ = box.points() / box.stride(axis + 1);
-  // A GPU's tiles have no pinned memory on the host to be sent from.
+  // A GPU's tiles have no pinned memory on the host to be sent from. A spline nearly always packs,
+  // and if it always does, the receiver knows that it can share the memory of the message.
   may_send_tiles_ = repeats_ == 1 && bands_of(scheme) == 0 && context_.plan.gpu_workers == 0;
   std::vector<int> together;
   for (int index = 0; index < std::ssize(routes_.routes()); ++index) {

@@ -25,7 +25,7 @@ class Analysis {
   /// Collective, once rank 0 has settled. Multiplies the state of the stored time with this index.
   void sample(int time);
   /// For rank 0: takes the last sample into the basis and the history, unless it is not finite.
-  /// This is put off until it is needed, so that it overlaps the steps that follow the sample.
+  /// It waits for the host's share of that, which overlaps the steps that follow the sample.
   void settle();
   /// The same if that needs no wait. What it would throw, the next `settle` does.
   void settle_if_ready();
